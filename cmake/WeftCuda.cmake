@@ -1,0 +1,1 @@
+# Finds nvcc and chooses the GPU architectures.

@@ -1,0 +1,37 @@
+/* What all of the C tests share. */
+#ifndef WEFT_TEST_SUPPORT_H
+#define WEFT_TEST_SUPPORT_H
+
+/* cmocka.h needs these before it. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+#include <weft/status.h>
+
+#define assert_ok(call) test_expect((call), WEFT_OK, "", __FILE__, __LINE__)
+
+/* The call must fail with `status`, and its message must contain `text`. */
+#define assert_fails(call, status, text) test_expect((call), status, text, __FILE__, __LINE__)
+
+_Noreturn void test_fail_status(weft_status got, weft_status wanted, const char *text,
+                                const char *file, int line);
+int test_message_has(const char *text);
+
+static inline void test_expect(weft_status got, weft_status wanted, const char *text,
+                               const char *file, int line) {
+  if (got != wanted || !test_message_has(text)) test_fail_status(got, wanted, text, file, line);
+}
+
+/* Ends the program as skipped. */
+_Noreturn void test_skip(const char *reason);
+
+/* The backend that CTest chose for this run, or "cpu". */
+const char *test_backend_name(void);
+
+/* A seeded generator (SplitMix64). */
+uint64_t test_random(uint64_t *state);
+
+#endif

@@ -1,0 +1,92 @@
+#include "support.h"
+
+#include <errno.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+#include <weft/internal/basics.h>
+#include <weft/internal/pool.h>
+#include <weft/log.h>
+
+static void a_message_gains_its_places(void **state WEFT_UNUSED) {
+  errno = ENOENT;
+  weft_status status = weft_fail_errno(WEFT_ERROR_IO, "cannot open %s", "a%sb");
+  assert_int_equal(weft_explain(status, "module '%s'", "m"), WEFT_ERROR_IO);
+  assert_string_equal(weft_message(), "module 'm': cannot open a%sb: No such file or directory");
+}
+
+static void a_long_message_is_cut(void **state WEFT_UNUSED) {
+  weft_status status = weft_fail(WEFT_ERROR_DATA, "%*s", WEFT_MESSAGE_SIZE - 2, "x");
+  weft_explain(status, "place");
+  assert_int_equal(strlen(weft_message()), WEFT_MESSAGE_SIZE - 1);
+  assert_memory_equal(weft_message(), "place: ", 7);
+}
+
+static void the_first_error_outlasts_later_ones(void **state WEFT_UNUSED) {
+  weft_error error = {0};
+  weft_error_keep(&error, WEFT_OK);
+  weft_error_keep(&error, weft_fail(WEFT_ERROR_DEVICE, "the cause"));
+  weft_error_keep(&error, weft_fail(WEFT_ERROR_IO, "the clean-up"));
+  assert_fails(weft_error_raise(&error), WEFT_ERROR_DEVICE, "the cause");
+}
+
+static void a_typo_gets_the_nearest_name(void **state WEFT_UNUSED) {
+  weft_nearest near = {.name = "Trheads"}, far = {.name = "colour"};
+  const char *const names[] = {"thread", "threads", "slots", "batch"};
+  for (size_t i = 0; i < WEFT_COUNT_OF(names); i++) {
+    weft_nearest_offer(&near, names[i]);
+    weft_nearest_offer(&far, names[i]);
+  }
+  assert_string_equal(near.hint, "; did you mean 'threads'?");
+  assert_string_equal(far.hint, "");
+}
+
+static void remember(void *data, weft_log_level level, const char *label, const char *text) {
+  snprintf(data, 64, "%s %s %s", weft_log_level_name(level), label, text);
+}
+
+static void a_logger_drops_lower_levels(void **state WEFT_UNUSED) {
+  char last[64] = "";
+  weft_logger logger = {remember, last, WEFT_LOG_WARNING};
+  weft_logger_write(&logger, WEFT_LOG_WARNING, "m", "%d", 1);
+  weft_logger_write(&logger, WEFT_LOG_INFO, "m", "%d", 2);
+  assert_string_equal(last, "warning m 1");
+}
+
+typedef struct {
+  weft_pool_task task;
+  weft_pool *pool;
+  int left;
+  atomic_int *runs;
+} repeater;
+
+static void repeat(weft_pool_task *task) {
+  repeater *self = WEFT_CONTAINER_OF(task, repeater, task);
+  ++*self->runs;
+  if (--self->left) weft_pool_submit(self->pool, task);
+}
+
+static void a_pool_runs_every_task_before_it_closes(void **state WEFT_UNUSED) {
+  weft_pool *pool;
+  assert_ok(weft_pool_create(4, &pool));
+  atomic_int runs = 0;
+  repeater tasks[16];
+  for (int i = 0; i < 16; i++) {
+    tasks[i] = (repeater){{repeat}, pool, 100, &runs};
+    weft_pool_submit(pool, &tasks[i].task);
+  }
+  weft_pool_destroy(pool);
+  assert_int_equal(runs, 1600);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_message_gains_its_places),
+      cmocka_unit_test(a_long_message_is_cut),
+      cmocka_unit_test(the_first_error_outlasts_later_ones),
+      cmocka_unit_test(a_typo_gets_the_nearest_name),
+      cmocka_unit_test(a_logger_drops_lower_levels),
+      cmocka_unit_test(a_pool_runs_every_task_before_it_closes),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

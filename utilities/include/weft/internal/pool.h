@@ -1,0 +1,26 @@
+/* Worker threads that run tasks in the order of submission. */
+#ifndef WEFT_INTERNAL_POOL_H
+#define WEFT_INTERNAL_POOL_H
+
+#include <weft/status.h>
+
+typedef struct weft_pool weft_pool;
+
+/* The submitter owns the storage, so submitting cannot fail. `run` may free or resubmit it. */
+typedef struct weft_pool_task {
+  void (*run)(struct weft_pool_task *task);
+  struct weft_pool_task *next;
+} weft_pool_task;
+
+WEFT_API weft_status weft_pool_create(unsigned threads, weft_pool **pool);
+
+/* Runs what is queued, then joins the threads. Accepts null. */
+WEFT_API void weft_pool_destroy(weft_pool *pool);
+
+/* Thread-safe. */
+WEFT_API void weft_pool_submit(weft_pool *pool, weft_pool_task *task);
+
+/* The cores that this process may run on. */
+WEFT_API unsigned weft_usable_cores(void);
+
+#endif

@@ -1,0 +1,8 @@
+#include <time.h>
+#include <weft/internal/basics.h>
+
+double weft_seconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}

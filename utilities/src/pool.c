@@ -1,0 +1,98 @@
+#include <weft/internal/pool.h>
+
+#include <errno.h>
+#include <pthread.h>
+#include <sched.h>
+#include <semaphore.h>
+#include <stdbool.h>
+#include <weft/internal/basics.h>
+
+typedef struct worker {
+  weft_pool *pool;
+  pthread_t thread;
+  sem_t wake;
+  struct worker *next_idle;
+} worker;
+
+struct weft_pool {
+  pthread_mutex_t lock;
+  weft_pool_task *head, *tail;
+  worker *idle; /* a stack: light work stays on the few threads whose caches are warm */
+  bool closing;
+  unsigned started;
+  worker *workers;
+};
+
+/* Returns null when the pool closes. */
+static weft_pool_task *take(worker *self) {
+  weft_pool *pool = self->pool;
+  pthread_mutex_lock(&pool->lock);
+  while (!pool->head && !pool->closing) {
+    self->next_idle = pool->idle;
+    pool->idle = self;
+    pthread_mutex_unlock(&pool->lock);
+    while (sem_wait(&self->wake) != 0) continue;
+    pthread_mutex_lock(&pool->lock);
+  }
+  weft_pool_task *task = pool->head;
+  if (task) pool->head = task->next;
+  pthread_mutex_unlock(&pool->lock);
+  return task;
+}
+
+static void *work(void *self) {
+  for (weft_pool_task *task; (task = take(self));) task->run(task);
+  return NULL;
+}
+
+static weft_status start_worker(weft_pool *pool) {
+  worker *self = &pool->workers[pool->started];
+  self->pool = pool;
+  sem_init(&self->wake, 0, 0);
+  errno = pthread_create(&self->thread, NULL, work, self);
+  if (errno) return weft_fail_errno(WEFT_ERROR_UNAVAILABLE, "cannot start a worker thread");
+  pthread_setname_np(self->thread, "weft worker");
+  pool->started++;
+  return WEFT_OK;
+}
+
+weft_status weft_pool_create(unsigned threads, weft_pool **pool) {
+  WEFT_TRY(WEFT_NEW(*pool, 1));
+  pthread_mutex_init(&(*pool)->lock, NULL);
+  weft_status status = WEFT_NEW((*pool)->workers, threads);
+  while (status == WEFT_OK && (*pool)->started < threads) status = start_worker(*pool);
+  if (status != WEFT_OK) {
+    weft_pool_destroy(*pool);
+    *pool = NULL;
+  }
+  return status;
+}
+
+void weft_pool_destroy(weft_pool *pool) {
+  if (!pool) return;
+  pthread_mutex_lock(&pool->lock);
+  pool->closing = true;
+  for (; pool->idle; pool->idle = pool->idle->next_idle) sem_post(&pool->idle->wake);
+  pthread_mutex_unlock(&pool->lock);
+  for (unsigned i = 0; i < pool->started; i++) pthread_join(pool->workers[i].thread, NULL);
+  for (unsigned i = 0; i < pool->started; i++) sem_destroy(&pool->workers[i].wake);
+  pthread_mutex_destroy(&pool->lock);
+  free(pool->workers);
+  free(pool);
+}
+
+void weft_pool_submit(weft_pool *pool, weft_pool_task *task) {
+  task->next = NULL;
+  pthread_mutex_lock(&pool->lock);
+  *(pool->head ? &pool->tail->next : &pool->head) = task;
+  pool->tail = task;
+  worker *sleeper = pool->idle;
+  if (sleeper) pool->idle = sleeper->next_idle;
+  pthread_mutex_unlock(&pool->lock);
+  if (sleeper) sem_post(&sleeper->wake);
+}
+
+unsigned weft_usable_cores(void) {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (unsigned)CPU_COUNT(&cores) : 1;
+}
