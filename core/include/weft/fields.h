@@ -1,0 +1,126 @@
+/* A module declares its parameters, inputs and outputs as a list of fields, ended by `{0}`. Each
+ * names a member of the module's struct, which the framework fills from the key of that name. */
+#ifndef WEFT_FIELDS_H
+#define WEFT_FIELDS_H
+
+#include <weft/table.h>
+
+/* Lists that a member can hold. The job owns their memory, as it owns text parameters. */
+typedef struct weft_texts {
+  uint32_t count;
+  const char *const *items;
+} weft_texts;
+
+typedef struct weft_numbers {
+  uint32_t count;
+  const double *items;
+} weft_numbers;
+
+/* One entry of an output's `products`. After those come the job's accumulators and summaries that
+ * were not listed, each named LABEL_NAME. */
+typedef struct weft_product {
+  const char *name;   /* the key, such as "digis" */
+  const char *origin; /* such as "unpack.digis" */
+  weft_port *port;
+  const weft_schema *schema;
+  weft_extent extent;
+  enum { WEFT_OF_EVENTS, WEFT_OF_CONDITIONS, WEFT_OF_ACCUMULATOR, WEFT_OF_SUMMARY } role;
+} weft_product;
+
+typedef struct weft_products {
+  uint32_t count;
+  const weft_product *items;
+} weft_products;
+
+typedef enum weft_field_kind {
+  WEFT_FIELD_FLAG = 1, /* bool */
+  WEFT_FIELD_I32,
+  WEFT_FIELD_U32,
+  WEFT_FIELD_I64,
+  WEFT_FIELD_U64,
+  WEFT_FIELD_F32,
+  WEFT_FIELD_F64,
+  WEFT_FIELD_TEXT,    /* const char * */
+  WEFT_FIELD_TEXTS,   /* weft_texts */
+  WEFT_FIELD_NUMBERS, /* weft_numbers */
+  WEFT_FIELD_CHOICE,
+  WEFT_FIELD_BYTES,
+  WEFT_FIELD_FILE,
+  WEFT_FIELD_FILES,
+  WEFT_FIELD_PRODUCTS,
+  WEFT_FIELD_INPUT,
+  WEFT_FIELD_OUTPUT,
+  WEFT_FIELD_ACCUMULATOR
+} weft_field_kind;
+
+typedef struct weft_field {
+  const char *name;
+  weft_field_kind kind;
+  size_t offset;
+  const weft_schema *schema; /* of a port; null on an input that takes any table */
+  weft_extent extent;
+  const char *choices;
+  const char *help;
+  const char *fallback; /* the default, as YAML */
+  bool optional;        /* may be left out although it has no default; the member stays zero */
+  double min, max;      /* the range of a number; max 0 is no upper limit, and both 0 no limit */
+} weft_field;
+
+/* In each macro `...` is the help text, then any of .fallback, .optional, .min and .max. */
+
+/* A flag, number, text or list, by the member's type. */
+#define WEFT_PARAM(module, member, ...)                                                            \
+  { #member, WEFT_KIND_OF_(((module *)0)->member), offsetof(module, member), .help = __VA_ARGS__ }
+
+/* An int: the index of one of `names`, which reads like "deflate|none". */
+#define WEFT_CHOICE(module, member, names, ...)                                                    \
+  { WEFT_FIELD_(module, member, int, CHOICE), .choices = names, .help = __VA_ARGS__ }
+
+/* A uint64_t, written like 4096, 500MB or 2GiB. */
+#define WEFT_BYTES(module, member, ...)                                                            \
+  { WEFT_FIELD_(module, member, uint64_t, BYTES), .help = __VA_ARGS__ }
+
+/* A file that the module reads, or a list of files and patterns, each expanded in sorted order.
+ * They must exist, and enter the job's provenance. */
+#define WEFT_FILE(module, member, ...)                                                             \
+  { WEFT_FIELD_(module, member, const char *, FILE), .help = __VA_ARGS__ }
+#define WEFT_FILES(module, member, ...)                                                            \
+  { WEFT_FIELD_(module, member, weft_texts, FILES), .help = __VA_ARGS__ }
+
+/* The products that an output keeps. */
+#define WEFT_PRODUCTS(module, member, ...)                                                         \
+  { WEFT_FIELD_(module, member, weft_products, PRODUCTS), .help = __VA_ARGS__ }
+
+/* A port, whose member has the type `table_port`. An input of WEFT_NO_EVENTS takes conditions. */
+#define WEFT_INPUT(module, member, table, extent, ...)                                             \
+  { WEFT_FIELD_(module, member, table##_port, INPUT), &table##_schema, extent, .help = __VA_ARGS__ }
+#define WEFT_OUTPUT(module, member, table, extent, ...)                                            \
+  {                                                                                                \
+    WEFT_FIELD_(module, member, table##_port, OUTPUT), &table##_schema, extent,                    \
+        .help = __VA_ARGS__                                                                        \
+  }
+
+/* An input that takes any table with events. Its member is a weft_port *. */
+#define WEFT_ANY_INPUT(module, member, ...)                                                        \
+  { WEFT_FIELD_(module, member, weft_port *, INPUT), .help = __VA_ARGS__ }
+
+/* An analyzer's table that is summed over devices and shards. It has no list column. */
+#define WEFT_ACCUMULATOR(module, member, table, ...)                                               \
+  {                                                                                                \
+    WEFT_FIELD_(module, member, table##_port, ACCUMULATOR), &table##_schema, WEFT_NO_EVENTS,       \
+        .help = __VA_ARGS__                                                                        \
+  }
+
+/* A member of another type is a compile error. */
+#define WEFT_FIELD_(module, member, type, kind)                                                    \
+#member, _Generic(((module *)0)->member, type : WEFT_FIELD_##kind), offsetof(module, member)
+
+/* clang-format off */
+#define WEFT_KIND_OF_(member)                                                                      \
+  _Generic(member, bool: WEFT_FIELD_FLAG, int32_t: WEFT_FIELD_I32, uint32_t: WEFT_FIELD_U32,       \
+           int64_t: WEFT_FIELD_I64, uint64_t: WEFT_FIELD_U64, float: WEFT_FIELD_F32,               \
+           double: WEFT_FIELD_F64, const char *: WEFT_FIELD_TEXT, weft_texts: WEFT_FIELD_TEXTS,    \
+           weft_numbers: WEFT_FIELD_NUMBERS)
+/* clang-format on */
+
+#endif

@@ -1,0 +1,54 @@
+/* What Weft's own outputs need beyond a module's context: provenance and resuming. */
+#ifndef WEFT_INTERNAL_OUTPUTS_H
+#define WEFT_INTERNAL_OUTPUTS_H
+
+#include <weft/job.h>
+
+typedef struct weft_input_file {
+  const char *label, *path;
+  bool of_source; /* event data; otherwise conditions or a module's own file */
+} weft_input_file;
+
+typedef struct weft_provenance {
+  const char *version;
+  const char *configuration; /* YAML with defaults filled in and patterns expanded */
+  /* Lines of "key: value" for all that decides the job's results, and nothing else: no backend,
+   * threads, batch, output path or shard. Equal for a job and its resumption, and for shards. */
+  const char *settings;
+  const char *backend, *backend_reason;
+  const char *devices; /* their names, a line each */
+  uint32_t file_count;
+  const weft_input_file *files;
+  weft_job_options options;
+} weft_provenance;
+
+/* From `begin_job` on. Borrowed from the job. */
+WEFT_API const weft_provenance *weft_provenance_of(const weft_context *ctx);
+
+/* A place in the input, and how many of this job's or shard's events lie before it. */
+typedef struct weft_progress {
+  uint64_t position, events;
+} weft_progress;
+
+#define WEFT_END_OF_INPUT UINT64_MAX
+
+/* In a batch: the input position after its last event. */
+WEFT_API uint64_t weft_position_after(const weft_context *ctx);
+
+/* In `begin_job`: the output already holds the events before this place, and will not see them. */
+WEFT_API void weft_resume_at(weft_context *ctx, weft_progress progress);
+
+/* In `begin_job`: hands back an accumulator among the output's products, as it was saved at that
+ * place. The table is copied. If an analyzer's are not all handed back, resuming is refused. */
+WEFT_API weft_status weft_restore(weft_context *ctx, weft_port *port, const weft_table *table,
+                                  weft_progress progress);
+
+/* In `end_job`, weft_get_table() gives the products that have no events: accumulators unless the
+ * outcome is WEFT_BROKEN, and the others only if it is WEFT_FINISHED. This says up to where the
+ * accumulators have counted. */
+WEFT_API weft_progress weft_accumulated_until(const weft_context *ctx, weft_port *port);
+
+/* In `create`: the output's products stay in the memory that they were made in. */
+WEFT_API void weft_leave_in_place(weft_context *ctx);
+
+#endif

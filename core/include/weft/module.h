@@ -1,0 +1,96 @@
+/* What a module's author includes: the declaration of a module type, and its context. */
+#ifndef WEFT_MODULE_H
+#define WEFT_MODULE_H
+
+#include <weft/context.h>
+#include <weft/fields.h>
+#include <weft/products.h>
+
+typedef enum weft_kind {
+  /* These can be run again, on many batches at once, so they keep nothing between batches. */
+  WEFT_PRODUCER,
+  WEFT_FILTER, /* its first output is a weft_decisions table, per event */
+  /* These see each event once, one batch at a time and in input order, after all producers of the
+   * batch have succeeded. Their failure stops the job. */
+  WEFT_ANALYZER,
+  WEFT_WRITER, /* an entry of `outputs` */
+  /* These are called once, on the host, and publish tables with no events. */
+  WEFT_CONDITIONS, /* before the first event */
+  WEFT_SUMMARY,    /* after the last, with accumulators, summaries or conditions as inputs */
+  WEFT_SOURCE,     /* see <weft/source.h> */
+  WEFT_SERVICE     /* see <weft/service.h> */
+} weft_kind;
+
+/* What a module does with a batch. */
+typedef struct weft_implementation {
+  /* Optional. `produce` follows when what it began has finished; see weft_then(). */
+  weft_hook acquire;
+  union {
+    weft_hook produce;
+    weft_hook consume; /* the same hook, as analyzers and outputs call it */
+  };
+  /* Host only, in place of the others: called for each event that passed, as a batch of one. An
+   * error of WEFT_ERROR_DATA fails that event alone. */
+  weft_hook each_event;
+} weft_implementation;
+
+enum { WEFT_ON_CPU = 1, WEFT_ON_SIM = 2, WEFT_ON_CUDA = 4 };
+
+struct weft_signal;
+
+/* Write it with designated initializers; all but `name` may be left out. */
+typedef struct weft_module_type {
+  const char *name;
+  const char *help;
+  weft_kind kind;
+  size_t size; /* of the module's struct, which starts zeroed and is weft_self() */
+  const weft_field *fields;
+  size_t state_size; /* of weft_state() */
+  void *data;        /* weft_type_data(), for a program that registers its own types */
+
+  /* `host` sees host memory. `device` launches kernels on weft_stream_of(). A type with both uses
+   * `host` on the cpu backend. */
+  weft_implementation host, device;
+  unsigned backends; /* the WEFT_ON_ flags that `device` is limited to; 0 is all */
+
+  /* Each of these runs while no other hook of the module does. `create` checks the parameters and
+   * has no side effects, since a job may only be checked. `destroy` follows even if it failed.
+   * `end_job` follows a `begin_job` that succeeded, whatever weft_outcome_of() says. */
+  weft_hook create, begin_job, begin_run, end_run, end_job;
+  void (*destroy)(void *self);
+
+  /* A workspace belongs to one slot and device, and is set up on its first batch. Scratch memory
+   * taken in `create_workspace` lasts as long. `destroy_workspace` follows if that succeeded. */
+  size_t workspace_size;
+  weft_hook create_workspace;
+  void (*destroy_workspace)(void *workspace);
+
+  /* An analyzer or output that has no results, so a resumed job may skip events for it. */
+  bool stateless;
+
+  /* Outputs and services: called about ten times a second, alongside their other hooks. */
+  weft_hook tick;
+
+  /* Sources. */
+  weft_hook read, load;
+  weft_status (*seek)(weft_context *ctx, uint64_t position);
+  weft_status (*tell_end)(weft_context *ctx, uint64_t *position);
+
+  /* Services. */
+  void (*observe)(void *self, const struct weft_signal *signal);
+} weft_module_type;
+
+#define WEFT_ABI 1
+
+typedef struct weft_plugin {
+  uint32_t abi;
+  const weft_module_type *const *types; /* ends with null */
+} weft_plugin;
+
+/* Once in a plugin, with the addresses of its types: WEFT_PLUGIN(&hot_pixels_type, &other_type); */
+#define WEFT_PLUGIN(...)                                                                           \
+  static const weft_module_type *const weft_plugin_types_[] = {__VA_ARGS__, NULL};                 \
+  WEFT_API const weft_plugin weft_plugin_entry;                                                    \
+  const weft_plugin weft_plugin_entry = {WEFT_ABI, weft_plugin_types_}
+
+#endif

@@ -1,0 +1,28 @@
+/* The module types that a job can name. Not thread-safe while it is being added to. */
+#ifndef WEFT_REGISTRY_H
+#define WEFT_REGISTRY_H
+
+#include <weft/module.h>
+
+typedef struct weft_registry weft_registry;
+
+/* An empty registry, which the caller owns. */
+WEFT_API weft_status weft_registry_create(weft_registry **registry);
+
+/* After the jobs made from it. Accepts null. */
+WEFT_API void weft_registry_destroy(weft_registry *registry);
+
+/* Borrows `type`. A name given twice, or a declaration that makes no sense, is refused. */
+WEFT_API weft_status weft_registry_add(weft_registry *registry, const weft_module_type *type);
+
+/* Adds a plugin's types. Its code stays loaded until the process ends. */
+WEFT_API weft_status weft_registry_load(weft_registry *registry, const char *path);
+
+/* An unknown name is WEFT_ERROR_CONFIG, with the nearest one in the message. */
+WEFT_API weft_status weft_registry_find(const weft_registry *registry, const char *name,
+                                        const weft_module_type **type);
+
+/* The types in the order they were added, and null after the last. */
+WEFT_API const weft_module_type *weft_registry_at(const weft_registry *registry, uint32_t index);
+
+#endif

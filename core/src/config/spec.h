@@ -1,0 +1,73 @@
+/* A configuration checked against the declarations of its module types. It knows each module by
+ * itself; how they connect is the graph's business. The spec owns everything that it points to. */
+#ifndef WEFT_CORE_SPEC_H
+#define WEFT_CORE_SPEC_H
+
+#include <weft/config.h>
+#include <weft/registry.h>
+
+/* A product, filter or conditions named in the configuration. */
+typedef struct spec_reference {
+  const char *text;  /* "label.name" or "label" */
+  const char *place; /* such as "job.yaml:12", to begin a message */
+} spec_reference;
+
+/* `require` and `veto`. */
+typedef struct spec_gate {
+  uint32_t require_count, veto_count;
+  const spec_reference *require, *veto;
+} spec_gate;
+
+/* An input field that was given or has a default, or an entry of a WEFT_FIELD_PRODUCTS field. */
+typedef struct spec_input {
+  const weft_field *field;
+  const char *name; /* the field's, or the entry's key */
+  spec_reference product;
+  spec_gate gate; /* of an entry written as {product: ..., require: ..., veto: ...} */
+} spec_input;
+
+typedef struct spec_module {
+  const char *label; /* "source" for the source; shared by the run ranges of conditions */
+  const char *place;
+  const weft_module_type *type;
+  const void *parameters; /* the module's struct, with all but ports and products filled in */
+  weft_texts given;       /* the keys that the configuration names */
+  uint32_t input_count;
+  const spec_input *inputs;
+  const char *backend; /* "cpu", "sim", "cuda", or null for the job's */
+  spec_gate gate;
+  uint32_t first_run, last_run; /* all runs unless conditions say otherwise; ranges never overlap */
+} spec_module;
+
+/* `options.events`: RUN:LUMI:EVENT or RUN:LUMI:FIRST-LAST. */
+typedef struct spec_events {
+  uint32_t run, lumi;
+  uint64_t first, last;
+} spec_events;
+
+typedef struct spec_options {
+  const char *backend; /* "auto", "cpu", "sim" or "cuda" */
+  const char *backend_place;
+  uint32_t threads, slots, batch; /* 0 is auto */
+  uint64_t max_events;            /* UINT64_MAX if there is no limit */
+  uint64_t device_memory;         /* 0 if there is no limit */
+  bool skip;                      /* on_error */
+  double timeout;                 /* seconds that a module's call or wait may take; 0 is for ever */
+  uint32_t event_range_count;     /* 0 picks all events */
+  const spec_events *event_ranges;
+  weft_backend_options backend_options; /* `tuning`, and `sim` with a key per member */
+} spec_options;
+
+typedef struct job_spec {
+  spec_options options;
+  uint32_t module_count;
+  const spec_module *modules; /* conditions, the source, modules, outputs, services, as written */
+  const char *configuration;  /* see weft_provenance */
+  const char *settings;
+} job_spec;
+
+/* Loads the configuration's plugins, for this spec alone. Reports all mistakes, a line each. */
+weft_status spec_create(const weft_registry *registry, const weft_config *config, job_spec **spec);
+void spec_destroy(job_spec *spec);
+
+#endif

@@ -1,0 +1,77 @@
+/* Checking, printing and adding the values of host tables. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <weft/internal/tables.h>
+
+static weft_status check_offsets(const weft_table *table) {
+  const uint32_t *offsets = table->offsets;
+  if (offsets[0] != 0)
+    return weft_fail(WEFT_ERROR_DATA, "its offsets begin at %u, not 0", offsets[0]);
+  for (uint32_t e = 0; e < table->events; e++)
+    if (offsets[e + 1] < offsets[e])
+      return weft_fail(WEFT_ERROR_DATA, "its offsets fall from %u to %u", offsets[e],
+                       offsets[e + 1]);
+  if (offsets[table->events] > table->capacity)
+    return weft_fail(WEFT_ERROR_DATA, "it has %u rows but room for %u", offsets[table->events],
+                     table->capacity);
+  return WEFT_OK;
+}
+
+static weft_status check_lists(const weft_column_data *list, uint32_t rows, const char *name) {
+  for (uint32_t r = 0; r < rows; r++)
+    if (list->length[r] && (uint64_t)list->start[r] + list->length[r] > list->capacity)
+      return weft_fail(WEFT_ERROR_DATA, "row %u of its column '%s' ends beyond the %u values", r,
+                       name, list->capacity);
+  return WEFT_OK;
+}
+
+weft_status weft_table_check(const weft_table *table) {
+  if (table->offsets) WEFT_TRY(check_offsets(table));
+  for (uint32_t c = 0; c < table->schema->column_count; c++)
+    if (table->schema->columns[c].list)
+      WEFT_TRY(check_lists(&table->columns[c], weft_rows(*table), table->schema->columns[c].name));
+  return WEFT_OK;
+}
+
+void weft_value_print(weft_type type, const void *values, size_t index,
+                      char text[WEFT_VALUE_TEXT]) {
+#define PRINT(code, c_type, format)                                                                \
+  case code: snprintf(text, WEFT_VALUE_TEXT, "%" format, ((const c_type *)values)[index]); break
+  switch (type) {
+    PRINT(WEFT_U8, uint8_t, PRIu8);
+    PRINT(WEFT_U16, uint16_t, PRIu16);
+    PRINT(WEFT_U32, uint32_t, PRIu32);
+    PRINT(WEFT_U64, uint64_t, PRIu64);
+    PRINT(WEFT_I8, int8_t, PRId8);
+    PRINT(WEFT_I16, int16_t, PRId16);
+    PRINT(WEFT_I32, int32_t, PRId32);
+    PRINT(WEFT_I64, int64_t, PRId64);
+    PRINT(WEFT_F32, float, ".9g");
+    PRINT(WEFT_F64, double, ".17g");
+  }
+}
+
+/* Signed integers are added as unsigned ones, so that they wrap as a device's atomics do. */
+static void add_values(weft_type type, void *sum, const void *part, uint32_t count) {
+#define ADD(c_type)                                                                                \
+  for (uint32_t i = 0; i < count; i++) ((c_type *)sum)[i] += ((const c_type *)part)[i];            \
+  break
+  switch (type) {
+  case WEFT_U8:
+  case WEFT_I8: ADD(uint8_t);
+  case WEFT_U16:
+  case WEFT_I16: ADD(uint16_t);
+  case WEFT_U32:
+  case WEFT_I32: ADD(uint32_t);
+  case WEFT_U64:
+  case WEFT_I64: ADD(uint64_t);
+  case WEFT_F32: ADD(float);
+  case WEFT_F64: ADD(double);
+  }
+}
+
+void weft_table_add(weft_table *sum, const weft_table *part) {
+  for (uint32_t c = 0; c < sum->schema->column_count; c++)
+    add_values(sum->schema->columns[c].type, sum->columns[c].values, part->columns[c].values,
+               sum->capacity);
+}

@@ -1,0 +1,19 @@
+#include <weft/weft.h>
+
+#include <weft/internal/basics.h>
+#include <weft/internal/io_types.h>
+#include <weft/internal/pixel_types.h>
+#include <weft/internal/services_types.h>
+
+const char *weft_version(void) {
+  return WEFT_VERSION;
+}
+
+weft_status weft_registry_add_builtins(weft_registry *registry) {
+  const weft_module_type *const *packages[] = {weft_io_types, weft_pixel_types,
+                                               weft_services_types};
+  for (size_t i = 0; i < WEFT_COUNT_OF(packages); i++)
+    for (const weft_module_type *const *type = packages[i]; *type; type++)
+      WEFT_TRY(weft_registry_add(registry, *type));
+  return WEFT_OK;
+}

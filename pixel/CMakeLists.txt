@@ -1,0 +1,1 @@
+weft_add_package(pixel SOURCES src/types.c USES weft_core)

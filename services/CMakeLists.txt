@@ -1,0 +1,1 @@
+weft_add_package(services SOURCES src/types.c USES weft_core)
