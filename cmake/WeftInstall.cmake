@@ -1,0 +1,31 @@
+# What `cmake --install` gives. Every path in it is relative, so the tree can be moved.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Weft)
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+
+set_target_properties(weft weft_device PROPERTIES INSTALL_RPATH $ORIGIN)
+set_target_properties(weft_device PROPERTIES EXPORT_NAME device)
+install(TARGETS weft weft_device EXPORT WeftTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+
+foreach(package utilities backends dataformats core library)
+  install(DIRECTORY ${package}/include/ TYPE INCLUDE PATTERN internal EXCLUDE)
+endforeach()
+
+install(EXPORT WeftTargets NAMESPACE Weft:: DESTINATION ${package_folder})
+configure_file(cmake/WeftConfig.cmake.in package/WeftConfig.cmake @ONLY)
+write_basic_package_version_file(package/WeftConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/package/WeftConfig.cmake
+              ${PROJECT_BINARY_DIR}/package/WeftConfigVersion.cmake
+              cmake/WeftKernels.cmake cmake/WeftPlugin.cmake
+        DESTINATION ${package_folder})
+
+function(weft_install_pkg_config name library requires description)
+  configure_file(cmake/weft.pc.in package/${name}.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/package/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endfunction()
+
+weft_install_pkg_config(weft-device weft_device "" "Weft's devices, streams, memory and kernels")
+weft_install_pkg_config(weft weft "weft-device = ${PROJECT_VERSION}" "${PROJECT_DESCRIPTION}")
