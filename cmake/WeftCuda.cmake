@@ -1,1 +1,48 @@
-# Finds nvcc and chooses the GPU architectures.
+# Finds nvcc and chooses the GPU architectures. Sets WEFT_HAS_CUDA and WEFT_CUDA_ARCHITECTURES, in
+# the cache so that a parent project sees them too.
+
+# Those of this machine's GPUs, or else common ones; of either, what this nvcc can compile for.
+function(weft_choose_architectures result)
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE supported)
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+                  OUTPUT_VARIABLE present ERROR_QUIET)
+  string(REGEX MATCHALL "[0-9]+\\.[0-9]" present "${present}")
+  string(REPLACE "." "" present "${present}")
+  string(REGEX MATCHALL "[0-9]+" supported "${supported}")
+  list(JOIN supported "|" supported)
+  list(FILTER present INCLUDE REGEX "^(${supported})$")
+  set(chosen 70 75 80 90 100 120)
+  if(present)
+    set(chosen ${present})
+  endif()
+  list(FILTER chosen INCLUDE REGEX "^(${supported})$")
+  list(REMOVE_DUPLICATES chosen)
+  list(SORT chosen COMPARE NATURAL)
+  list(POP_BACK chosen newest) # keeps its PTX, which later GPUs compile when they load it
+  list(TRANSFORM chosen APPEND -real)
+  set(${result} ${chosen} ${newest} PARENT_SCOPE)
+endfunction()
+
+set(WEFT_HAS_CUDA OFF CACHE INTERNAL "Whether the cuda backend is built")
+if(WEFT_CUDA)
+  include(CheckLanguage)
+  check_language(CUDA)
+endif()
+
+if(WEFT_CUDA AND CMAKE_CUDA_COMPILER)
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    weft_choose_architectures(CMAKE_CUDA_ARCHITECTURES)
+  endif()
+  enable_language(CUDA)
+  find_package(CUDAToolkit REQUIRED)
+  set(WEFT_HAS_CUDA ON CACHE INTERNAL "Whether the cuda backend is built")
+  set(WEFT_CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}" CACHE INTERNAL "What kernels target")
+  set(CMAKE_CUDA_STANDARD 17)
+  set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
+  if(WEFT_WERROR)
+    add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>)
+  endif()
+  message(STATUS "Weft: the cuda backend is built for ${WEFT_CUDA_ARCHITECTURES}")
+else()
+  message(STATUS "Weft: the cuda backend is not built")
+endif()

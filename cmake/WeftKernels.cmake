@@ -1,1 +1,101 @@
-# weft_add_kernels()
+# Compiles kernels once per backend. This file is also part of the installed package, so it reads
+# only WEFT_HAS_CUDA and WEFT_CUDA_ARCHITECTURES.
+#
+# weft_add_kernels(<target> <header>...)
+#   Adds the kernels of each header to the target.
+# weft_add_device_library(<target> <source>...)
+#   Makes a static library of WEFT_LIBRARY_FUNCTIONs, which host code and kernels can call.
+# weft_link_device_library(<target> <library>...)
+#   Lets the target's kernels call them.
+
+# CMake enables a language per directory and never inside a function, hence the macros.
+macro(weft_enable_cuda_)
+  if(WEFT_HAS_CUDA AND NOT CMAKE_CUDA_COMPILER_LOADED)
+    if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+      set(CMAKE_CUDA_ARCHITECTURES ${WEFT_CUDA_ARCHITECTURES})
+    endif()
+    enable_language(CUDA)
+  endif()
+endmacro()
+
+macro(weft_add_kernels target)
+  weft_enable_cuda_()
+  weft_add_kernel_sources_(${target} ${ARGN})
+endmacro()
+
+macro(weft_add_device_library target)
+  weft_enable_cuda_()
+  weft_add_library_sources_(${target} ${ARGN})
+endmacro()
+
+function(weft_link_device_library target)
+  target_link_libraries(${target} PRIVATE ${ARGN})
+  set_target_properties(${target} PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
+endfunction()
+
+# No fused multiply-add, so that every backend gives the same bits; and a launch with a pointer of
+# the wrong type is an error, which in C it need not be.
+function(weft_set_kernel_options_ target)
+  target_compile_options(${target} PRIVATE
+    $<$<COMPILE_LANGUAGE:C,CXX>:-ffp-contract=off>
+    "$<$<COMPILE_LANGUAGE:C>:-Werror=incompatible-pointer-types;-Werror=int-conversion>"
+    "$<$<COMPILE_LANGUAGE:C>:-Werror=pointer-sign>"
+    $<$<COMPILE_LANG_AND_ID:C,GNU>:-Werror=discarded-qualifiers>)
+  if(WEFT_HAS_CUDA)
+    target_compile_options(${target} PRIVATE
+      "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false;-Xcompiler=-ffp-contract=off>")
+    get_target_property(architectures ${target} CUDA_ARCHITECTURES)
+    if(NOT architectures)
+      set_target_properties(${target} PROPERTIES CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}")
+    endif()
+    set_target_properties(${target} PROPERTIES CUDA_RUNTIME_LIBRARY Static)
+  endif()
+endfunction()
+
+# Adds a source that holds `preamble` and includes `file`, and names it in `wrapper`.
+function(weft_wrap_ target file suffix preamble)
+  cmake_path(ABSOLUTE_PATH file NORMALIZE)
+  cmake_path(GET file STEM stem)
+  string(MD5 hash "${file}")
+  string(SUBSTRING ${hash} 0 6 hash)
+  set(wrapper ${CMAKE_CURRENT_BINARY_DIR}/${target}.kernels/${stem}.${hash}.${suffix})
+  file(CONFIGURE OUTPUT ${wrapper} CONTENT "@preamble@\n#include \"@file@\"\n" @ONLY)
+  target_sources(${target} PRIVATE ${wrapper})
+  set(wrapper ${wrapper} PARENT_SCOPE)
+endfunction()
+
+function(weft_add_kernel_sources_ target)
+  weft_set_kernel_options_(${target})
+  include(CheckCCompilerFlag)
+  set(poison_locals -ftrivial-auto-var-init=pattern)
+  check_c_compiler_flag(${poison_locals} WEFT_CAN_POISON_LOCALS)
+  set(language "#include <weft/kernel.h>")
+  foreach(header IN LISTS ARGN)
+    set(for_cpu "#define WEFT_FOR_CPU_")
+    if(WEFT_HAS_CUDA)
+      weft_wrap_(${target} ${header} cuda.cu "#define WEFT_FOR_CUDA_\n${language}")
+      string(APPEND for_cpu "\n#define WEFT_WITH_CUDA_")
+    endif()
+    weft_wrap_(${target} ${header} cpu.c "${for_cpu}\n${language}")
+    weft_wrap_(${target} ${header} sim.c "#define WEFT_FOR_SIM_\n${language}")
+    if(WEFT_CAN_POISON_LOCALS)
+      set_source_files_properties(${wrapper} TARGET_DIRECTORY ${target}
+                                  PROPERTIES COMPILE_OPTIONS ${poison_locals})
+    endif()
+  endforeach()
+endfunction()
+
+function(weft_add_library_sources_ target)
+  add_library(${target} STATIC)
+  target_link_libraries(${target} PUBLIC Weft::device)
+  set_target_properties(${target} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON CUDA_SEPARABLE_COMPILATION ON)
+  weft_set_kernel_options_(${target})
+  foreach(source IN LISTS ARGN)
+    if(WEFT_HAS_CUDA) # nvcc compiles the host's copy as well
+      weft_wrap_(${target} ${source} cu "")
+    else()
+      target_sources(${target} PRIVATE ${source})
+    endif()
+  endforeach()
+endfunction()

@@ -26,6 +26,14 @@ const char *test_backend_name(void) {
   return name && strcmp(name, "any") != 0 ? name : "cpu";
 }
 
+weft_backend *test_open_backend(const weft_backend_options *options) {
+  weft_backend *backend;
+  weft_status status = weft_backend_open(test_backend_name(), options, &backend);
+  if (status == WEFT_ERROR_UNAVAILABLE) test_skip(weft_message());
+  assert_ok(status);
+  return backend;
+}
+
 uint64_t test_random(uint64_t *state) {
   uint64_t z = *state += 0x9E3779B97F4A7C15u;
   z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9u;

@@ -9,7 +9,7 @@
 #include <stdint.h>
 
 #include <cmocka.h>
-#include <weft/status.h>
+#include <weft/device.h>
 
 #define assert_ok(call) test_expect((call), WEFT_OK, "", __FILE__, __LINE__)
 
@@ -30,6 +30,9 @@ _Noreturn void test_skip(const char *reason);
 
 /* The backend that CTest chose for this run, or "cpu". */
 const char *test_backend_name(void);
+
+/* Opens that backend, or ends the program as skipped if it has no device. `options` may be null. */
+weft_backend *test_open_backend(const weft_backend_options *options);
 
 /* A seeded generator (SplitMix64). */
 uint64_t test_random(uint64_t *state);

@@ -15,11 +15,11 @@ WEFT_API weft_allocator *weft_pinned_allocator(weft_backend *backend);
  * it empties the cache, and then fails with WEFT_ERROR_MEMORY. `stream` may be null. With one, a
  * device block may still be in use by that stream's earlier work, so use it there first. */
 WEFT_API weft_status weft_alloc(weft_allocator *allocator, weft_stream *stream, size_t bytes,
-                                void **block);
+                                void **memory);
 
 /* Caches the block for reuse after the work now queued on `stream`; at once if `stream` is null.
  * Accepts a null block. */
-WEFT_API void weft_free(weft_allocator *allocator, weft_stream *stream, void *block);
+WEFT_API void weft_free(weft_allocator *allocator, weft_stream *stream, void *memory);
 
 /* A hard limit on live and cached bytes together; 0 is none. */
 WEFT_API void weft_allocator_set_budget(weft_allocator *allocator, uint64_t bytes);

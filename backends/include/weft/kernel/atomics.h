@@ -1,0 +1,89 @@
+/* Part of <weft/kernel.h>: relaxed atomics on local or global memory. Each returns the old value.
+ *
+ *   weft_atomic_add(at, value)              uint32_t, int32_t, uint64_t, int64_t, float, double
+ *   weft_atomic_min, _max, _or, _exchange   uint32_t, int32_t, uint64_t
+ *   weft_atomic_cas(at, expected, value)    uint32_t, int32_t, uint64_t */
+#ifndef WEFT_KERNEL_ATOMICS_H
+#define WEFT_KERNEL_ATOMICS_H
+
+#include <weft/kernel/loops.h>
+
+/* C++ overloads one name. In C each type has its own, and _Generic chooses. */
+#ifdef __cplusplus
+#define WEFT_ATOMIC_NAME_(verb, type) weft_atomic_##verb
+#else
+#define WEFT_ATOMIC_NAME_(verb, type) weft_atomic_##verb##_##type##_
+#endif
+
+#ifdef __CUDA_ARCH__
+#define WEFT_ATOMIC_BODY_(on_cuda, on_host) return on_cuda;
+#else
+#define WEFT_ATOMIC_BODY_(on_cuda, on_host) on_host
+#endif
+
+/* `native` is the type by which CUDA knows `type`. */
+#define WEFT_ATOMIC_(verb, type, native, on_cuda, on_host)                                         \
+  WEFT_FUNCTION type WEFT_ATOMIC_NAME_(verb, type)(type * at, type value) {                        \
+    WEFT_ATOMIC_BODY_((type)on_cuda((native *)at, (native)value), on_host)                         \
+  }
+
+#define WEFT_BUILTIN_(name) return __atomic_##name(at, value, __ATOMIC_RELAXED);
+#define WEFT_SWAP_(old, next)                                                                      \
+  __atomic_compare_exchange(at, &old, &next, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED)
+#define WEFT_RETRY_(type, needed, result)                                                          \
+  type old;                                                                                        \
+  __atomic_load(at, &old, __ATOMIC_RELAXED);                                                       \
+  while (needed) {                                                                                 \
+    type next = result;                                                                            \
+    if (WEFT_SWAP_(old, next)) break;                                                              \
+  }                                                                                                \
+  return old;
+
+#define WEFT_INTEGER_ATOMICS_(type, native)                                                        \
+  WEFT_ATOMIC_(add, type, native, atomicAdd, WEFT_BUILTIN_(fetch_add))                             \
+  WEFT_ATOMIC_(bits, type, native, atomicOr, WEFT_BUILTIN_(fetch_or))                              \
+  WEFT_ATOMIC_(exchange, type, native, atomicExch, WEFT_BUILTIN_(exchange_n))                      \
+  WEFT_ATOMIC_(min, type, native, atomicMin, WEFT_RETRY_(type, value < old, value))                \
+  WEFT_ATOMIC_(max, type, native, atomicMax, WEFT_RETRY_(type, value > old, value))                \
+  WEFT_FUNCTION type WEFT_ATOMIC_NAME_(cas, type)(type * at, type expected, type value) {          \
+    WEFT_ATOMIC_BODY_((type)atomicCAS((native *)at, (native)expected, (native)value),              \
+                      WEFT_SWAP_(expected, value);                                                 \
+                      return expected;)                                                            \
+  }
+
+WEFT_INTEGER_ATOMICS_(uint32_t, unsigned)
+WEFT_INTEGER_ATOMICS_(int32_t, int)
+WEFT_INTEGER_ATOMICS_(uint64_t, unsigned long long)
+WEFT_ATOMIC_(add, int64_t, unsigned long long, atomicAdd, WEFT_BUILTIN_(fetch_add))
+WEFT_ATOMIC_(add, float, float, atomicAdd, WEFT_RETRY_(float, true, old + value))
+WEFT_ATOMIC_(add, double, double, atomicAdd, WEFT_RETRY_(double, true, old + value))
+
+/* `or` is an operator in C++, and cannot be part of a pasted name. */
+#ifdef __cplusplus
+#define weft_atomic_or weft_atomic_bits
+#else
+#define WEFT_CASE_(verb, type)                                                                     \
+  type:                                                                                            \
+  WEFT_ATOMIC_NAME_(verb, type)
+#define WEFT_INTEGER_CASES_(verb)                                                                  \
+  WEFT_CASE_(verb, uint32_t), WEFT_CASE_(verb, int32_t), WEFT_CASE_(verb, uint64_t)
+#define weft_atomic_add(at, value)                                                                 \
+  _Generic(*(at), WEFT_INTEGER_CASES_(add), WEFT_CASE_(add, int64_t), WEFT_CASE_(add, float),      \
+           WEFT_CASE_(add, double))(at, value)
+#define weft_atomic_or(at, value) _Generic(*(at), WEFT_INTEGER_CASES_(bits))(at, value)
+#define weft_atomic_min(at, value) _Generic(*(at), WEFT_INTEGER_CASES_(min))(at, value)
+#define weft_atomic_max(at, value) _Generic(*(at), WEFT_INTEGER_CASES_(max))(at, value)
+#define weft_atomic_exchange(at, value) _Generic(*(at), WEFT_INTEGER_CASES_(exchange))(at, value)
+#define weft_atomic_cas(at, expected, value)                                                       \
+  _Generic(*(at), WEFT_INTEGER_CASES_(cas))(at, expected, value)
+#endif
+
+/* Claims the next `*slot` of a list with room for `capacity` items, or returns false if it is full.
+ * `*count` counts every attempt, so a count above the capacity reports the overflow and its size.
+ * Slots go in order of arrival, which differs between backends and runs. */
+WEFT_FUNCTION bool weft_append(uint32_t *count, uint32_t capacity, uint32_t *slot) {
+  *slot = weft_atomic_add(count, 1u);
+  return *slot < capacity;
+}
+
+#endif

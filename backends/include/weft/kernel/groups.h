@@ -1,0 +1,75 @@
+/* Part of <weft/kernel.h>: what the lanes of a group work out together. Call these between lane
+ * loops, on local or global memory of any length. All lanes get the result.
+ *
+ *   weft_group_sum(array, n)   the sum
+ *   weft_group_scan(array, n)  replaces each item by the sum of those before it; returns the total
+ */
+#ifndef WEFT_KERNEL_GROUPS_H
+#define WEFT_KERNEL_GROUPS_H
+
+#include <weft/kernel/loops.h>
+
+#ifdef __CUDACC__
+
+/* The sum over this lane and the lower ones of its warp. */
+template <typename T> WEFT_KERNEL_FUNCTION T weft_warp_scan_(T value) {
+  for (unsigned distance = 1; distance < 32; distance *= 2) {
+    T lower = __shfl_up_sync(~0u, value, distance);
+    if (threadIdx.x % 32 >= distance) value += lower;
+  }
+  return value;
+}
+
+/* The sum over the group's lower lanes. A barrier must come between two calls. */
+template <typename T> WEFT_KERNEL_FUNCTION T weft_lane_scan_(T value, T *total) {
+  __shared__ T of_warp[32];
+  const unsigned lane = threadIdx.x % 32, warp = threadIdx.x / 32;
+  const T in_warp = weft_warp_scan_(value);
+  if (lane == 31) of_warp[warp] = in_warp;
+  __syncthreads();
+  const T of_warps = weft_warp_scan_(lane < blockDim.x / 32 ? of_warp[lane] : T(0));
+  *total = __shfl_sync(~0u, of_warps, 31);
+  return __shfl_sync(~0u, of_warps, warp) - of_warp[warp] + in_warp - value;
+}
+
+WEFT_KERNEL_FUNCTION uint64_t weft_group_sum(const uint32_t *array, uint32_t n) {
+  unsigned long long own = 0, total;
+  WEFT_FOR_LANES(i, n) own += array[i];
+  weft_lane_scan_(own, &total);
+  return total;
+}
+
+WEFT_KERNEL_FUNCTION uint32_t weft_group_scan(uint32_t *array, uint32_t n) {
+  uint32_t carried = 0;
+  __syncthreads();
+  for (uint32_t first = 0; first < n; first += blockDim.x) {
+    const uint32_t i = first + threadIdx.x;
+    uint32_t total;
+    const uint32_t before = weft_lane_scan_(i < n ? array[i] : 0u, &total);
+    if (i < n) array[i] = carried + before;
+    carried += total;
+    __syncthreads();
+  }
+  return carried;
+}
+
+#else
+
+WEFT_KERNEL_FUNCTION uint64_t weft_group_sum(const uint32_t *array, uint32_t n) {
+  uint64_t total = 0;
+  for (uint32_t i = 0; i < n; i++) total += array[i];
+  return total;
+}
+
+WEFT_KERNEL_FUNCTION uint32_t weft_group_scan(uint32_t *array, uint32_t n) {
+  uint32_t total = 0;
+  for (uint32_t i = 0; i < n; i++) {
+    const uint32_t item = array[i];
+    array[i] = total;
+    total += item;
+  }
+  return total;
+}
+
+#endif
+#endif

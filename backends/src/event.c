@@ -1,0 +1,90 @@
+#include "backend.h"
+
+static const backend_ops *ops_of(const weft_event *event) {
+  return event->device->backend->ops;
+}
+
+static weft_status make_event(weft_device *device, event_kind kind, weft_event **made) {
+  weft_event *event;
+  WEFT_TRY(WEFT_NEW(event, 1));
+  event->device = device;
+  event->kind = kind;
+  weft_status status = ops_of(event)->synchronous ? WEFT_OK : ops_of(event)->event_create(event);
+  if (status != WEFT_OK) {
+    free(event);
+    return status;
+  }
+  pthread_mutex_lock(&device->lock);
+  event->next = device->events;
+  device->events = event;
+  pthread_mutex_unlock(&device->lock);
+  *made = event;
+  return WEFT_OK;
+}
+
+weft_status event_create(weft_device *device, event_kind kind, weft_event **event) {
+  pthread_mutex_lock(&device->lock);
+  *event = device->cached_events[kind];
+  if (*event) device->cached_events[kind] = (*event)->next_cached;
+  pthread_mutex_unlock(&device->lock);
+  if (!*event) WEFT_TRY(make_event(device, kind, event));
+  (*event)->recorded = false;
+  (*event)->owners = 1;
+  return WEFT_OK;
+}
+
+weft_status weft_event_create(weft_device *device, weft_event **event) {
+  return event_create(device, EVENT_PLAIN, event);
+}
+
+weft_status weft_event_create_timed(weft_device *device, weft_event **event) {
+  return event_create(device, EVENT_TIMED, event);
+}
+
+weft_event *event_share(weft_event *event) {
+  if (event) event->owners++;
+  return event;
+}
+
+void weft_event_destroy(weft_event *event) {
+  if (!event || --event->owners > 0) return;
+  weft_device *device = event->device;
+  pthread_mutex_lock(&device->lock);
+  event->next_cached = device->cached_events[event->kind];
+  device->cached_events[event->kind] = event;
+  pthread_mutex_unlock(&device->lock);
+}
+
+void events_close(weft_device *device) {
+  for (weft_event *event; (event = device->events);) {
+    device->events = event->next;
+    if (!ops_of(event)->synchronous) ops_of(event)->event_destroy(event);
+    free(event);
+  }
+}
+
+weft_status weft_event_record(weft_event *event, weft_stream *stream) {
+  if (event->device != stream->device)
+    return weft_fail(WEFT_ERROR_MISUSE, "an event cannot be recorded on another device's stream");
+  WEFT_TRY(stream_submit(stream, &(work){WORK_RECORD, .event = event}));
+  event->recorded = true;
+  return WEFT_OK;
+}
+
+weft_status weft_event_query(weft_event *event, bool *done) {
+  *done = !event->recorded || ops_of(event)->synchronous;
+  return *done ? WEFT_OK : ops_of(event)->event_query(event, done);
+}
+
+weft_status weft_event_finish(weft_event *event) {
+  if (!event->recorded || ops_of(event)->synchronous) return WEFT_OK;
+  return ops_of(event)->event_finish(event);
+}
+
+weft_status weft_event_seconds(weft_event *start, weft_event *end, double *seconds) {
+  if (start->kind != EVENT_TIMED || end->kind != EVENT_TIMED || start->device != end->device)
+    return weft_fail(WEFT_ERROR_MISUSE, "a time needs two timed events of one device");
+  if (!start->recorded || !end->recorded)
+    return weft_fail(WEFT_ERROR_MISUSE, "a time needs two events that were recorded");
+  return ops_of(start)->event_seconds(start, end, seconds);
+}

@@ -1,0 +1,136 @@
+#include "backend.h"
+
+static weft_stream *take_oldest(weft_device *device) {
+  pthread_mutex_lock(&device->lock);
+  weft_stream *stream = device->cached_streams;
+  if (stream) device->cached_streams = stream->next_cached;
+  pthread_mutex_unlock(&device->lock);
+  return stream;
+}
+
+/* Gives up after a few, because each look is a device call. */
+static weft_stream *take_idle(weft_device *device) {
+  for (int looks = 0; looks < 4; looks++) {
+    weft_stream *stream = take_oldest(device);
+    if (!stream || stream->ops->synchronous || stream->ops->stream_is_idle(stream)) return stream;
+    weft_stream_destroy(stream);
+  }
+  return NULL;
+}
+
+static weft_status make_stream(weft_device *device, weft_stream **made) {
+  weft_stream *stream;
+  WEFT_TRY(WEFT_NEW(stream, 1));
+  stream->device = device;
+  stream->ops = device->backend->ops;
+  weft_status status = stream->ops->synchronous ? WEFT_OK : stream->ops->stream_create(stream);
+  if (status != WEFT_OK) {
+    free(stream);
+    return status;
+  }
+  pthread_mutex_lock(&device->lock);
+  stream->next = device->streams;
+  device->streams = stream;
+  pthread_mutex_unlock(&device->lock);
+  *made = stream;
+  return WEFT_OK;
+}
+
+weft_status weft_stream_create(weft_device *device, weft_stream **stream) {
+  *stream = take_idle(device);
+  return *stream ? WEFT_OK : make_stream(device, stream);
+}
+
+void weft_stream_destroy(weft_stream *stream) {
+  if (!stream) return;
+  weft_device *device = stream->device;
+  pthread_mutex_lock(&device->lock);
+  stream->next_cached = NULL;
+  *(device->cached_streams ? &device->last_cached_stream->next_cached : &device->cached_streams) =
+      stream;
+  device->last_cached_stream = stream;
+  pthread_mutex_unlock(&device->lock);
+}
+
+void streams_drain(weft_device *device) {
+  for (weft_stream *stream = device->streams; stream; stream = stream->next)
+    if (!stream->ops->synchronous) stream->ops->stream_drain(stream);
+}
+
+void streams_close(weft_device *device) {
+  for (weft_stream *stream; (stream = device->streams);) {
+    device->streams = stream->next;
+    if (!stream->ops->synchronous) stream->ops->stream_destroy(stream);
+    free(stream);
+  }
+}
+
+weft_device *weft_stream_device(const weft_stream *stream) {
+  return stream->device;
+}
+
+weft_status stream_submit(weft_stream *stream, const work *item) {
+  return stream->ops->submit(stream, item);
+}
+
+weft_status stream_mark_or_drain(weft_stream *stream, event_kind kind, weft_event **event) {
+  weft_status status = event_create(stream->device, kind, event);
+  if (status == WEFT_OK) status = weft_event_record(*event, stream);
+  if (status == WEFT_OK) return status;
+  weft_event_destroy(*event);
+  *event = NULL;
+  stream->ops->stream_drain(stream);
+  return status;
+}
+
+weft_status weft_stream_finish(weft_stream *stream) {
+  if (stream->ops->synchronous) return WEFT_OK;
+  weft_event *end;
+  WEFT_TRY(stream_mark_or_drain(stream, EVENT_BLOCKING, &end));
+  weft_status status = weft_event_finish(end);
+  weft_event_destroy(end);
+  return status;
+}
+
+weft_status weft_stream_wait(weft_stream *stream, weft_event *event) {
+  if (event->device->backend != stream->device->backend)
+    return weft_fail(WEFT_ERROR_MISUSE, "a stream cannot wait for an event of another backend");
+  if (!event->recorded) return WEFT_OK;
+  return stream_submit(stream, &(work){WORK_WAIT, .event = event});
+}
+
+static weft_status copy(weft_stream *stream, work_kind kind, void *to, const void *from,
+                        size_t bytes) {
+  if (bytes == 0) return WEFT_OK;
+  if (!to || !from) return weft_fail(WEFT_ERROR_MISUSE, "a copy names a null pointer");
+  WEFT_TRY(stream_submit(stream, &(work){kind, .to = to, .from = from, .bytes = bytes}));
+  if (stream->ops->synchronous) return WEFT_OK;
+  if (kind == WORK_TO_DEVICE) stream->device->to_device += bytes;
+  if (kind == WORK_TO_HOST) stream->device->to_host += bytes;
+  return WEFT_OK;
+}
+
+weft_status weft_copy_to_device(weft_stream *stream, void *to, const void *from, size_t bytes) {
+  return copy(stream, WORK_TO_DEVICE, to, from, bytes);
+}
+
+weft_status weft_copy_to_host(weft_stream *stream, void *to, const void *from, size_t bytes) {
+  return copy(stream, WORK_TO_HOST, to, from, bytes);
+}
+
+weft_status weft_copy_on_device(weft_stream *stream, void *to, const void *from, size_t bytes) {
+  return copy(stream, WORK_ON_DEVICE, to, from, bytes);
+}
+
+weft_status weft_fill(weft_stream *stream, void *to, uint8_t byte, size_t bytes) {
+  if (bytes == 0) return WEFT_OK;
+  if (!to) return weft_fail(WEFT_ERROR_MISUSE, "a fill names a null pointer");
+  return stream_submit(stream, &(work){WORK_FILL, .to = to, .byte = byte, .bytes = bytes});
+}
+
+weft_status weft_launch_(weft_stream *stream, const weft_kernel_ *kernel, uint32_t groups,
+                         const void *args) {
+  if (groups == 0) return WEFT_OK;
+  return stream_submit(
+      stream, &(work){WORK_KERNEL, groups, kernel, .from = args, .bytes = kernel->args_size});
+}

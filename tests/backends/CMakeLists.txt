@@ -1,0 +1,1 @@
+weft_add_test(language KERNELS language_kernels.h BACKENDS cpu)
