@@ -1,5 +1,7 @@
 # libweft: the framework's packages in one shared library, above libweft_device.
-add_library(weft SHARED src/builtins.c)
+add_library(weft SHARED src/builtins.c src/count_filter.c src/empty.c src/prescale.c
+                        src/harness/harness.c src/harness/modules.c)
+weft_add_kernels(weft src/count_filter_kernels.h)
 add_library(Weft::weft ALIAS weft)
 target_compile_definitions(weft PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
 target_include_directories(weft PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
