@@ -26,6 +26,7 @@ include(WeftInstall)
 
 if(WEFT_TESTS)
   enable_testing()
+  add_subdirectory(testmodules)
   add_subdirectory(tests)
   add_subdirectory(examples)
   add_subdirectory(bench)
