@@ -10,8 +10,9 @@ struct arena_block {
 };
 
 void *arena_alloc(arena *self, size_t count, size_t size) {
-  if (size && count > SIZE_MAX / 2 / size) return NULL;
-  struct arena_block *block = calloc(1, sizeof *block + count * size);
+  bool fits = !size || count <= SIZE_MAX / 2 / size;
+  struct arena_block *block = fits ? calloc(1, sizeof *block + count * size) : NULL;
+  self->starved |= !block;
   if (!block) return NULL;
   block->next = self->blocks;
   self->blocks = block;

@@ -2,10 +2,12 @@
 #ifndef WEFT_CORE_ARENA_H
 #define WEFT_CORE_ARENA_H
 
+#include <stdbool.h>
 #include <weft/internal/basics.h>
 
 typedef struct arena {
   struct arena_block *blocks;
+  bool starved; /* an allocation has failed, for callers who check once at the end */
 } arena;
 
 /* Points `pointer` at `count` zeroed elements. Yields a status. */

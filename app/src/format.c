@@ -1,0 +1,31 @@
+#include "format.h"
+
+#include <weft/internal/basics.h>
+#include <weft/internal/text.h>
+
+formatted format_bytes(double bytes) {
+  static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB"};
+  size_t unit = 0;
+  for (; bytes >= 1024 && unit + 1 < WEFT_COUNT_OF(units); unit++) bytes /= 1024;
+  formatted result;
+  snprintf(result.text, sizeof result.text, "%.*f %s", unit ? 1 : 0, bytes, units[unit]);
+  return result;
+}
+
+json_t *format_json_text(const char *text) {
+  if (!text) return json_null();
+  char *valid = weft_text_as_utf8(text);
+  json_t *value = json_string(valid);
+  free(valid);
+  return value;
+}
+
+weft_status format_json(FILE *to, json_t *value) {
+  WEFT_TRY(weft_allocated(value));
+  weft_status status = WEFT_OK;
+  if (json_dumpf(value, to, JSON_INDENT(2) | JSON_REAL_PRECISION(15)) != 0 ||
+      fputc('\n', to) == EOF || fflush(to) != 0)
+    status = weft_fail_errno(WEFT_ERROR_IO, "cannot write the JSON");
+  json_decref(value);
+  return status;
+}

@@ -1,0 +1,23 @@
+/* How the commands write text, sizes and JSON. */
+#ifndef WEFT_APP_FORMAT_H
+#define WEFT_APP_FORMAT_H
+
+#include <jansson.h>
+#include <stdio.h>
+#include <weft/status.h>
+
+/* A value to pass straight to printf: `format_bytes(n).text`. */
+typedef struct formatted {
+  char text[32];
+} formatted;
+
+/* Such as "1.5 MiB". */
+formatted format_bytes(double bytes);
+
+/* A JSON string of any bytes, and JSON's null for null. */
+json_t *format_json_text(const char *text);
+
+/* Writes the value and a newline, and releases it. A null value is a lack of memory. */
+weft_status format_json(FILE *to, json_t *value);
+
+#endif

@@ -1,0 +1,59 @@
+#include "types.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Always gives a path with a slash, so that dlopen() searches nowhere else. */
+static weft_status locate(const char *name, char path[PATH_MAX]) {
+  bool bare = !strchr(name, '/');
+  if (snprintf(path, PATH_MAX, "%s%s", bare ? "./" : "", name) >= PATH_MAX)
+    return weft_fail(WEFT_ERROR_CONFIG, "the path is too long");
+  if (!bare) return WEFT_OK;
+
+  static const char in_libweft = 0;
+  Dl_info library;
+  const char *slash = dladdr(&in_libweft, &library) ? strrchr(library.dli_fname, '/') : NULL;
+  if (!slash || (strstr(name, ".so") && access(path, F_OK) == 0)) return WEFT_OK;
+  snprintf(path, PATH_MAX, "%.*s/lib%s.so", (int)(slash - library.dli_fname), library.dli_fname,
+           name);
+  if (access(path, F_OK) == 0) return WEFT_OK;
+  return weft_fail(WEFT_ERROR_CONFIG, "no such library here, nor %s", path);
+}
+
+static bool holds(const weft_registry *registry, uint32_t count, const weft_module_type *type) {
+  for (uint32_t i = 0; i < count; i++)
+    if (registry->types[i] == type) return true;
+  return false;
+}
+
+/* Adds all of the types or none. Those that an earlier load has added are passed over. */
+static weft_status add_types(weft_registry *registry, const weft_plugin *plugin) {
+  if (!plugin) return weft_fail(WEFT_ERROR_CONFIG, "it is a library with no WEFT_PLUGIN() in it");
+  if (plugin->abi != WEFT_ABI)
+    return weft_fail(WEFT_ERROR_CONFIG, "it was built for ABI %u, and this is ABI %d; rebuild it",
+                     plugin->abi, WEFT_ABI);
+  uint32_t before = registry->count;
+  weft_status status = WEFT_OK;
+  for (const weft_module_type *const *type = plugin->types; *type && status == WEFT_OK; type++)
+    if (!holds(registry, before, *type)) status = weft_registry_add(registry, *type);
+  if (status != WEFT_OK) registry->count = before;
+  return status;
+}
+
+static weft_status load(weft_registry *registry, const char *name) {
+  char path[PATH_MAX];
+  WEFT_TRY(locate(name, path));
+  /* Never unloaded: its kernels and exit handlers are registered with other libraries. */
+  void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
+  if (!library) return weft_fail(WEFT_ERROR_CONFIG, "%s", dlerror());
+  weft_status status = add_types(registry, dlsym(library, "weft_plugin_entry"));
+  dlclose(library);
+  return status;
+}
+
+weft_status weft_registry_load(weft_registry *registry, const char *path) {
+  return weft_explain(load(registry, path), "plugin '%s'", path);
+}
