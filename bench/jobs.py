@@ -1,0 +1,61 @@
+"""The jobs that are timed. They leave every option at its default, except those passed in."""
+
+from pathlib import Path
+
+from measure import Bench, Job
+
+DIGIS = {"digis": "unpack.digis", "errors": "unpack.errors"}
+CLUSTERS = {**DIGIS, "clusters": "cluster.clusters", "members": "cluster.members"}
+ENDLESS = 1_000_000  # passes; --max-events ends the job
+
+
+def pixel(bench: Bench, file: Path, preload: bool, output: Job, options: Job) -> Job:
+    job: Job = {
+        "options": options,
+        "source": {"type": "raw_file", "files": [str(file)], "repeat": ENDLESS, "preload": preload},
+        "conditions": {
+            "cabling": {"type": "pixel_cabling", "file": str(bench.data / "cablingMap.bin")}
+        },
+        "modules": {"unpack": {"type": "pixel_unpack", "raw": "source.raw", "cabling": "cabling"}},
+        "outputs": {"out": output},
+    }
+    if "clusters" in output["products"]:
+        cluster = {"type": "pixel_cluster", "digis": "unpack.digis", "gains": "gains"}
+        job["modules"]["cluster"] = cluster
+        job["conditions"]["gains"] = {"type": "pixel_gains", "file": str(bench.data / "gain.bin")}
+    return job
+
+
+def discard(products: dict[str, str], to_host: bool = False) -> Job:
+    return {"type": "discard", "products": products, "to_host": to_host}
+
+
+def preloaded(bench: Bench, output: Job, **options: object) -> Job:
+    return pixel(bench, bench.data / "raw.bin", True, output, options)
+
+
+def streamed(bench: Bench, file: Path, **options: object) -> Job:
+    return pixel(bench, file, False, discard(DIGIS), options)
+
+
+def to_file(bench: Bench, compression: str, **options: object) -> Job:
+    file = str(bench.output)
+    output = {"type": "hdf5", "file": file, "compression": compression, "products": DIGIS}
+    return pixel(bench, bench.data / "raw.bin", False, output, options)
+
+
+def one_pass(bench: Bench) -> Job:
+    job = to_file(bench, "none", backend="cpu")
+    job["source"]["repeat"] = 1
+    return job
+
+
+def tiny_kernels(bench: Bench, **options: object) -> Job:
+    steps = {f"step{n}": {"type": "test_step", "input": f"step{n - 1}.values"} for n in (2, 3, 4)}
+    return {
+        "options": options,
+        "plugins": [str(bench.build / "lib/libweft_testmodules.so")],
+        "source": {"type": "empty", "events": 10**12},
+        "modules": {"step1": {"type": "test_step"}, **steps},
+        "outputs": {"out": discard({"values": "step4.values"}, to_host=True)},
+    }

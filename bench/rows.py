@@ -1,0 +1,198 @@
+"""Each row of the tables: a job, what it is compared with, and the goal."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import jobs
+from jobs import CLUSTERS, DIGIS, discard
+from measure import Bench, Rates, Timing
+
+
+@dataclass
+class Comparison:
+    """Weft's rate, divided by the baseline's if there is one, should reach the goal."""
+
+    name: str
+    baseline: Rates | None
+    goal: float | None = None
+
+
+@dataclass
+class Result:
+    timing: Timing
+    comparisons: list[Comparison]
+    note: str = ""
+
+
+@dataclass
+class Sample:
+    """One pass over the input."""
+
+    events: int
+    event_bytes: int
+
+
+class Rows:
+    """Measures rows on demand, and only once what several of them share."""
+
+    def __init__(self, bench: Bench, backend: str) -> None:
+        self.bench, self.backend = bench, backend
+        self.copies = cache(self._copies)
+        self.on_gpu = cache(self._on_gpu)
+        self.on_cpu = cache(self._on_cpu)
+
+    @cached_property
+    def sample(self) -> Sample:
+        events = self.bench.run_job(jobs.one_pass(self.bench))["events_read"]
+        self.bench.output.rename(self.bench.scratch / "sample.h5")
+        return Sample(events, (self.bench.data / "raw.bin").stat().st_size // events)
+
+    def _copies(self, to_host: int) -> Rates:
+        bench, up = self.bench, self.sample.event_bytes
+        return Rates(bench.baseline("copy_pinned", up, to_host, bench.seconds / 4, bench.runs))
+
+    def _on_gpu(self, guess: float, clusters: bool, to_host: bool, **options: int) -> Timing:
+        output = discard(CLUSTERS if clusters else DIGIS, to_host)
+        job = jobs.preloaded(self.bench, output, backend=self.backend, **options)
+        return self.bench.time_job(job, guess)
+
+    def _on_cpu(self, guess: float, clusters: bool, threads: int) -> Timing:
+        output = discard(CLUSTERS if clusters else DIGIS)
+        job = jobs.preloaded(self.bench, output, backend="cpu", threads=threads)
+        return self.bench.time_job(job, guess)
+
+    def against_peer(self, row: str, goal: float | None = None) -> list[Comparison]:
+        peer = self.bench.peer(row)
+        return [Comparison("the peer", peer, goal)] if peer else []
+
+    def against_copies(self, row: str, timing: Timing, to_host: bool, goal: float) -> Result:
+        down = round(timing.per_event("bytes_to_host")) if to_host else 0
+        name = f"copies of {self.sample.event_bytes:,} bytes in, {down:,} out"
+        return Result(timing, [Comparison(name, self.copies(down), goal), *self.against_peer(row)])
+
+    def against_rate(self, row: str, timing: Timing, goal: float) -> Result:
+        return Result(timing, [Comparison("", None, goal), *self.against_peer(row)])
+
+    def digis(self) -> Result:
+        return self.against_copies("digis", self.on_gpu(3e5, False, False), False, 0.85)
+
+    def digis_back(self) -> Result:
+        return self.against_copies("digis-back", self.on_gpu(1.8e5, False, True), True, 0.85)
+
+    def clusters(self) -> Result:
+        return self.against_rate("clusters", self.on_gpu(1.7e5, True, False), 170_000)
+
+    def clusters_back(self) -> Result:
+        return self.against_copies("clusters-back", self.on_gpu(7e4, True, True), True, 0.8)
+
+    def batch_1(self) -> Result:
+        return self.against_rate("batch-1", self.on_gpu(2.5e4, True, False, batch=1), 25_000)
+
+    def tiny(self) -> Result:
+        job = jobs.tiny_kernels(self.bench, backend=self.backend, batch=1)
+        return self.against_rate("tiny", self.bench.time_job(job, 4e4), 40_000)
+
+    def against_four_threads(self, guess: float, **options: int) -> Result:
+        many = self.on_gpu(guess, True, False, threads=self.bench.threads, **options)
+        four = self.on_gpu(guess, True, False, threads=4, **options)
+        return Result(many, [Comparison("4 threads", four.rates, 1)])
+
+    def threads(self) -> Result:
+        return self.against_four_threads(1.7e5)
+
+    def threads_batch_1(self) -> Result:
+        return self.against_four_threads(2.5e4, batch=1)
+
+    def cpu_digis(self) -> Result:
+        return Result(self.on_cpu(9000, False, 1), self.against_peer("cpu-digis", 10))
+
+    def cpu_clusters(self) -> Result:
+        return Result(self.on_cpu(1200, True, 1), self.against_peer("cpu-clusters", 5))
+
+    def cpu_threads(self) -> Result:
+        one, threads = self.on_cpu(1200, True, 1).rates, self.bench.threads
+        many = self.on_cpu(one.median * threads, True, threads)
+        return Result(many, [Comparison("one thread", one, 0.75 * threads)])
+
+    def to_file(self, compression: str) -> Timing:
+        bench = self.bench
+        job = jobs.to_file(bench, compression, backend=self.backend, threads=bench.threads)
+        return bench.time_job(job, (1000 if compression == "deflate" else 500) * bench.threads)
+
+    def write(self, program: str, *arguments: object) -> list[float]:
+        self.bench.output.unlink(missing_ok=True)
+        return self.bench.baseline(program, *arguments)
+
+    def against_write(self, timing: Timing, goal: float | None) -> Comparison:
+        events, size = (timing.reports[-1][name] for name in ("events_read", "file_bytes"))
+        output = self.bench.output
+        rates = self.bench.repeat(lambda: events / self.write("write_plain", output, size)[0])
+        return Comparison(f"plain write of {size / 1e9:.1f} GB", rates, goal)
+
+    def hdf5(self) -> Result:
+        bench, events = self.bench, self.sample.events
+        passes = max(round(200 * bench.seconds / events), 1)
+        arguments = (bench.scratch / "sample.h5", bench.output, passes)
+        runs = [self.write("write_hdf5", *arguments) for _ in range(bench.runs)]
+        usual = Rates([passes * events / seconds for seconds, _ in runs])
+        timing = self.to_file("deflate")
+        size = timing.per_event("file_bytes") * events / runs[0][1]
+        return Result(
+            timing,
+            [Comparison("H5Dwrite, shuffle, zlib 1", usual, 25), self.against_write(timing, None)],
+            f"{size:.2f} bytes a digi, where 2.7 is the most allowed. If the disk is the limit, "
+            "the goal is 0.8 of plain write instead.",
+        )
+
+    def hdf5_plain(self) -> Result:
+        timing = self.to_file("none")
+        return Result(timing, [self.against_write(timing, 0.8)])
+
+    def frd(self) -> Result:
+        bench, file = self.bench, self.bench.scratch / "large.raw"
+        print(f"  writing {bench.frd_bytes / 1e9:g} GB", file=sys.stderr)
+        (events,) = bench.baseline("make_frd", bench.data / "raw.bin", file, bench.frd_bytes)
+        event_bytes = file.stat().st_size / events
+        arguments = ("read_parallel", file, bench.threads, bench.seconds / 2)
+        limits = {
+            "parallel pread": bench.repeat(lambda: bench.baseline(*arguments)[0] / event_bytes)
+        }
+        if self.backend == "cuda":
+            limits["copies"] = self.copies(0)
+        lesser = min(limits, key=lambda name: limits[name].median)
+        job = jobs.streamed(bench, file, backend=self.backend, threads=bench.threads)
+        timing = bench.time_job(job, 0.7 * limits[lesser].median)
+        file.unlink()
+        return Result(
+            timing, [Comparison(n, r, 0.7 if n == lesser else None) for n, r in limits.items()]
+        )
+
+
+@dataclass
+class Row:
+    name: str
+    table: str
+    work: str
+    measure: Callable[[Rows], Result]
+    in_quick: bool = True
+
+
+# The large file comes last, since the kernel writes it out behind whatever follows.
+ROWS = [
+    Row("digis", "GPU", "raw → digis", Rows.digis),
+    Row("digis-back", "GPU", "raw → digis, copied back", Rows.digis_back),
+    Row("clusters", "GPU", "raw → clusters", Rows.clusters),
+    Row("clusters-back", "GPU", "raw → all four tables, copied back", Rows.clusters_back),
+    Row("batch-1", "GPU", "raw → clusters, batch 1", Rows.batch_1),
+    Row("tiny", "GPU", "four tiny kernels and a read-back, batch 1", Rows.tiny),
+    Row("threads", "GPU", "raw → clusters, {threads} threads", Rows.threads, False),
+    Row("threads-batch-1", "GPU", "the same, batch 1", Rows.threads_batch_1, False),
+    Row("cpu-digis", "CPU", "raw → digis, one thread", Rows.cpu_digis),
+    Row("cpu-clusters", "CPU", "raw → clusters, one thread", Rows.cpu_clusters),
+    Row("cpu-threads", "CPU", "raw → clusters, {threads} threads", Rows.cpu_threads),
+    Row("hdf5", "Files", "raw.bin → digis in compressed HDF5", Rows.hdf5),
+    Row("hdf5-plain", "Files", "the same, uncompressed", Rows.hdf5_plain),
+    Row("frd", "Files", "{gigabytes:g} GB of FRD in the page cache → digis", Rows.frd),
+]
