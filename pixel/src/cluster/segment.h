@@ -1,0 +1,156 @@
+/* How one group finds the clusters of a segment: consecutive digis of an event, among which are all
+ * digis of their modules. A hash table finds neighbours, and a lock-free union-find joins them.
+ * Which lane comes first changes the tables, but never the result. */
+#ifndef PIXEL_CLUSTER_SEGMENT_H
+#define PIXEL_CLUSTER_SEGMENT_H
+
+#include "rules.h"
+
+/* No digi: an empty slot, the parent of a removed digi, the end of a chain. */
+#define PIXEL_NONE 0x7FFFFFFFu
+
+/* Marks the link of a kept cluster's first digi. */
+#define PIXEL_HEAD 0x80000000u
+
+enum { PIXEL_KEY_ROW = 1, PIXEL_KEY_COL = 1 << 8, PIXEL_KEY_MODULE = 1 << 17 };
+
+/* In local memory if the segment fits, else in global memory. Digis count from the segment's first.
+ * A parent is never after its digi, so a cluster's root is its first digi. */
+typedef struct pixel_work {
+  uint32_t *keys, *parents; /* for each digi */
+  uint32_t *slots;          /* at least two for each digi */
+  uint32_t slot_count;
+} pixel_work;
+
+/* For a value that other lanes may be changing. */
+WEFT_FUNCTION uint32_t pixel_peek(const uint32_t *value) {
+  return *(const volatile uint32_t *)value;
+}
+
+WEFT_FUNCTION uint32_t pixel_first_slot(pixel_work work, uint32_t key) {
+  uint32_t hash = key * 0x9E3779B1u;
+  hash = (hash ^ hash >> 15) * 0x85EBCA77u;
+  return (uint32_t)((uint64_t)hash * work.slot_count >> 32);
+}
+
+WEFT_FUNCTION uint32_t pixel_next_slot(pixel_work work, uint32_t slot) {
+  return slot + 1 < work.slot_count ? slot + 1 : 0;
+}
+
+/* A pixel takes one slot however often it comes. Each further copy removes itself and the first. */
+WEFT_FUNCTION void pixel_insert(pixel_work work, uint32_t digi) {
+  const uint32_t key = work.keys[digi];
+  for (uint32_t slot = pixel_first_slot(work, key);; slot = pixel_next_slot(work, slot)) {
+    const uint32_t holder = weft_atomic_cas(&work.slots[slot], PIXEL_NONE, digi);
+    if (holder == PIXEL_NONE) return;
+    if (work.keys[holder] != key) continue;
+    weft_atomic_exchange(&work.parents[holder], PIXEL_NONE);
+    weft_atomic_exchange(&work.parents[digi], PIXEL_NONE);
+    return;
+  }
+}
+
+/* The digi at `key`, or none if it is absent or removed. */
+WEFT_FUNCTION uint32_t pixel_look_up(pixel_work work, uint32_t key) {
+  for (uint32_t slot = pixel_first_slot(work, key);; slot = pixel_next_slot(work, slot)) {
+    const uint32_t holder = work.slots[slot];
+    if (holder == PIXEL_NONE) return PIXEL_NONE;
+    if (work.keys[holder] != key) continue;
+    return pixel_peek(&work.parents[holder]) == PIXEL_NONE ? PIXEL_NONE : holder;
+  }
+}
+
+/* Shortens the path as it goes. Parents only ever fall, and stay within the cluster. */
+WEFT_FUNCTION uint32_t pixel_find_root(uint32_t *parents, uint32_t digi) {
+  uint32_t parent = pixel_peek(&parents[digi]);
+  while (parent != digi) {
+    const uint32_t grandparent = pixel_peek(&parents[parent]);
+    if (grandparent != parent) weft_atomic_min(&parents[digi], grandparent);
+    digi = parent;
+    parent = grandparent;
+  }
+  return digi;
+}
+
+/* Hangs the later root under the earlier, and tries again if it has just ceased to be a root. */
+WEFT_FUNCTION void pixel_join(uint32_t *parents, uint32_t a, uint32_t b) {
+  for (;;) {
+    a = pixel_find_root(parents, a);
+    b = pixel_find_root(parents, b);
+    const uint32_t early = a < b ? a : b, late = a < b ? b : a;
+    if (a == b || weft_atomic_cas(&parents[late], late, early) == late) return;
+  }
+}
+
+/* Each touching pair is seen from its first pixel, by column and then row. Keys beyond a module's
+ * edge, even row -1, belong to no pixel. A corner needs no join where an edge leads to it. */
+WEFT_FUNCTION void pixel_join_neighbours(pixel_work work, uint32_t digi) {
+  const uint32_t key = work.keys[digi];
+  uint32_t first = pixel_look_up(work, key + PIXEL_KEY_COL), second = PIXEL_NONE;
+  const uint32_t above = pixel_look_up(work, key + PIXEL_KEY_ROW);
+  if (first == PIXEL_NONE) {
+    first = pixel_look_up(work, key + PIXEL_KEY_COL - PIXEL_KEY_ROW);
+    if (above == PIXEL_NONE) second = pixel_look_up(work, key + PIXEL_KEY_COL + PIXEL_KEY_ROW);
+  }
+  if (above != PIXEL_NONE) second = above;
+  if (first != PIXEL_NONE) pixel_join(work.parents, digi, first);
+  if (second != PIXEL_NONE) pixel_join(work.parents, digi, second);
+}
+
+/* Leaves each digi's charge, and parents that lead to its root. */
+WEFT_KERNEL_FUNCTION void pixel_connect(const pixel_cluster_input *input, uint32_t begin,
+                                        uint32_t count, pixel_work work, uint16_t *charges) {
+  const pixel_digis *digis = &input->digis;
+  WEFT_FOR_LANES(slot, work.slot_count) work.slots[slot] = PIXEL_NONE;
+  WEFT_FOR_LANES(i, count) {
+    const uint16_t charge = pixel_charge(input, begin + i);
+    work.keys[i] = digis->module[begin + i] * (uint32_t)PIXEL_KEY_MODULE +
+                   digis->col[begin + i] * PIXEL_KEY_COL + digis->row[begin + i];
+    work.parents[i] = charge ? i : PIXEL_NONE;
+    charges[i] = charge;
+  }
+  WEFT_FOR_LANES(i, count)
+    if (pixel_peek(&work.parents[i]) != PIXEL_NONE) pixel_insert(work, i);
+  WEFT_FOR_LANES(i, count) {
+    if (pixel_peek(&work.parents[i]) != PIXEL_NONE) pixel_join_neighbours(work, i);
+  }
+}
+
+/* Returns the number of kept clusters, and numbers them from 0 in `members`. `links` chains each
+ * cluster's digis from its first. It may be `work.slots`, as `members.cluster` may be the parents.
+ */
+WEFT_KERNEL_FUNCTION uint32_t pixel_cluster_segment(const pixel_cluster_input *input,
+                                                    uint32_t begin, uint32_t count, pixel_work work,
+                                                    const pixel_members_out *members,
+                                                    uint32_t *links) {
+  uint16_t *charges = members->charge + begin;
+  pixel_connect(input, begin, count, work, charges);
+
+  /* The hash table has done its work. A root lacks charge until it has reached the threshold. */
+  int32_t *lacking = (int32_t *)work.keys;
+  uint32_t *next = work.slots, *numbers = work.slots + count;
+  WEFT_FOR_LANES(i, count) {
+    if (pixel_peek(&work.parents[i]) != PIXEL_NONE)
+      weft_atomic_min(&work.parents[i], pixel_find_root(work.parents, i));
+    lacking[i] = (int32_t)pixel_settings_of(input, work.keys[i] / PIXEL_KEY_MODULE).threshold;
+    next[i] = PIXEL_NONE;
+  }
+  WEFT_FOR_LANES(i, count) {
+    const uint32_t root = work.parents[i];
+    if (root == PIXEL_NONE) continue;
+    if ((int32_t)pixel_peek(&work.keys[root]) > 0) weft_atomic_add(&lacking[root], -charges[i]);
+    if (root != i) next[i] = weft_atomic_exchange(&next[root], i);
+  }
+  WEFT_FOR_LANES(i, count) numbers[i] = lacking[i] <= 0;
+  const uint32_t kept = weft_group_scan(numbers, count);
+  WEFT_FOR_LANES(i, count) {
+    const uint32_t root = work.parents[i];
+    const bool is_kept = root != PIXEL_NONE && lacking[root] <= 0;
+    if (root == PIXEL_NONE) charges[i] = 0;
+    members->cluster[begin + i] = is_kept ? (int32_t)numbers[root] : -1;
+    links[i] = next[i] | (is_kept && root == i ? PIXEL_HEAD : 0);
+  }
+  return kept;
+}
+
+#endif
