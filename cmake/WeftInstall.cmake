@@ -10,6 +10,9 @@ set_target_properties(weft weft_device PROPERTIES INSTALL_RPATH $ORIGIN)
 set_target_properties(weft_device PROPERTIES EXPORT_NAME device)
 install(TARGETS weft weft_device EXPORT WeftTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 
+set_target_properties(weft_program PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib})
+install(TARGETS weft_program)
+
 foreach(package utilities backends dataformats core library)
   install(DIRECTORY ${package}/include/ TYPE INCLUDE PATTERN internal EXCLUDE)
 endforeach()
