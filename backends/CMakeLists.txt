@@ -1,10 +1,17 @@
 add_library(weft_device SHARED
   src/allocator.c src/backend.c src/block_table.c src/cpu.c src/event.c src/notify.c src/stream.c
   src/token.c src/work.c
-  src/sim/sim.c src/cuda/absent.c)
+  src/sim/memory.c src/sim/queue.c src/sim/sim.c)
 add_library(Weft::device ALIAS weft_device)
 target_link_libraries(weft_device PRIVATE weft_utilities Threads::Threads)
 target_include_directories(weft_device PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/utilities/include>
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 set_target_properties(weft_device PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
+if(WEFT_HAS_CUDA)
+  target_sources(weft_device PRIVATE src/cuda/devices.c src/cuda/gpu.c src/cuda/probe.cu src/cuda/wait.c)
+  target_link_libraries(weft_device PRIVATE CUDA::cudart_static)
+else()
+  target_sources(weft_device PRIVATE src/cuda/absent.c)
+endif()

@@ -1,0 +1,120 @@
+/* The `cuda` backend: each entry is one call of the CUDA runtime. */
+#include "gpu.h"
+
+cudaStream_t weft_cuda_stream(weft_stream *stream) {
+  if (stream->ops != &cuda_ops) return NULL;
+  (void)gpu_use(stream->device); /* if the device is lost, the caller's own call says so */
+  return stream->native;
+}
+
+static weft_status launch(weft_stream *stream, const work *item) {
+  const weft_kernel_ *kernel = item->kernel;
+  bool tuned = kernel->tuned_cuda && stream->device->backend->options.tuning < WEFT_TUNING_PORTABLE;
+  weft_cuda_form_ *form = tuned ? kernel->tuned_cuda : kernel->cuda;
+  if (!form)
+    return weft_fail(WEFT_ERROR_UNAVAILABLE, "kernel '%s' was built without CUDA", kernel->name);
+  cudaError_t error = (cudaError_t)form(item->from, item->groups, stream->native);
+  if (error == cudaSuccess) return WEFT_OK;
+  return weft_explain(weft_cuda_status_(error, "the launch", __FILE__, __LINE__), "kernel '%s'",
+                      kernel->name);
+}
+
+static weft_status copy(const work *item, enum cudaMemcpyKind kind, cudaStream_t stream) {
+  return WEFT_CUDA_CHECK(cudaMemcpyAsync(item->to, item->from, item->bytes, kind, stream));
+}
+
+static weft_status submit(weft_stream *stream, const work *item) {
+  WEFT_TRY(gpu_use(stream->device));
+  cudaStream_t native = stream->native;
+  switch (item->kind) {
+  case WORK_KERNEL: return launch(stream, item);
+  case WORK_TO_DEVICE: return copy(item, cudaMemcpyHostToDevice, native);
+  case WORK_TO_HOST: return copy(item, cudaMemcpyDeviceToHost, native);
+  case WORK_ON_DEVICE: return copy(item, cudaMemcpyDeviceToDevice, native);
+  case WORK_FILL:
+    return WEFT_CUDA_CHECK(cudaMemsetAsync(item->to, item->byte, item->bytes, native));
+  case WORK_HOST_CALL: return WEFT_CUDA_CHECK(cudaLaunchHostFunc(native, item->call, item->to));
+  case WORK_RECORD: return WEFT_CUDA_CHECK(cudaEventRecord(item->event->native, native));
+  case WORK_WAIT: break;
+  }
+  return WEFT_CUDA_CHECK(cudaStreamWaitEvent(native, item->event->native, 0));
+}
+
+static weft_status stream_create(weft_stream *stream) {
+  cudaStream_t native;
+  WEFT_TRY(gpu_use(stream->device));
+  CUDA_TRY(cudaStreamCreateWithFlags(&native, cudaStreamNonBlocking));
+  stream->native = native;
+  return WEFT_OK;
+}
+
+static void stream_destroy(weft_stream *stream) {
+  if (gpu_use(stream->device) == WEFT_OK) cudaStreamDestroy(stream->native);
+}
+
+/* A stream that has failed will run nothing more. */
+static bool stream_is_idle(weft_stream *stream) {
+  return gpu_use(stream->device) != WEFT_OK || cudaStreamQuery(stream->native) != cudaErrorNotReady;
+}
+
+static void stream_drain(weft_stream *stream) {
+  if (gpu_use(stream->device) == WEFT_OK) cudaStreamSynchronize(stream->native);
+}
+
+static weft_status create_event(weft_event *event) {
+  static const unsigned flags[] = {[EVENT_PLAIN] = cudaEventDisableTiming,
+                                   [EVENT_TIMED] = cudaEventDefault,
+                                   [EVENT_BLOCKING] =
+                                       cudaEventDisableTiming | cudaEventBlockingSync};
+  cudaEvent_t native;
+  WEFT_TRY(gpu_use(event->device));
+  CUDA_TRY(cudaEventCreateWithFlags(&native, flags[event->kind]));
+  event->native = native;
+  return WEFT_OK;
+}
+
+static void destroy_event(weft_event *event) {
+  if (gpu_use(event->device) == WEFT_OK) cudaEventDestroy(event->native);
+}
+
+static weft_status time_events(weft_event *start, weft_event *end, double *seconds) {
+  float milliseconds;
+  WEFT_TRY(gpu_use(start->device));
+  CUDA_TRY(cudaEventElapsedTime(&milliseconds, start->native, end->native));
+  *seconds = milliseconds / 1e3;
+  return WEFT_OK;
+}
+
+/* Pinned memory goes through the first device, which has a context since its probe. */
+static weft_status allocate(weft_backend *backend, weft_device *device, size_t bytes,
+                            void **memory) {
+  WEFT_TRY(gpu_use(device ? device : backend->devices));
+  if (device) return WEFT_CUDA_CHECK(cudaMalloc(memory, bytes));
+  return WEFT_CUDA_CHECK(cudaHostAlloc(memory, bytes, cudaHostAllocPortable));
+}
+
+static void release(weft_backend *backend, weft_device *device, void *memory,
+                    size_t bytes WEFT_UNUSED) {
+  if (gpu_use(device ? device : backend->devices) != WEFT_OK) return;
+  (void)(device ? cudaFree(memory) : cudaFreeHost(memory));
+}
+
+const backend_ops cuda_ops = {
+    .name = "cuda",
+    .open = gpu_open,
+    .close = gpu_close,
+    .query = gpu_query,
+    .set_limit = gpu_set_limit,
+    .submit = submit,
+    .stream_create = stream_create,
+    .stream_destroy = stream_destroy,
+    .stream_is_idle = stream_is_idle,
+    .stream_drain = stream_drain,
+    .event_create = create_event,
+    .event_destroy = destroy_event,
+    .event_query = gpu_event_query,
+    .event_finish = gpu_event_finish,
+    .event_seconds = time_events,
+    .allocate = allocate,
+    .release = release,
+};
