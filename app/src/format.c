@@ -12,6 +12,17 @@ formatted format_bytes(double bytes) {
   return result;
 }
 
+formatted format_count(double count) {
+  char digits[24];
+  int length = snprintf(digits, sizeof digits, "%.0f", WEFT_MIN(count, 1e20));
+  formatted result = {""};
+  for (int from = 0, to = 0; from < length; from++) {
+    if (from > 0 && (length - from) % 3 == 0) result.text[to++] = ',';
+    result.text[to++] = digits[from];
+  }
+  return result;
+}
+
 json_t *format_json_text(const char *text) {
   if (!text) return json_null();
   char *valid = weft_text_as_utf8(text);

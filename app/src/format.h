@@ -14,6 +14,9 @@ typedef struct formatted {
 /* Such as "1.5 MiB". */
 formatted format_bytes(double bytes);
 
+/* A whole number, such as "1,234,567". */
+formatted format_count(double count);
+
 /* A JSON string of any bytes, and JSON's null for null. */
 json_t *format_json_text(const char *text);
 

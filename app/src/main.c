@@ -48,7 +48,7 @@ static weft_status find_command(const char *name, const command **found) {
                    name, nearest.hint);
 }
 
-static weft_status run_command(int argc, char **argv) {
+static weft_status dispatch(int argc, char **argv) {
   bool help = strcmp(argv[1], "help") == 0;
   const command *self;
   WEFT_TRY(find_command(argv[1 + help], &self));
@@ -90,7 +90,7 @@ int main(int argc, char **argv) {
   else if (is_help(argv[1]) || (argc == 2 && strcmp(argv[1], "help") == 0))
     print_commands(stdout);
   else
-    status = run_command(argc, argv);
+    status = dispatch(argc, argv);
   if ((fflush(stdout) != 0 || ferror(stdout)) && status == WEFT_OK)
     status = weft_fail_errno(WEFT_ERROR_IO, "cannot write to standard output");
   return command_exit_status(status);

@@ -80,7 +80,7 @@ static weft_status descend(arena *memory, const char *origin, const char *part, 
     node_path(parent, path);
     return weft_fail(WEFT_ERROR_CONFIG, "%s is a single value, with no '%s' in it", path, part);
   }
-  if (parent->kind == NODE_BLANK || parent->kind == NODE_NULL)
+  if (parent->kind != NODE_MAP && !parent->first)
     parent->kind = strcmp(part, "0") == 0 ? NODE_LIST : NODE_MAP;
   bool list = parent->kind == NODE_LIST;
   *at = node_find(parent, part);

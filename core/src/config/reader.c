@@ -28,7 +28,8 @@ bool reader_check(reader *self, const node *at, weft_status status) {
 }
 
 bool reader_expect(reader *self, const node *value, node_kind kind) {
-  if (value->kind == kind || (kind == NODE_MAP && value->kind == NODE_BLANK)) return true;
+  bool empty = value->kind != NODE_TEXT && value->kind != NODE_NULL && !value->first;
+  if (value->kind == kind || (kind == NODE_MAP && empty)) return true;
   reader_complain(self, value, "expected %s, found %s", node_kind_text(kind),
                   node_kind_text(value->kind));
   return false;

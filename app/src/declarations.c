@@ -1,0 +1,77 @@
+#include "declarations.h"
+
+#include "format.h"
+
+#include <weft/internal/kinds.h>
+#include <weft/internal/tables.h>
+
+static const char *const value_types[] = {
+    [WEFT_FIELD_FLAG] = "flag",         [WEFT_FIELD_I32] = "i32",
+    [WEFT_FIELD_U32] = "u32",           [WEFT_FIELD_I64] = "i64",
+    [WEFT_FIELD_U64] = "u64",           [WEFT_FIELD_F32] = "f32",
+    [WEFT_FIELD_F64] = "f64",           [WEFT_FIELD_TEXT] = "text",
+    [WEFT_FIELD_TEXTS] = "texts",       [WEFT_FIELD_NUMBERS] = "numbers",
+    [WEFT_FIELD_CHOICE] = "choice",     [WEFT_FIELD_BYTES] = "size",
+    [WEFT_FIELD_FILE] = "file",         [WEFT_FIELD_FILES] = "files",
+    [WEFT_FIELD_PRODUCTS] = "products",
+};
+
+static json_t *columns_json(const weft_schema *schema) {
+  json_t *columns = json_array();
+  for (uint32_t i = 0; schema && i < schema->column_count; i++) {
+    const weft_column *column = &schema->columns[i];
+    json_array_append_new(columns,
+                          json_pack("{so ss sb so}", "name", format_json_text(column->name), "type",
+                                    weft_type_name(column->type), "list", column->list, "unit",
+                                    format_json_text(column->unit)));
+  }
+  return columns;
+}
+
+static json_t *field_json(const weft_field *field) {
+  bool port = field->kind >= WEFT_FIELD_INPUT;
+  const char *type = !port           ? value_types[field->kind]
+                     : field->schema ? field->schema->name
+                                     : "any table";
+  json_t *object = json_pack("{so so so}", "name", format_json_text(field->name), "type",
+                             format_json_text(type), "help", format_json_text(field->help));
+  if (field->kind <= WEFT_FIELD_INPUT) {
+    json_object_set_new(object, "required", json_boolean(!field->optional && !field->fallback));
+    json_object_set_new(object, "default", format_json_text(field->fallback));
+  }
+  if (field->choices) json_object_set_new(object, "choices", format_json_text(field->choices));
+  if (field->min != 0 || field->max != 0) json_object_set_new(object, "min", json_real(field->min));
+  if (field->max != 0) json_object_set_new(object, "max", json_real(field->max));
+  if (port && field->schema) {
+    json_object_set_new(object, "extent", json_string(weft_extent_text(field->extent)));
+    json_object_set_new(object, "columns", columns_json(field->schema));
+  }
+  return object;
+}
+
+static json_t *places_json(const weft_module_type *type) {
+  json_t *places = json_array();
+  if (!type->device.produce || type->host.produce || type->host.each_event)
+    json_array_append_new(places, json_string("host"));
+  unsigned backends = !type->device.produce ? 0 : type->backends ? type->backends : ~0u;
+  if (backends & WEFT_ON_CPU) json_array_append_new(places, json_string("cpu"));
+  if (backends & WEFT_ON_SIM) json_array_append_new(places, json_string("sim"));
+  if (backends & WEFT_ON_CUDA) json_array_append_new(places, json_string("cuda"));
+  return places;
+}
+
+json_t *declaration_json(const weft_module_type *type) {
+  json_t *object =
+      json_pack("{so ss ss so so s[] s[] s[] s[]}", "name", format_json_text(type->name), "kind",
+                weft_kind_name(type->kind), "section", weft_kind_section(type->kind), "help",
+                format_json_text(type->help), "runs_on", places_json(type), "parameters", "inputs",
+                "outputs", "accumulators");
+  for (const weft_field *field = type->fields; field && field->name; field++) {
+    const char *group = field->kind == WEFT_FIELD_INPUT         ? "inputs"
+                        : field->kind == WEFT_FIELD_OUTPUT      ? "outputs"
+                        : field->kind == WEFT_FIELD_ACCUMULATOR ? "accumulators"
+                                                                : "parameters";
+    json_array_append_new(json_object_get(object, group), field_json(field));
+  }
+  return object;
+}

@@ -1,0 +1,44 @@
+#include "format.h"
+#include "outcome.h"
+
+#include <string.h>
+#include <weft/internal/basics.h>
+
+static const char *plural(uint32_t count) {
+  return count == 1 ? "" : "s";
+}
+
+static void print_modules(const weft_report *report, const weft_outline *outline) {
+  int width = 10;
+  for (uint32_t i = 0; i < outline->module_count; i++)
+    width = WEFT_MAX(width, (int)strlen(outline->modules[i].label));
+  fprintf(stderr, "%-*s  %-7s %9s %9s %9s\n", width + 2, "Seconds", "on", "host", "device",
+          "copies");
+  for (uint32_t i = 0; i < outline->module_count; i++) {
+    const weft_module_view *module = &outline->modules[i];
+    if (module->kind == WEFT_SERVICE || module->kind == WEFT_CONDITIONS) continue;
+    module_times times = module_times_of(report, module->label);
+    fprintf(stderr, "  %-*s  %-7s %9.3f %9.3f %9.3f\n", width, module->label, module->backend,
+            times.host, times.device, times.copies);
+  }
+}
+
+void summary_print(const weft_job *job) {
+  const weft_report *report = weft_job_report(job);
+  fprintf(stderr, "Events        %s read, %s written, %s rejected, %s failed\n",
+          format_count(report->events_read).text, format_count(report->events_written).text,
+          format_count(report->events_rejected).text, format_count(report->events_failed).text);
+  fprintf(stderr, "Rate          %s events/s over %.3f s\n",
+          format_count(report->seconds > 0 ? report->events_read / report->seconds : 0).text,
+          report->seconds);
+  fprintf(stderr, "Backend       %s: %u device%s, %u thread%s, %u slot%s, batches of up to %u\n",
+          report->backend, report->devices, plural(report->devices), report->threads,
+          plural(report->threads), report->slots, plural(report->slots), report->batch);
+  if (report->backend_reason[0]) fprintf(stderr, "Not cuda      %s\n", report->backend_reason);
+  fprintf(stderr, "Copied        %s to the device, %s to the host\n",
+          format_bytes(report->bytes_to_device).text, format_bytes(report->bytes_to_host).text);
+  fprintf(stderr, "Peak memory   %s on the device, %s on the host\n",
+          format_bytes(report->peak_device_bytes).text, format_bytes(report->peak_host_bytes).text);
+  print_modules(report, weft_job_outline(job));
+  fprintf(stderr, "Limited by    %s\n", bottleneck_of(job).text);
+}
