@@ -3,6 +3,7 @@
 
 #include "backend.h"
 #include "block_table.h"
+#include "recording.h"
 
 enum {
   LARGEST_LOG2 = 46,
@@ -195,6 +196,10 @@ static void mark_last_use(block *freed, weft_stream *stream) {
 
 void weft_free(weft_allocator *allocator, weft_stream *stream, void *memory) {
   if (!memory) return;
+  if (stream && stream->recording) {
+    recording_keep_block(stream->recording, allocator, memory);
+    return;
+  }
   if (stream && stream->ops->synchronous) stream = NULL;
   pthread_mutex_lock(&allocator->lock);
   block *freed = block_table_find(&allocator->blocks, memory);

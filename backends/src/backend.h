@@ -10,6 +10,7 @@
 #include "work.h"
 
 typedef struct notifier notifier;
+typedef struct recording recording;
 
 /* An optional entry that is null has nothing to do. All but `open` and `close` are thread-safe. */
 typedef struct backend_ops {
@@ -35,6 +36,12 @@ typedef struct backend_ops {
   weft_status (*event_finish)(weft_event *event); /* even if it fails, the work is over */
   weft_status (*event_seconds)(weft_event *start, weft_event *end, double *seconds);
 
+  /* Optional: turns the work of a stream, and of those that wait for it, into a native graph. */
+  weft_status (*capture_begin)(weft_stream *origin);
+  weft_status (*capture_end)(weft_stream *origin, void **graph);
+  weft_status (*graph_launch)(void *graph, weft_stream *stream);
+  void (*graph_destroy)(void *graph);
+
   /* A null `device` stands for pinned host memory. */
   weft_status (*allocate)(weft_backend *backend, weft_device *device, size_t bytes, void **memory);
   void (*release)(weft_backend *backend, weft_device *device, void *memory, size_t bytes);
@@ -55,7 +62,7 @@ struct weft_backend {
   weft_device *devices;
   weft_allocator *pinned;
   notifier *notifier;
-  _Atomic uint64_t calls;
+  _Atomic uint64_t calls, tokens; /* how many have been numbered */
 };
 
 /* A blocking event puts the thread that waits for it to sleep, and costs more than a plain one. */
@@ -69,7 +76,7 @@ struct weft_device {
   _Atomic uint64_t to_device, to_host;
 
   pthread_mutex_t lock; /* guards the lists */
-  weft_stream *streams, *cached_streams, *last_cached_stream;
+  weft_stream *streams, *cached_streams, *last_cached_stream, *private_streams;
   weft_event *events, *cached_events[EVENT_KINDS];
 };
 
@@ -77,6 +84,7 @@ struct weft_stream {
   weft_device *device;
   const backend_ops *ops;
   void *native;
+  recording *recording; /* if its work is noted instead of run */
   weft_stream *next, *next_cached;
   struct notice *notices, *last_notice; /* the notifier's */
 };
@@ -95,6 +103,14 @@ struct weft_event {
 void busy_lock_init(pthread_mutex_t *lock);
 
 weft_status stream_submit(weft_stream *stream, const work *item);
+weft_status stream_check_waitable(const weft_stream *stream);
+void stream_count_traffic(const weft_stream *stream, const work *item);
+
+/* Streams for recordings have a cache of their own. A token may record an event on any stream that
+ * it has ever been given, and that must not end up in a recording. */
+weft_status stream_create_private(weft_device *device, weft_stream **stream);
+void stream_destroy_private(weft_stream *stream);
+
 void streams_drain(weft_device *device);
 void streams_close(weft_device *device);
 

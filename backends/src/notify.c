@@ -93,6 +93,7 @@ static weft_status append(notifier *self, weft_stream *stream, notice wanted, wa
 
 weft_status weft_stream_notify(weft_stream *stream, void (*done)(void *data, weft_status status),
                                void *data) {
+  WEFT_TRY(stream_check_waitable(stream));
   if (stream->ops->synchronous) {
     done(data, WEFT_OK);
     return WEFT_OK;

@@ -1,4 +1,5 @@
 #include "backend.h"
+#include "recording.h"
 
 static weft_stream *take_oldest(weft_device *device) {
   pthread_mutex_lock(&device->lock);
@@ -52,6 +53,21 @@ void weft_stream_destroy(weft_stream *stream) {
   pthread_mutex_unlock(&device->lock);
 }
 
+weft_status stream_create_private(weft_device *device, weft_stream **stream) {
+  pthread_mutex_lock(&device->lock);
+  *stream = device->private_streams;
+  if (*stream) device->private_streams = (*stream)->next_cached;
+  pthread_mutex_unlock(&device->lock);
+  return *stream ? WEFT_OK : make_stream(device, stream);
+}
+
+void stream_destroy_private(weft_stream *stream) {
+  pthread_mutex_lock(&stream->device->lock);
+  stream->next_cached = stream->device->private_streams;
+  stream->device->private_streams = stream;
+  pthread_mutex_unlock(&stream->device->lock);
+}
+
 void streams_drain(weft_device *device) {
   for (weft_stream *stream = device->streams; stream; stream = stream->next)
     if (!stream->ops->synchronous) stream->ops->stream_drain(stream);
@@ -69,8 +85,22 @@ weft_device *weft_stream_device(const weft_stream *stream) {
   return stream->device;
 }
 
+void stream_count_traffic(const weft_stream *stream, const work *item) {
+  if (stream->ops->synchronous) return;
+  if (item->kind == WORK_TO_DEVICE) stream->device->to_device += item->bytes;
+  if (item->kind == WORK_TO_HOST) stream->device->to_host += item->bytes;
+}
+
 weft_status stream_submit(weft_stream *stream, const work *item) {
-  return stream->ops->submit(stream, item);
+  if (stream->recording) return recording_note(stream->recording, stream, item);
+  WEFT_TRY(stream->ops->submit(stream, item));
+  stream_count_traffic(stream, item);
+  return WEFT_OK;
+}
+
+weft_status stream_check_waitable(const weft_stream *stream) {
+  if (!stream->recording) return WEFT_OK;
+  return weft_fail(WEFT_ERROR_MISUSE, "the host cannot wait for a stream that is being recorded");
 }
 
 weft_status stream_mark_or_drain(weft_stream *stream, event_kind kind, weft_event **event) {
@@ -84,6 +114,7 @@ weft_status stream_mark_or_drain(weft_stream *stream, event_kind kind, weft_even
 }
 
 weft_status weft_stream_finish(weft_stream *stream) {
+  WEFT_TRY(stream_check_waitable(stream));
   if (stream->ops->synchronous) return WEFT_OK;
   weft_event *end;
   WEFT_TRY(stream_mark_or_drain(stream, EVENT_BLOCKING, &end));
@@ -103,11 +134,7 @@ static weft_status copy(weft_stream *stream, work_kind kind, void *to, const voi
                         size_t bytes) {
   if (bytes == 0) return WEFT_OK;
   if (!to || !from) return weft_fail(WEFT_ERROR_MISUSE, "a copy names a null pointer");
-  WEFT_TRY(stream_submit(stream, &(work){kind, .to = to, .from = from, .bytes = bytes}));
-  if (stream->ops->synchronous) return WEFT_OK;
-  if (kind == WORK_TO_DEVICE) stream->device->to_device += bytes;
-  if (kind == WORK_TO_HOST) stream->device->to_host += bytes;
-  return WEFT_OK;
+  return stream_submit(stream, &(work){kind, .to = to, .from = from, .bytes = bytes});
 }
 
 weft_status weft_copy_to_device(weft_stream *stream, void *to, const void *from, size_t bytes) {

@@ -6,22 +6,34 @@
 weft_status weft_token_create(weft_backend *backend, weft_token **token) {
   WEFT_TRY(WEFT_NEW(*token, 1));
   (*token)->backend = backend;
+  (*token)->number = ++backend->tokens;
+  (*token)->turn = (pthread_mutex_t)PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
   busy_lock_init(&(*token)->lock);
   return WEFT_OK;
 }
 
-static void set_user(token_user *user, weft_stream *stream) {
-  weft_event_destroy(user->end);
-  *user = (token_user){.stream = stream};
+static const token_user nobody = {0};
+
+static void set_user(token_user *place, token_user user) {
+  event_share(user.end);
+  weft_event_destroy(place->end);
+  *place = user;
 }
 
-static void set_writer(weft_token *token, weft_stream *stream) {
-  set_user(&token->writer, stream);
-  while (token->reader_count) set_user(&token->readers[--token->reader_count], NULL);
+static void set_outcome(weft_token *token, failure *outcome) {
+  if (outcome == token->outcome) return;
+  failure_drop(token->outcome);
+  token->outcome = failure_share(outcome);
+}
+
+static void set_writer(weft_token *token, token_user writer, failure *outcome) {
+  set_user(&token->writer, writer);
+  set_outcome(token, outcome);
+  while (token->reader_count) set_user(&token->readers[--token->reader_count], nobody);
 }
 
 void weft_token_reset(weft_token *token) {
-  set_writer(token, NULL);
+  set_writer(token, nobody, NULL);
 }
 
 void weft_token_destroy(weft_token *token) {
@@ -37,8 +49,8 @@ static token_user *find_reader(weft_token *token, const weft_stream *stream) {
   return NULL;
 }
 
-static weft_status add_reader(weft_token *token, weft_stream *stream) {
-  token_user *reader = find_reader(token, stream);
+static weft_status add_reader(weft_token *token, token_user user) {
+  token_user *reader = find_reader(token, user.stream);
   if (!reader) {
     if (token->reader_count == token->reader_room) {
       size_t room = 2 * token->reader_room + 2;
@@ -50,7 +62,7 @@ static weft_status add_reader(weft_token *token, weft_stream *stream) {
     reader = &token->readers[token->reader_count++];
     reader->end = NULL;
   }
-  set_user(reader, stream);
+  set_user(reader, user);
   return WEFT_OK;
 }
 
@@ -62,14 +74,13 @@ static size_t predecessors(weft_token *token, weft_access access, token_user **u
 }
 
 static weft_status mark(token_user *user) {
-  if (user->end || !user->stream) return WEFT_OK;
-  WEFT_TRY(weft_event_create(user->stream->device, &user->end));
-  weft_status status = weft_event_record(user->end, user->stream);
-  if (status != WEFT_OK) set_user(user, user->stream);
-  return status;
+  if (!user->stream) return WEFT_OK;
+  if (!user->end) WEFT_TRY(weft_event_create(user->stream->device, &user->end));
+  return user->end->recorded ? WEFT_OK : weft_event_record(user->end, user->stream);
 }
 
 static weft_status order(weft_token *token, weft_access access, weft_stream *stream) {
+  if (access & WEFT_READ) WEFT_TRY(failure_raise(token->outcome));
   if (access == WEFT_READ && find_reader(token, stream)) return WEFT_OK;
   token_user *users;
   for (size_t i = predecessors(token, access, &users); i--;) {
@@ -80,7 +91,7 @@ static weft_status order(weft_token *token, weft_access access, weft_stream *str
   return WEFT_OK;
 }
 
-static weft_status check(const weft_token *token, weft_access access, const weft_stream *stream) {
+weft_status token_check(const weft_token *token, weft_access access, const weft_stream *stream) {
   if (access < WEFT_READ || access > WEFT_READ_WRITE)
     return weft_fail(WEFT_ERROR_MISUSE, "%d is no way to access a token", (int)access);
   if (stream && stream->device->backend != token->backend)
@@ -89,18 +100,56 @@ static weft_status check(const weft_token *token, weft_access access, const weft
 }
 
 weft_status weft_token_acquire(weft_token *token, weft_access access, weft_stream *stream) {
-  WEFT_TRY(check(token, access, stream));
+  WEFT_TRY(token_check(token, access, stream));
   pthread_mutex_lock(&token->lock);
   weft_status status = order(token, access, stream);
   pthread_mutex_unlock(&token->lock);
   return status;
 }
 
-weft_status weft_token_release(weft_token *token, weft_access access, weft_stream *stream) {
-  WEFT_TRY(check(token, access, stream));
+weft_status token_release(weft_token *token, weft_access access, token_user user,
+                          failure *outcome) {
   pthread_mutex_lock(&token->lock);
-  weft_status status = access == WEFT_READ ? add_reader(token, stream) : WEFT_OK;
-  if (access != WEFT_READ) set_writer(token, stream);
+  weft_status status = access == WEFT_READ ? add_reader(token, user) : WEFT_OK;
+  if (access != WEFT_READ) set_writer(token, user, outcome);
+  pthread_mutex_unlock(&token->lock);
+  return status;
+}
+
+weft_status weft_token_release(weft_token *token, weft_access access, weft_stream *stream) {
+  WEFT_TRY(token_check(token, access, stream));
+  return token_release(token, access, (token_user){stream, NULL}, NULL);
+}
+
+void token_blame(weft_token *token, failure *outcome) {
+  pthread_mutex_lock(&token->lock);
+  set_outcome(token, outcome);
+  pthread_mutex_unlock(&token->lock);
+}
+
+bool token_has_predecessor(weft_token *token, weft_access access,
+                           bool (*accept)(const token_user *user, void *data), void *data) {
+  bool found = false;
+  token_user *users;
+  pthread_mutex_lock(&token->lock);
+  for (size_t i = predecessors(token, access, &users); !found && i--;)
+    found = accept(&users[i], data);
+  pthread_mutex_unlock(&token->lock);
+  return found;
+}
+
+bool token_would_forget(weft_token *token, weft_access access, token_user user) {
+  pthread_mutex_lock(&token->lock);
+  const token_user *reader = find_reader(token, user.stream);
+  bool forgets =
+      (reader && reader->end == user.end) || (access != WEFT_READ && token->writer.end == user.end);
+  pthread_mutex_unlock(&token->lock);
+  return forgets;
+}
+
+static weft_status raise_outcome(weft_token *token) {
+  pthread_mutex_lock(&token->lock);
+  weft_status status = failure_raise(token->outcome);
   pthread_mutex_unlock(&token->lock);
   return status;
 }
@@ -118,9 +167,9 @@ weft_status weft_token_query(weft_token *token, bool *ready) {
   weft_event *end = event_share(token->writer.end);
   pthread_mutex_unlock(&token->lock);
   *ready = status == WEFT_OK;
-  if (end) status = weft_event_query(end, ready);
+  if (end && *ready) status = weft_event_query(end, ready);
   weft_event_destroy(end);
-  return status;
+  return status == WEFT_OK ? raise_outcome(token) : status;
 }
 
 static weft_status copy_predecessors(weft_token *token, weft_access access, token_user **copies,
@@ -135,7 +184,7 @@ static weft_status copy_predecessors(weft_token *token, weft_access access, toke
 
 /* Waits without the lock, so that other threads can go on queuing work. */
 weft_status weft_token_wait(weft_token *token, weft_access access) {
-  WEFT_TRY(check(token, access, NULL));
+  WEFT_TRY(token_check(token, access, NULL));
   token_user *users;
   size_t count;
   pthread_mutex_lock(&token->lock);
@@ -144,10 +193,12 @@ weft_status weft_token_wait(weft_token *token, weft_access access) {
   WEFT_TRY(status);
   weft_error first = {0};
   for (token_user *user = users; user < users + count; user++) {
+    bool marked = user->end && user->end->recorded;
     weft_error_keep(&first,
-                    user->end ? weft_event_finish(user->end) : weft_stream_finish(user->stream));
+                    marked ? weft_event_finish(user->end) : weft_stream_finish(user->stream));
     weft_event_destroy(user->end);
   }
   free(users);
+  WEFT_TRY(raise_outcome(token));
   return weft_error_raise(&first);
 }

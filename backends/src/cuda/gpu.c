@@ -85,6 +85,32 @@ static weft_status time_events(weft_event *start, weft_event *end, double *secon
   return WEFT_OK;
 }
 
+/* Relaxed, so that any thread may add to the capture, and may allocate meanwhile. */
+static weft_status capture_begin(weft_stream *origin) {
+  WEFT_TRY(gpu_use(origin->device));
+  return WEFT_CUDA_CHECK(cudaStreamBeginCapture(origin->native, cudaStreamCaptureModeRelaxed));
+}
+
+static weft_status capture_end(weft_stream *origin, void **graph) {
+  cudaGraph_t captured;
+  cudaGraphExec_t executable;
+  WEFT_TRY(gpu_use(origin->device));
+  CUDA_TRY(cudaStreamEndCapture(origin->native, &captured));
+  weft_status status = WEFT_CUDA_CHECK(cudaGraphInstantiateWithFlags(&executable, captured, 0));
+  cudaGraphDestroy(captured);
+  if (status == WEFT_OK) *graph = executable;
+  return status;
+}
+
+static weft_status graph_launch(void *graph, weft_stream *stream) {
+  WEFT_TRY(gpu_use(stream->device));
+  return WEFT_CUDA_CHECK(cudaGraphLaunch(graph, stream->native));
+}
+
+static void graph_destroy(void *graph) {
+  cudaGraphExecDestroy(graph);
+}
+
 /* Pinned memory goes through the first device, which has a context since its probe. */
 static weft_status allocate(weft_backend *backend, weft_device *device, size_t bytes,
                             void **memory) {
@@ -115,6 +141,10 @@ const backend_ops cuda_ops = {
     .event_query = gpu_event_query,
     .event_finish = gpu_event_finish,
     .event_seconds = time_events,
+    .capture_begin = capture_begin,
+    .capture_end = capture_end,
+    .graph_launch = graph_launch,
+    .graph_destroy = graph_destroy,
     .allocate = allocate,
     .release = release,
 };
