@@ -57,14 +57,24 @@ static void print_type(const json_t *type) {
   }
 }
 
-static weft_status describe_one(const weft_registry *registry, const char *name, bool json) {
-  const weft_module_type *type;
-  WEFT_TRY(weft_registry_find(registry, name, &type));
+static weft_status describe_type(const weft_module_type *type, bool json) {
   json_t *declaration = declaration_json(type);
   WEFT_TRY(weft_allocated(declaration));
   if (json) return format_json(stdout, declaration);
   print_type(declaration);
   json_decref(declaration);
+  return WEFT_OK;
+}
+
+/* A source and an output may share the name. As JSON, each is a value of its own. */
+static weft_status describe_one(const weft_registry *registry, const char *name, bool json) {
+  const weft_module_type *first, *type;
+  WEFT_TRY(weft_registry_find(registry, name, &first));
+  for (uint32_t i = 0; (type = weft_registry_at(registry, i)); i++) {
+    if (strcmp(type->name, name) != 0) continue;
+    if (type != first && !json) putchar('\n');
+    WEFT_TRY(describe_type(type, json));
+  }
   return WEFT_OK;
 }
 

@@ -29,7 +29,10 @@ static const weft_module_type *read_type(reader *self, const node *map, const ch
   weft_status status = weft_registry_find(self->registry, name->text, &type);
   if (status != WEFT_OK && self->plugin_failed) return NULL;
   if (!reader_check(self, name, status)) return NULL;
-  if (strcmp(weft_kind_section(type->kind), section) == 0) return type;
+  const weft_module_type *each;
+  for (uint32_t i = 0; (each = weft_registry_at(self->registry, i)); i++)
+    if (strcmp(each->name, type->name) == 0 && strcmp(weft_kind_section(each->kind), section) == 0)
+      return each;
   reader_complain(self, name, "'%s' belongs under '%s', not '%s'", type->name,
                   weft_kind_section(type->kind), section);
   return NULL;

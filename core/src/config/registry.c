@@ -27,10 +27,21 @@ static const weft_module_type *lookup(const weft_registry *self, const char *nam
   return NULL;
 }
 
+/* The source and the output of one file format may share its name. */
+static bool name_is_taken(const weft_registry *self, const weft_module_type *type) {
+  for (uint32_t i = 0; i < self->count; i++) {
+    const weft_module_type *other = self->types[i];
+    bool pair = (other->kind == WEFT_SOURCE && type->kind == WEFT_WRITER) ||
+                (other->kind == WEFT_WRITER && type->kind == WEFT_SOURCE);
+    if (!pair && strcmp(other->name, type->name) == 0) return true;
+  }
+  return false;
+}
+
 weft_status weft_registry_add(weft_registry *registry, const weft_module_type *type) {
   if (!type || !type->name || !type->name[0])
     return weft_fail(WEFT_ERROR_MISUSE, "a module type has no name");
-  if (lookup(registry, type->name))
+  if (name_is_taken(registry, type))
     return weft_fail(WEFT_ERROR_CONFIG, "the type name '%s' is given twice", type->name);
   WEFT_TRY(weft_explain(declaration_check(type), "type '%s'", type->name));
   const weft_module_type **types =
