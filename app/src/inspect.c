@@ -1,0 +1,46 @@
+#include "inspect.h"
+
+#include "command.h"
+
+#include <stdio.h>
+
+static weft_status print_configuration(weft_store *store) {
+  const weft_record *record;
+  WEFT_TRY(weft_store_record(store, &record));
+  if (!record)
+    return weft_fail(WEFT_ERROR_DATA, "%s has no provenance", weft_store_view_of(store).path);
+  fputs(record->configuration, stdout);
+  return WEFT_OK;
+}
+
+static weft_status run(const arguments *args) {
+  bool json = option_flag(args, "json"), config = option_flag(args, "config");
+  const char *event = option_text(args, "event");
+  if (config && (json || event))
+    return weft_fail(WEFT_ERROR_CONFIG, "--config does not go with --event or --json");
+  weft_store *store;
+  WEFT_TRY(weft_store_open(args->operands[0], &store));
+  weft_status status = config  ? print_configuration(store)
+                       : event ? inspect_event(store, event, json)
+                               : inspect_file(store, json);
+  weft_store_close(store);
+  return status;
+}
+
+const command inspect_command = {
+    .name = "inspect",
+    .operands = "FILE",
+    .least = 1,
+    .most = 1,
+    .summary = "Shows an output's tables, counts, sizes and provenance, or one of its events.",
+    .details = "It also reads the .part of a job that is running or was killed.",
+    .example = "weft inspect clusters.h5 --event 7",
+    .options =
+        (const option[]){
+            {"event", "N", "print the event with this number, or with the id RUN:LUMI:EVENT"},
+            {"config", NULL, "print the configuration, which runs the job again"},
+            {"json", NULL, "write JSON"},
+            {0},
+        },
+    .run = run,
+};

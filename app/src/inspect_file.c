@@ -1,0 +1,162 @@
+#include "format.h"
+#include "inspect.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <weft/internal/basics.h>
+#include <weft/internal/tables.h>
+
+typedef struct {
+  uint64_t rows, bytes;
+} table_size;
+
+typedef struct {
+  weft_store_view file;
+  weft_commit last;
+  uint64_t commits;
+  table_size *sizes;
+  weft_results results;
+  const weft_record *record;
+} contents;
+
+static weft_status gather(weft_store *store, contents *it) {
+  it->file = weft_store_view_of(store);
+  WEFT_TRY(weft_store_last_commit(store, &it->last, &it->commits));
+  WEFT_TRY(WEFT_NEW(it->sizes, it->file.table_count));
+  for (uint32_t t = 0; t < it->file.table_count; t++)
+    WEFT_TRY(weft_store_measure(store, t, &it->sizes[t].rows, &it->sizes[t].bytes));
+  WEFT_TRY(weft_store_results(store, &it->results));
+  return weft_store_record(store, &it->record);
+}
+
+static const char *state_of(const contents *it) {
+  if (it->file.unclosed) return "running or killed";
+  if (!it->record) return "not written by a job";
+  return it->record->finished ? "finished" : "unfinished";
+}
+
+static void print_columns(const weft_schema *schema) {
+  for (uint32_t c = 0; c < schema->column_count; c++) {
+    const weft_column *column = &schema->columns[c];
+    printf("    %-16s %s%s", column->name, column->list ? "list of " : "",
+           weft_type_name(column->type));
+    if (column->unit) printf(" [%s]", column->unit);
+    putchar('\n');
+  }
+}
+
+static void print_lines(const char *title, const char *lines) {
+  for (; *lines; title = "") {
+    int length = (int)strcspn(lines, "\n");
+    printf("  %-8s %.*s\n", title, length, lines);
+    lines += length + (lines[length] == '\n');
+  }
+}
+
+static void print_record(const weft_record *record) {
+  enum { MOST_SHOWN = 20 };
+  printf("\nWritten by Weft %s, as output '%s'\n", record->version, record->output);
+  if (record->shards > 1)
+    printf("  shard    %" PRId64 " of %" PRId64 "\n", record->shard, record->shards);
+  print_lines("backend", record->backend);
+  print_lines("because", record->backend_reason);
+  print_lines("devices", record->devices);
+  print_lines("history", record->history);
+  for (uint32_t i = 0; i < WEFT_MIN(record->input_count, MOST_SHOWN); i++) {
+    const weft_stored_input *input = &record->inputs[i];
+    printf("  %-8s %s: %s, %s, CRC-32C %08x%s\n", i ? "" : "inputs", input->label, input->path,
+           format_bytes(input->bytes).text, input->crc32c, input->sampled ? " of samples" : "");
+  }
+  if (record->input_count > MOST_SHOWN)
+    printf("           and %u more, which --json lists\n", record->input_count - MOST_SHOWN);
+}
+
+static void print_contents(const contents *it) {
+  printf("%s: %" PRIu64 " events, %s\n", it->file.path, it->file.events, state_of(it));
+  if (it->commits)
+    printf("%" PRIu64 " read, %" PRIu64 " written, %" PRIu64 " rejected and %" PRIu64
+           " failed, by commit %" PRIu64 "\n",
+           it->last.read, it->last.written, it->last.rejected, it->last.failed, it->commits);
+  for (uint32_t t = 0; t < it->file.table_count; t++) {
+    const weft_stored_table *table = &it->file.tables[t];
+    table_size size = it->sizes[t];
+    printf("\n/events/%s: %" PRIu64 " rows%s, %s", table->name, size.rows,
+           table->extent == WEFT_PER_EVENT ? " (one per event)" : "",
+           format_bytes(size.bytes).text);
+    if (size.rows) printf(", %.2f bytes a row", (double)size.bytes / (double)size.rows);
+    putchar('\n');
+    print_columns(&table->schema);
+  }
+  for (uint32_t i = 0; i < it->results.count; i++) {
+    const weft_result *result = &it->results.items[i];
+    printf("\n/job/%s: %u rows, %s %s\n", result->name, result->table.capacity, result->role,
+           result->origin);
+    print_columns(result->table.schema);
+  }
+  if (it->record) print_record(it->record);
+}
+
+static json_t *table_json(const char *name, const weft_schema *schema, uint64_t rows) {
+  json_t *columns = json_array();
+  for (uint32_t c = 0; c < schema->column_count; c++) {
+    const weft_column *column = &schema->columns[c];
+    json_array_append_new(columns,
+                          json_pack("{so ss sb so}", "name", format_json_text(column->name), "type",
+                                    weft_type_name(column->type), "list", column->list, "unit",
+                                    format_json_text(column->unit)));
+  }
+  return json_pack("{so sI so}", "name", format_json_text(name), "rows", (json_int_t)rows,
+                   "columns", columns);
+}
+
+static json_t *record_json(const weft_record *record) {
+  if (!record) return json_null();
+  json_t *inputs = json_array();
+  for (uint32_t i = 0; i < record->input_count; i++) {
+    const weft_stored_input *input = &record->inputs[i];
+    json_array_append_new(
+        inputs, json_pack("{so so sI sI sb}", "label", format_json_text(input->label), "path",
+                          format_json_text(input->path), "bytes", (json_int_t)input->bytes,
+                          "crc32c", (json_int_t)input->crc32c, "sampled", input->sampled));
+  }
+  json_t *object = json_pack("{sI sI so}", "shard", (json_int_t)record->shard, "shards",
+                             (json_int_t)record->shards, "inputs", inputs);
+#define ADD_TEXT(name) json_object_set_new(object, #name, format_json_text(record->name));
+  WEFT_RECORD_TEXTS(ADD_TEXT)
+  return object;
+}
+
+static json_t *contents_json(const contents *it) {
+  json_t *tables = json_array(), *results = json_array();
+  for (uint32_t t = 0; t < it->file.table_count; t++) {
+    const weft_stored_table *table = &it->file.tables[t];
+    json_t *object = table_json(table->name, &table->schema, it->sizes[t].rows);
+    json_object_set_new(object, "per_event", json_boolean(table->extent == WEFT_PER_EVENT));
+    json_object_set_new(object, "bytes", json_integer((json_int_t)it->sizes[t].bytes));
+    json_array_append_new(tables, object);
+  }
+  for (uint32_t i = 0; i < it->results.count; i++) {
+    const weft_result *result = &it->results.items[i];
+    json_t *object = table_json(result->name, result->table.schema, result->table.capacity);
+    json_object_set_new(object, "origin", format_json_text(result->origin));
+    json_object_set_new(object, "role", format_json_text(result->role));
+    json_array_append_new(results, object);
+  }
+  return json_pack("{so si ss sI sI sI sI sI so so so}", "file", format_json_text(it->file.path),
+                   "format", WEFT_FORMAT, "state", state_of(it), "events",
+                   (json_int_t)it->file.events, "commits", (json_int_t)it->commits, "events_read",
+                   (json_int_t)it->last.read, "events_rejected", (json_int_t)it->last.rejected,
+                   "events_failed", (json_int_t)it->last.failed, "tables", tables, "job", results,
+                   "provenance", record_json(it->record));
+}
+
+weft_status inspect_file(weft_store *store, bool json) {
+  contents it = {0};
+  weft_status status = gather(store, &it);
+  if (status == WEFT_OK && json)
+    status = format_json(stdout, contents_json(&it));
+  else if (status == WEFT_OK)
+    print_contents(&it);
+  free(it.sizes);
+  return status;
+}

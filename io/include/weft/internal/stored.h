@@ -1,0 +1,113 @@
+/* Weft's HDF5 files, for the commands that look at them, recover them and merge them.
+ * docs/file-format.md describes the format. */
+#ifndef WEFT_INTERNAL_STORED_H
+#define WEFT_INTERNAL_STORED_H
+
+#include <weft/internal/outputs.h>
+
+enum { WEFT_FORMAT = 1 };
+
+/* A table under /events. */
+typedef struct weft_stored_table {
+  const char *name;
+  weft_schema schema;
+  weft_extent extent;
+} weft_stored_table;
+
+/* A row of /commits. */
+typedef struct weft_commit {
+  uint64_t position, read, written, rejected, failed;
+} weft_commit;
+
+/* A table under /job. */
+typedef struct weft_result {
+  const char *name, *origin;
+  const char *role;    /* "accumulator", "summary" or "conditions" */
+  weft_progress until; /* up to where an accumulator has counted */
+  weft_table table;
+} weft_result;
+
+typedef struct weft_results {
+  uint32_t count;
+  weft_result *items;
+} weft_results;
+
+typedef struct weft_stored_input {
+  const char *label, *path;
+  uint64_t bytes;
+  int64_t modified; /* nanoseconds since 1970 */
+  uint32_t crc32c;
+  uint8_t sampled; /* the checksum covers only a few blocks */
+} weft_stored_input;
+
+#define WEFT_RECORD_TEXTS(X)                                                                       \
+  X(version)                                                                                       \
+  X(configuration) X(settings) X(output) X(backend) X(backend_reason) X(devices) X(history)
+
+/* /provenance. */
+typedef struct weft_record {
+#define WEFT_RECORD_MEMBER_(name) const char *name;
+  WEFT_RECORD_TEXTS(WEFT_RECORD_MEMBER_)
+  int64_t shard, shards, finished;
+  uint32_t input_count;
+  weft_stored_input *inputs;
+} weft_record;
+
+/* A file that is open for reading. It shows the events that were committed when it was opened, and
+ * owns all that the calls below give. They are for one thread at a time. */
+typedef struct weft_store weft_store;
+
+typedef struct weft_store_view {
+  const char *path;
+  bool unclosed; /* its job is running, or was killed */
+  uint64_t events;
+  uint32_t table_count;
+  const weft_stored_table *tables;
+} weft_store_view;
+
+WEFT_API weft_status weft_store_open(const char *path, weft_store **store);
+
+/* Accepts null. */
+WEFT_API void weft_store_close(weft_store *store);
+
+WEFT_API weft_store_view weft_store_view_of(const weft_store *store);
+
+/* A table's rows, and the bytes that it takes in the file. */
+WEFT_API weft_status weft_store_measure(weft_store *store, uint32_t table, uint64_t *rows,
+                                        uint64_t *bytes);
+
+/* `*count` is how many commits there are. */
+WEFT_API weft_status weft_store_last_commit(weft_store *store, weft_commit *last, uint64_t *count);
+
+/* `*record` is null if the file has no provenance. */
+WEFT_API weft_status weft_store_record(weft_store *store, const weft_record **record);
+
+WEFT_API weft_status weft_store_results(weft_store *store, weft_results *results);
+
+WEFT_API weft_status weft_store_ids(weft_store *store, uint64_t first, uint32_t count,
+                                    weft_event_id *ids);
+
+/* Some events of one table, which last until the next such call. */
+WEFT_API weft_status weft_store_rows(weft_store *store, uint32_t table, uint64_t first,
+                                     uint32_t count, weft_table *rows);
+
+/* Compares the events and tables of two files, or only the tables in `only` if it has any.
+ * `difference` becomes the first one, or empty. */
+WEFT_API weft_status weft_store_compare(weft_store *a, weft_store *b, weft_texts only,
+                                        char difference[WEFT_MESSAGE_SIZE]);
+
+typedef struct weft_recovery {
+  weft_commit kept;
+  uint64_t committed;             /* events that the file claims; more than were kept if torn */
+  char damage[WEFT_MESSAGE_SIZE]; /* why a later commit could not be kept; else empty */
+} weft_recovery;
+
+/* Copies the committed events of `part`, which stays as it is, to the new file `out`. */
+WEFT_API weft_status weft_recover(const char *part, const char *out, bool force,
+                                  weft_recovery *recovery);
+
+/* Joins all the shards of a job, given in any order. `registry` is borrowed to derive summaries. */
+WEFT_API weft_status weft_merge(const weft_registry *registry, weft_texts shards, const char *out,
+                                bool force, weft_commit *total);
+
+#endif

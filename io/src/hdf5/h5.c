@@ -1,0 +1,224 @@
+/* Scopes, files, types and arrays. */
+#include "h5.h"
+
+#include <fcntl.h>
+#include <pthread.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static pthread_mutex_t hdf5_lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+
+void h5_enter(h5_scope *scope) {
+  pthread_mutex_lock(&hdf5_lock);
+  *scope = (h5_scope){0};
+  H5dont_atexit(); /* its exit handler crashes on a file that could not be flushed */
+  H5Eget_auto2(H5E_DEFAULT, &scope->printer, &scope->printer_data);
+  H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+}
+
+weft_status h5_leave(h5_scope *scope) {
+  while (scope->count) h5_ok(scope, H5Idec_ref(scope->handles[--scope->count]));
+  H5Eset_auto2(H5E_DEFAULT, scope->printer, scope->printer_data);
+  pthread_mutex_unlock(&hdf5_lock);
+  return scope->status;
+}
+
+/* The innermost error is the cause. One from the system has strerror's text in a long line. */
+static herr_t keep_cause(unsigned depth, const H5E_error2_t *error, void *data) {
+  static const char marker[] = "error message = '";
+  (void)data;
+  if (depth > 0 || !error->desc) return 0;
+  const char *system = strstr(error->desc, marker);
+  const char *cause = system ? system + strlen(marker) : error->desc;
+  weft_message_set("%.*s", (int)strcspn(cause, system ? "'" : "\n"), cause);
+  return 0;
+}
+
+bool h5_ok(h5_scope *scope, int64_t result) {
+  if (result < 0 && scope->status == WEFT_OK) {
+    scope->status = weft_fail(WEFT_ERROR_IO, "HDF5 failed");
+    H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_cause, NULL);
+  }
+  return scope->status == WEFT_OK;
+}
+
+bool h5_try(h5_scope *scope, weft_status status) {
+  if (scope->status == WEFT_OK) scope->status = status;
+  return scope->status == WEFT_OK;
+}
+
+hid_t h5_own(h5_scope *scope, hid_t handle) {
+  h5_ok(scope, handle);
+  if (handle < 0) return handle;
+  if (scope->count == WEFT_COUNT_OF(scope->handles))
+    h5_try(scope, weft_fail(WEFT_ERROR_MISUSE, "a scope has too many HDF5 handles"));
+  else
+    scope->handles[scope->count++] = handle;
+  return handle;
+}
+
+void h5_close(hid_t *handle) {
+  if (*handle > 0) H5Idec_ref(*handle);
+  *handle = 0;
+}
+
+static hid_t file_access(h5_scope *scope) {
+  hid_t access = h5_own(scope, H5Pcreate(H5P_FILE_ACCESS));
+  h5_ok(scope, H5Pset_fapl_sec2(access));
+  /* Writers are kept apart by claim.h. HDF5's own locks would let a reader stop a writer. */
+  h5_ok(scope, H5Pset_file_locking(access, false, true));
+  /* Index blocks are used once each, and would fill a cache that may grow. */
+  H5AC_cache_config_t cache = {.version = H5AC__CURR_CACHE_CONFIG_VERSION};
+  h5_ok(scope, H5Pget_mdc_config(access, &cache));
+  cache.set_initial_size = true;
+  cache.initial_size = cache.min_size = cache.max_size = 1 << 20;
+  h5_ok(scope, H5Pset_mdc_config(access, &cache));
+  return access;
+}
+
+static hid_t write_access(h5_scope *scope) {
+  hid_t access = file_access(scope);
+  h5_ok(scope, H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110));
+  return access;
+}
+
+hid_t h5_create_file(h5_scope *scope, const char *path) {
+  /* A kill can tear a write between pages, so small index blocks must lie within one. */
+  hid_t creation = h5_own(scope, H5Pcreate(H5P_FILE_CREATE));
+  h5_ok(scope, H5Pset_file_space_strategy(creation, H5F_FSPACE_STRATEGY_PAGE, false, 1));
+  h5_ok(scope, H5Pset_file_space_page_size(creation, H5_PAGE));
+  hid_t file = H5Fcreate(path, H5F_ACC_EXCL, creation, write_access(scope));
+  h5_ok(scope, file);
+  return file;
+}
+
+static weft_status check_readable(const char *path) {
+  struct stat facts;
+  if (stat(path, &facts) != 0) return weft_fail_errno(WEFT_ERROR_IO, "it cannot be read");
+  if (!S_ISREG(facts.st_mode)) return weft_fail(WEFT_ERROR_IO, "it is not a regular file");
+  return WEFT_OK;
+}
+
+hid_t h5_open_to_read(h5_scope *scope, const char *path, bool *unclosed) {
+  if (!h5_try(scope, check_readable(path))) return H5I_INVALID_HID;
+  hid_t access = file_access(scope);
+  hid_t file = H5Fopen(path, H5F_ACC_RDONLY, access);
+  *unclosed = file < 0;
+  if (*unclosed) {
+    /* Each attempt waits twice as long, so the default of 100 never ends on a torn block. */
+    h5_ok(scope, H5Pset_metadata_read_attempts(access, 24));
+    file = H5Fopen(path, H5F_ACC_RDONLY | H5F_ACC_SWMR_READ, access);
+  }
+  if (!h5_ok(scope, file)) weft_explain(scope->status, "it cannot be read as HDF5");
+  return file;
+}
+
+hid_t h5_open_to_append(h5_scope *scope, const char *path) {
+  hid_t file = H5Fopen(path, H5F_ACC_RDWR | H5F_ACC_SWMR_WRITE, write_access(scope));
+  h5_ok(scope, file);
+  return file;
+}
+
+int h5_descriptor(h5_scope *scope, hid_t file) {
+  void *handle = NULL;
+  h5_ok(scope, H5Fget_vfd_handle(file, H5P_DEFAULT, &handle));
+  return handle ? *(int *)handle : -1;
+}
+
+/* Closing a file on a full disk would mark it as whole, although its tail was never written. */
+static void cut_off(int descriptor) {
+  int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
+  if (nowhere < 0) return;
+  dup3(nowhere, descriptor, O_CLOEXEC);
+  close(nowhere);
+}
+
+void h5_end_append(h5_scope *scope, hid_t file, hid_t *datasets, size_t count) {
+  if (file <= 0) return;
+  int descriptor = h5_descriptor(scope, file);
+  if (scope->status != WEFT_OK || !h5_ok(scope, H5Fflush(file, H5F_SCOPE_LOCAL)))
+    cut_off(descriptor);
+  for (size_t i = 0; i < count; i++) h5_close(&datasets[i]);
+  h5_ok(scope, H5Fclose(file));
+}
+
+hid_t h5_type(weft_type type) {
+  const hid_t types[] = {
+      [WEFT_U8] = H5T_NATIVE_UINT8,   [WEFT_U16] = H5T_NATIVE_UINT16,
+      [WEFT_U32] = H5T_NATIVE_UINT32, [WEFT_U64] = H5T_NATIVE_UINT64,
+      [WEFT_I8] = H5T_NATIVE_INT8,    [WEFT_I16] = H5T_NATIVE_INT16,
+      [WEFT_I32] = H5T_NATIVE_INT32,  [WEFT_I64] = H5T_NATIVE_INT64,
+      [WEFT_F32] = H5T_NATIVE_FLOAT,  [WEFT_F64] = H5T_NATIVE_DOUBLE,
+  };
+  return types[type];
+}
+
+hid_t h5_text_type(h5_scope *scope, size_t size) {
+  hid_t type = h5_own(scope, H5Tcopy(H5T_C_S1));
+  h5_ok(scope, H5Tset_size(type, size));
+  h5_ok(scope, H5Tset_cset(type, H5T_CSET_UTF8));
+  return type;
+}
+
+bool h5_column_type(hid_t stored, weft_type *type) {
+  H5T_class_t class = H5Tget_class(stored);
+  size_t size = H5Tget_size(stored);
+  weft_type first = WEFT_U8, last = WEFT_U64;
+  if (class == H5T_FLOAT) {
+    first = WEFT_F32;
+    last = WEFT_F64;
+  } else if (class == H5T_INTEGER && H5Tget_sign(stored) != H5T_SGN_NONE) {
+    first = WEFT_I8;
+    last = WEFT_I64;
+  } else if (class != H5T_INTEGER && !(class == H5T_ENUM && H5Tget_nmembers(stored) == 2)) {
+    return false;
+  }
+  for (*type = first; *type <= last; (*type)++)
+    if (weft_type_size(*type) == size) return true;
+  return false;
+}
+
+hid_t h5_link_options(h5_scope *scope) {
+  hid_t options = h5_own(scope, H5Pcreate(H5P_LINK_CREATE));
+  h5_ok(scope, H5Pset_create_intermediate_group(options, 1));
+  h5_ok(scope, H5Pset_char_encoding(options, H5T_CSET_UTF8));
+  return options;
+}
+
+hid_t h5_create_array(h5_scope *scope, hid_t parent, const char *path, hid_t type,
+                      uint32_t chunk_rows, bool compress) {
+  const hsize_t none = 0, unlimited = H5S_UNLIMITED, chunk = chunk_rows;
+  hid_t space = h5_own(scope, H5Screate_simple(1, &none, &unlimited));
+  hid_t creation = h5_own(scope, H5Pcreate(H5P_DATASET_CREATE));
+  h5_ok(scope, H5Pset_chunk(creation, 1, &chunk));
+  if (compress) {
+    h5_ok(scope, H5Pset_shuffle(creation));
+    h5_ok(scope, H5Pset_deflate(creation, 1));
+  }
+  hid_t links = h5_link_options(scope);
+  hid_t array = h5_own(scope, H5Dcreate2(parent, path, type, space, links, creation, H5P_DEFAULT));
+  const char *datatype = H5Tget_class(type) == H5T_STRING ? "array<1>{string}" : "array<1>{real}";
+  if (scope->status == WEFT_OK) h5_try(scope, h5_set_text(array, ".", "datatype", datatype));
+  return array;
+}
+
+uint64_t h5_length(h5_scope *scope, hid_t dataset) {
+  hid_t space = h5_own(scope, H5Dget_space(dataset));
+  int rank = H5Sget_simple_extent_ndims(space);
+  if (!h5_ok(scope, rank)) return 0;
+  hsize_t length = 0;
+  if (rank == 1)
+    h5_ok(scope, H5Sget_simple_extent_dims(space, &length, NULL));
+  else
+    h5_try(scope, weft_fail(WEFT_ERROR_DATA, "it has %d dimensions, not 1", rank));
+  return length;
+}
+
+bool h5_exists(hid_t parent, const char *path) {
+  h5_scope scope;
+  h5_enter(&scope);
+  bool exists = H5Lexists(parent, path, H5P_DEFAULT) > 0;
+  h5_leave(&scope);
+  return exists;
+}

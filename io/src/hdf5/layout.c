@@ -1,0 +1,154 @@
+#include "layout.h"
+
+#include <string.h>
+#include <weft/internal/tables.h>
+
+static const series fixed_series[SERIES_OF_TABLES] = {
+    {"/commits/position", WEFT_U64, OF_NUMBERS, PER_COMMIT},
+    {"/commits/read", WEFT_U64, OF_NUMBERS, PER_COMMIT},
+    {"/commits/written", WEFT_U64, OF_NUMBERS, PER_COMMIT},
+    {"/commits/rejected", WEFT_U64, OF_NUMBERS, PER_COMMIT},
+    {"/commits/failed", WEFT_U64, OF_NUMBERS, PER_COMMIT},
+    {"/failed/run", WEFT_U32, OF_NUMBERS, PER_FAILURE},
+    {"/failed/lumi", WEFT_U32, OF_NUMBERS, PER_FAILURE},
+    {"/failed/event", WEFT_U64, OF_NUMBERS, PER_FAILURE},
+    {"/failed/cause", WEFT_U8, OF_TEXT, PER_FAILURE},
+    {"/events/run", WEFT_U32, OF_NUMBERS, PER_EVENT},
+    {"/events/lumi", WEFT_U32, OF_NUMBERS, PER_EVENT},
+    {"/events/event", WEFT_U64, OF_NUMBERS, PER_EVENT},
+};
+
+static int add_offsets(layout *self, arena *memory, const char *group, int parent) {
+  const char *path = group ? arena_print(memory, "%s/cumulative_length", group) : NULL;
+  self->series[self->series_count] = (series){path, WEFT_I64, OF_OFFSETS, parent};
+  return self->series_count++;
+}
+
+static const char *flattened(arena *memory, const char *group) {
+  return group ? arena_print(memory, "%s/flattened_data", group) : NULL;
+}
+
+static weft_status add_table(layout *self, arena *memory, const weft_stored_table *table,
+                             table_series *place) {
+  *place = (table_series){.rows = PER_EVENT, .first = self->series_count};
+  WEFT_TRY(ARENA_NEW(memory, place->columns, table->schema.column_count));
+  for (uint32_t c = 0; c < table->schema.column_count; c++) {
+    const weft_column *column = &table->schema.columns[c];
+    const char *path = arena_print(memory, "/events/%s/%s", table->name, column->name);
+    if (table->extent == WEFT_ROWS) {
+      if (c == 0) place->rows = add_offsets(self, memory, path, PER_EVENT);
+      path = flattened(memory, path);
+    }
+    int lists = column->list ? add_offsets(self, memory, path, place->rows) : -1;
+    place->columns[c] = (column_series){lists, self->series_count};
+    self->series[self->series_count++] =
+        column->list ? (series){flattened(memory, path), column->type, OF_NUMBERS, lists}
+                     : (series){path, column->type, OF_NUMBERS, place->rows};
+  }
+  place->end = self->series_count;
+  return WEFT_OK;
+}
+
+weft_status layout_create(arena *memory, const weft_stored_table *tables, uint32_t count,
+                          layout *self) {
+  *self = (layout){count, tables, .series_count = SERIES_OF_TABLES};
+  size_t most = SERIES_OF_TABLES;
+  for (uint32_t t = 0; t < count; t++) most += 1 + 2 * tables[t].schema.column_count;
+  WEFT_TRY(ARENA_NEW(memory, self->series, most));
+  WEFT_TRY(ARENA_NEW(memory, self->places, count));
+  memcpy(self->series, fixed_series, sizeof fixed_series);
+  for (uint32_t t = 0; t < count; t++)
+    WEFT_TRY(add_table(self, memory, &tables[t], &self->places[t]));
+  for (int s = 0; s < self->series_count; s++) WEFT_TRY(weft_allocated(self->series[s].path));
+  return WEFT_OK;
+}
+
+static weft_status match_table(const weft_stored_table *a, const weft_stored_table *b) {
+  if (a->extent != b->extent)
+    return weft_fail(WEFT_ERROR_DATA, "it has %s, not %s", weft_extent_text(b->extent),
+                     weft_extent_text(a->extent));
+  if (weft_schema_fits(&b->schema, &a->schema) != WEFT_OK) return WEFT_ERROR_DATA;
+  for (uint32_t c = 0; c < b->schema.column_count; c++) {
+    const char *name = b->schema.columns[c].name;
+    int found = weft_schema_find(&a->schema, name);
+    if (found != (int)c)
+      return weft_fail(WEFT_ERROR_DATA, "its column '%s' is %s", name,
+                       found < 0 ? "extra" : "out of order");
+  }
+  return WEFT_OK;
+}
+
+weft_status layout_match(const layout *a, const layout *b) {
+  for (uint32_t t = 0; t < WEFT_MAX(a->table_count, b->table_count); t++) {
+    if (t == a->table_count)
+      return weft_fail(WEFT_ERROR_DATA, "its table '%s' is extra", b->tables[t].name);
+    if (t == b->table_count)
+      return weft_fail(WEFT_ERROR_DATA, "it has no table '%s'", a->tables[t].name);
+    if (strcmp(a->tables[t].name, b->tables[t].name) != 0)
+      return weft_fail(WEFT_ERROR_DATA, "it has the table '%s' in place of '%s'", b->tables[t].name,
+                       a->tables[t].name);
+    WEFT_TRY(
+        weft_explain(match_table(&a->tables[t], &b->tables[t]), "table '%s'", a->tables[t].name));
+  }
+  return WEFT_OK;
+}
+
+weft_status layout_check_name(const char *name) {
+  if (*name && !strpbrk(name, "/.,{}")) return WEFT_OK;
+  return weft_fail(WEFT_ERROR_CONFIG,
+                   "'%s' cannot be a name in the file: it must not be empty, or have a slash, dot, "
+                   "comma or brace",
+                   name);
+}
+
+const char *table_datatype(arena *memory, const weft_schema *schema) {
+  size_t size = sizeof "table{}";
+  for (uint32_t c = 0; c < schema->column_count; c++) size += strlen(schema->columns[c].name) + 1;
+  char *text = arena_alloc(memory, size, 1);
+  if (!text) return NULL;
+  char *end = stpcpy(text, "table{");
+  for (uint32_t c = 0; c < schema->column_count; c++)
+    end = stpcpy(stpcpy(end, c ? "," : ""), schema->columns[c].name);
+  *end = '}';
+  return text;
+}
+
+const char *array_datatype(unsigned depth) {
+  static const char *const texts[] = {"array<1>{real}", "array<1>{array<1>{real}}",
+                                      "array<1>{array<1>{array<1>{real}}}"};
+  return texts[depth];
+}
+
+weft_status datatype_names(arena *memory, const char *datatype, weft_texts *names) {
+  if (!datatype || strncmp(datatype, "table{", 6) != 0 || datatype[strlen(datatype) - 1] != '}')
+    return weft_fail(WEFT_ERROR_DATA, "it is not a table: its datatype is '%s'",
+                     datatype ? datatype : "");
+  char *rest = arena_print(memory, "%.*s", (int)strlen(datatype) - 7, datatype + 6);
+  WEFT_TRY(weft_allocated(rest));
+  const char **items;
+  WEFT_TRY(ARENA_NEW(memory, items, strlen(rest) + 1));
+  *names = (weft_texts){0, items};
+  while (rest) {
+    const char *name = strsep(&rest, ",");
+    if (layout_check_name(name) != WEFT_OK) return WEFT_ERROR_DATA;
+    for (uint32_t i = 0; i < names->count; i++)
+      if (strcmp(items[i], name) == 0)
+        return weft_fail(WEFT_ERROR_DATA, "its datatype lists '%s' twice", name);
+    items[names->count++] = name;
+  }
+  return WEFT_OK;
+}
+
+size_t series_size(const series *self) {
+  return self->holds == OF_TEXT ? CAUSE_BYTES : weft_type_size(self->type);
+}
+
+/* Each commit writes every unfinished chunk again, so series that grow slowly have small ones. */
+uint32_t series_chunk_rows(const series *self, storage options) {
+  if (self->parent >= 0) return options.chunk_rows;
+  return WEFT_MIN(options.chunk_rows, self->parent == PER_EVENT ? 1024u : 128u);
+}
+
+hid_t series_type(h5_scope *scope, const series *self) {
+  return self->holds == OF_TEXT ? h5_text_type(scope, CAUSE_BYTES) : h5_type(self->type);
+}

@@ -1,0 +1,83 @@
+/* Where everything lies in a file. All that grows is a series: a 1-D dataset with a value for each
+ * commit, failure or event, or for each row that another series of offsets counts. Writing, copying
+ * and checking a file go through its series and need not know about tables. */
+#ifndef WEFT_IO_LAYOUT_H
+#define WEFT_IO_LAYOUT_H
+
+#include "h5.h"
+
+#include <weft/internal/stored.h>
+
+/* The series that every file has. */
+enum {
+  SERIES_COMMITS = 0, /* five, as in weft_commit */
+  SERIES_FAILED = 5,  /* run, lumi and event */
+  SERIES_CAUSE = 8,
+  SERIES_IDS = 9, /* run, lumi and event */
+  SERIES_OF_TABLES = 12
+};
+
+enum { COMMIT_COLUMNS = 5, CAUSE_BYTES = 256 };
+
+/* Parents that are no series. */
+enum { PER_EVENT = -1, PER_FAILURE = -2, PER_COMMIT = -3 };
+
+typedef struct series {
+  const char *path;
+  weft_type type;
+  enum { OF_NUMBERS, OF_OFFSETS, OF_TEXT } holds;
+  int parent; /* the offsets that count its rows, which come before it; or one of the above */
+} series;
+
+/* Indices of series. `lists` is -1 unless the column has them, as is `rows` for one per event. */
+typedef struct column_series {
+  int lists, values;
+} column_series;
+
+typedef struct table_series {
+  int rows;
+  int first, end;
+  column_series *columns;
+} table_series;
+
+typedef struct layout {
+  uint32_t table_count;
+  const weft_stored_table *tables;
+  table_series *places; /* of each table */
+  int series_count;
+  series *series;
+} layout;
+
+/* How a file stores its series. */
+typedef struct storage {
+  bool compress;
+  uint32_t chunk_rows;
+} storage;
+
+#define DEFAULT_CHUNK_ROWS 131072
+
+/* `tables` is borrowed, and the rest comes from `memory`. */
+weft_status layout_create(arena *memory, const weft_stored_table *tables, uint32_t count,
+                          layout *self);
+
+/* The layout of an existing file. */
+weft_status layout_read(arena *memory, hid_t file, layout *self);
+
+/* Fails, saying how, unless `b` has the same tables and columns as `a`, in the same order. */
+weft_status layout_match(const layout *a, const layout *b);
+
+/* Refuses a name of a table or column that the `datatype` attributes could not hold. */
+weft_status layout_check_name(const char *name);
+
+/* The text of a `datatype` attribute, such as "table{a,b}"; null if memory is short. */
+const char *table_datatype(arena *memory, const weft_schema *schema);
+const char *array_datatype(unsigned depth);
+
+/* The names within such a text. */
+weft_status datatype_names(arena *memory, const char *datatype, weft_texts *names);
+
+size_t series_size(const series *self);
+uint32_t series_chunk_rows(const series *self, storage options);
+hid_t series_type(h5_scope *scope, const series *self);
+
+#endif

@@ -1,0 +1,165 @@
+#include "output.h"
+
+#include "results.h"
+
+#include <string.h>
+#include <unistd.h>
+
+enum { COMPRESSION_DEFLATE };
+
+static weft_status check_product(const weft_product *product) {
+  if (product->extent == WEFT_OPAQUE || product->schema->column_count == 0)
+    return weft_fail(WEFT_ERROR_CONFIG, "it is not a table, and cannot be stored");
+  WEFT_TRY(layout_check_name(product->name));
+  for (uint32_t c = 0; c < product->schema->column_count; c++)
+    WEFT_TRY(layout_check_name(product->schema->columns[c].name));
+  const char *name = product->name;
+  if (product->role == WEFT_OF_EVENTS &&
+      (strcmp(name, "run") == 0 || strcmp(name, "lumi") == 0 || strcmp(name, "event") == 0))
+    return weft_fail(WEFT_ERROR_CONFIG, "the name '%s' is taken by the events' ids", name);
+  return WEFT_OK;
+}
+
+static weft_status create(weft_context *ctx) {
+  hdf5_output *self = weft_self(ctx);
+  pthread_mutex_init(&self->mutex, NULL);
+  if (!*self->file) return weft_fail(WEFT_ERROR_CONFIG, "'file' is empty");
+  self->options = (storage){self->compression == COMPRESSION_DEFLATE, self->chunk_rows};
+  weft_stored_table *tables;
+  uint32_t count = 0;
+  WEFT_TRY(ARENA_NEW(&self->memory, tables, self->products.count));
+  WEFT_TRY(ARENA_NEW(&self->memory, self->ports, self->products.count));
+  WEFT_TRY(ARENA_NEW(&self->memory, self->tables, self->products.count));
+  for (uint32_t i = 0; i < self->products.count; i++) {
+    const weft_product *product = &self->products.items[i];
+    WEFT_TRY(weft_explain(check_product(product), "product %s", product->origin));
+    if (product->role != WEFT_OF_EVENTS) continue;
+    self->ports[count] = product->port;
+    tables[count++] = (weft_stored_table){product->name, *product->schema, product->extent};
+  }
+  return layout_create(&self->memory, tables, count, &self->plan);
+}
+
+static weft_status begin_job(weft_context *ctx) {
+  hdf5_output *self = weft_self(ctx);
+  weft_status status = output_start(self, ctx);
+  if (status != WEFT_OK) claim_release(&self->claim);
+  self->committed = self->appended;
+  self->commit_time = weft_seconds();
+  return status;
+}
+
+static uint64_t uncommitted(const hdf5_output *self) {
+  return self->appended.read - self->committed.read;
+}
+
+static void commit(hdf5_output *self) {
+  sink_commit(self->sink, &self->appended);
+  self->committed = self->appended;
+  self->commit_time = weft_seconds();
+}
+
+static weft_status consume(weft_context *ctx) {
+  hdf5_output *self = weft_self(ctx);
+  for (uint32_t t = 0; t < self->plan.table_count; t++)
+    WEFT_TRY(weft_get_table(ctx, self->ports[t], &self->tables[t]));
+  pthread_mutex_lock(&self->mutex);
+  sink_work_with(self->sink, ctx, NULL);
+  if (uncommitted(self) > 0 && uncommitted(self) + weft_events_of(ctx).count > self->commit_events)
+    commit(self);
+  output_append(self, ctx);
+  if (uncommitted(self) >= self->commit_events) commit(self);
+  sink_work_with(self->sink, NULL, NULL);
+  pthread_mutex_unlock(&self->mutex);
+  return sink_status(self->sink);
+}
+
+static weft_status tick(weft_context *ctx) {
+  hdf5_output *self = weft_self(ctx);
+  pthread_mutex_lock(&self->mutex);
+  if (self->sink && uncommitted(self) > 0 &&
+      weft_seconds() - self->commit_time >= self->commit_seconds)
+    commit(self);
+  pthread_mutex_unlock(&self->mutex);
+  return WEFT_OK;
+}
+
+static weft_status write_results(hdf5_output *self, weft_context *ctx, bool finished) {
+  static const char *const roles[] = {[WEFT_OF_CONDITIONS] = ROLE_CONDITIONS,
+                                      [WEFT_OF_ACCUMULATOR] = ROLE_ACCUMULATOR,
+                                      [WEFT_OF_SUMMARY] = ROLE_SUMMARY};
+  weft_results results = {0};
+  WEFT_TRY(ARENA_NEW(&self->memory, results.items, self->products.count));
+  for (uint32_t i = 0; i < self->products.count; i++) {
+    const weft_product *product = &self->products.items[i];
+    bool accumulates = product->role == WEFT_OF_ACCUMULATOR;
+    if (product->role == WEFT_OF_EVENTS || !(finished || accumulates)) continue;
+    const weft_table *table;
+    WEFT_TRY(weft_get_table(ctx, product->port, &table));
+    if (!table) continue;
+    weft_progress until = {0};
+    if (accumulates) until = weft_accumulated_until(ctx, product->port);
+    results.items[results.count++] =
+        (weft_result){product->name, product->origin, roles[product->role], until, *table};
+  }
+  return weft_explain(results_append(self->claim.part, results, self->options.compress, finished),
+                      "cannot write %s", self->claim.part);
+}
+
+static weft_status end_file(hdf5_output *self, weft_context *ctx, sink *out) {
+  weft_outcome outcome = weft_outcome_of(ctx);
+  bool finished = outcome == WEFT_FINISHED;
+  if (uncommitted(self) > 0 || (finished && self->appended.read == 0))
+    sink_commit(out, &self->appended);
+  weft_status status = sink_close(out);
+  /* An empty file of a job that never got going would only stand in the way of the next. */
+  if (outcome == WEFT_BROKEN && self->fresh && self->appended.read == 0) unlink(self->claim.part);
+  if (status != WEFT_OK || outcome == WEFT_BROKEN) return status;
+  WEFT_TRY(write_results(self, ctx, finished));
+  return finished ? claim_publish(&self->claim, self->claim.part) : WEFT_OK;
+}
+
+static weft_status end_job(weft_context *ctx) {
+  hdf5_output *self = weft_self(ctx);
+  pthread_mutex_lock(&self->mutex);
+  sink *out = self->sink;
+  self->sink = NULL;
+  pthread_mutex_unlock(&self->mutex);
+  weft_status status = out ? end_file(self, ctx, out) : WEFT_OK;
+  claim_release(&self->claim);
+  return status;
+}
+
+static void destroy(void *data) {
+  hdf5_output *self = data;
+  pthread_mutex_destroy(&self->mutex);
+  arena_clear(&self->memory);
+}
+
+const weft_module_type hdf5_output_type = {
+    .name = "hdf5",
+    .help = "Stores products in an HDF5 file, which can be recovered or resumed after a kill.",
+    .kind = WEFT_WRITER,
+    .size = sizeof(hdf5_output),
+    .fields =
+        (const weft_field[]){
+            WEFT_PARAM(hdf5_output, file,
+                       "the file to write; it is FILE.part until it is complete"),
+            WEFT_PRODUCTS(hdf5_output, products, "what to store, by its name in the file"),
+            WEFT_CHOICE(hdf5_output, compression, "deflate|none", "how to compress",
+                        .fallback = "deflate"),
+            WEFT_PARAM(hdf5_output, commit_events, "the most events read between commits",
+                       .fallback = "100000", .min = 1),
+            WEFT_PARAM(hdf5_output, commit_seconds, "the most seconds between commits",
+                       .fallback = "3", .min = 0.1),
+            WEFT_PARAM(hdf5_output, chunk_rows, "the values in a chunk of a column",
+                       .fallback = "131072", .min = 1, .max = 1 << 22),
+            {0},
+        },
+    .host.consume = consume,
+    .create = create,
+    .begin_job = begin_job,
+    .tick = tick,
+    .end_job = end_job,
+    .destroy = destroy,
+};

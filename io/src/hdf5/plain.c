@@ -1,0 +1,199 @@
+/* Reading tables with no events. */
+#include "reader.h"
+#include "results.h"
+#include "survey.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+typedef struct {
+  hid_t file;
+  arena *memory;
+  weft_table *table;
+  weft_column *columns;
+} builder;
+
+/* `member` picks one of a compound type, or is null. */
+static weft_status read_array(builder *self, const char *path, const char *member, weft_type type,
+                              void **values, uint32_t *count) {
+  WEFT_TRY(weft_allocated(path));
+  h5_scope scope;
+  h5_enter(&scope);
+  hid_t array = h5_own(&scope, H5Dopen2(self->file, path, H5P_DEFAULT)), wanted = h5_type(type);
+  check_self_contained(&scope, h5_own(&scope, H5Dget_create_plist(array)));
+  uint64_t length = h5_length(&scope, array);
+  if (length > WEFT_MAX_ROWS)
+    h5_try(&scope, weft_fail(WEFT_ERROR_DATA, "%" PRIu64 " rows are too many", length));
+  if (member) {
+    wanted = h5_own(&scope, H5Tcreate(H5T_COMPOUND, weft_type_size(type)));
+    h5_ok(&scope, H5Tinsert(wanted, member, 0, h5_type(type)));
+  }
+  *count = length;
+  if (scope.status == WEFT_OK &&
+      h5_try(&scope,
+             weft_allocated(*values = arena_alloc(self->memory, length, weft_type_size(type)))))
+    h5_ok(&scope, H5Dread(array, wanted, H5S_ALL, H5S_ALL, H5P_DEFAULT, *values));
+  return weft_explain(h5_leave(&scope), "%s", path);
+}
+
+static weft_status read_lists(builder *self, const char *path, weft_type type,
+                              weft_column_data *list, uint32_t *rows) {
+  void *offsets = NULL;
+  WEFT_TRY(read_array(self, arena_print(self->memory, "%s/flattened_data", path), NULL, type,
+                      &list->values, &list->capacity));
+  WEFT_TRY(read_array(self, arena_print(self->memory, "%s/cumulative_length", path), NULL, WEFT_I64,
+                      &offsets, rows));
+  WEFT_TRY(ARENA_NEW(self->memory, list->start, *rows));
+  WEFT_TRY(ARENA_NEW(self->memory, list->length, *rows));
+  const int64_t *ends = offsets;
+  for (uint32_t r = 0, start = 0; r < *rows; start = ends[r++]) {
+    if (ends[r] < start || ends[r] > list->capacity)
+      return weft_fail(WEFT_ERROR_DATA, "%s: its offsets fall or overrun at row %u", path, r);
+    list->start[r] = start;
+    list->length[r] = ends[r] - start;
+  }
+  return WEFT_OK;
+}
+
+static weft_status make_table(builder *self, const char *path, uint32_t columns) {
+  if (columns == 0) return weft_fail(WEFT_ERROR_DATA, "%s: it has no columns", path);
+  weft_schema *schema;
+  WEFT_TRY(ARENA_NEW(self->memory, schema, 1));
+  WEFT_TRY(ARENA_NEW(self->memory, self->columns, columns));
+  *schema = (weft_schema){path, columns, self->columns};
+  *self->table = (weft_table){schema, WEFT_NO_EVENTS};
+  return ARENA_NEW(self->memory, self->table->columns, columns);
+}
+
+static const char *link_name(h5_scope *scope, hid_t group, uint32_t index, arena *memory) {
+  ssize_t length =
+      H5Lget_name_by_idx(group, ".", H5_INDEX_NAME, H5_ITER_INC, index, NULL, 0, H5P_DEFAULT);
+  char *name = NULL;
+  if (h5_ok(scope, length) && h5_try(scope, ARENA_NEW(memory, name, length + 1)))
+    h5_ok(scope, H5Lget_name_by_idx(group, ".", H5_INDEX_NAME, H5_ITER_INC, index, name, length + 1,
+                                    H5P_DEFAULT));
+  return name;
+}
+
+static weft_status list_group(hid_t file, const char *path, arena *memory, weft_texts *names) {
+  h5_scope scope;
+  h5_enter(&scope);
+  hid_t group = h5_own(&scope, H5Gopen2(file, path, H5P_DEFAULT));
+  H5G_info_t info = {0};
+  const char **items = NULL;
+  if (h5_ok(&scope, H5Gget_info(group, &info)))
+    h5_try(&scope, ARENA_NEW(memory, items, info.nlinks));
+  *names = (weft_texts){0, items};
+  for (; items && scope.status == WEFT_OK && names->count < info.nlinks; names->count++)
+    items[names->count] = link_name(&scope, group, names->count, memory);
+  return weft_explain(h5_leave(&scope), "%s", path);
+}
+
+static weft_status read_column(builder *self, const char *group, uint32_t c) {
+  weft_column *column = &self->columns[c];
+  weft_column_data *data = &self->table->columns[c];
+  const char *path = arena_print(self->memory, "%s/%s", group, column->name);
+  unsigned depth;
+  uint32_t rows = 0;
+  WEFT_TRY(survey_column(self->file, path, 1, self->memory, column, &depth));
+  column->list = depth > 0;
+  WEFT_TRY(column->list ? read_lists(self, path, column->type, data, &rows)
+                        : read_array(self, path, NULL, column->type, &data->values, &rows));
+  if (c > 0 && rows != self->table->capacity)
+    return weft_fail(WEFT_ERROR_DATA, "%s: it has %u rows, but '%s' has %u", path, rows,
+                     self->columns[0].name, self->table->capacity);
+  self->table->capacity = rows;
+  return WEFT_OK;
+}
+
+static weft_status read_group(builder *self, const char *path) {
+  const char *datatype;
+  weft_texts names;
+  WEFT_TRY(h5_get_text(self->file, path, "datatype", self->memory, &datatype));
+  if (datatype && strncmp(datatype, "table{", 6) == 0)
+    WEFT_TRY(weft_explain(datatype_names(self->memory, datatype, &names), "%s", path));
+  else
+    WEFT_TRY(list_group(self->file, path, self->memory, &names));
+  WEFT_TRY(make_table(self, path, names.count));
+  for (uint32_t c = 0; c < names.count; c++) {
+    self->columns[c].name = names.items[c];
+    WEFT_TRY(read_column(self, path, c));
+  }
+  return WEFT_OK;
+}
+
+static weft_status read_member(builder *self, const char *path, hid_t compound, uint32_t c) {
+  weft_column *column = &self->columns[c];
+  char *name = H5Tget_member_name(compound, c);
+  column->name = name ? arena_print(self->memory, "%s", name) : NULL;
+  H5free_memory(name);
+  WEFT_TRY(weft_allocated(column->name));
+  hid_t type = H5Tget_member_type(compound, c);
+  bool known = h5_column_type(type, &column->type);
+  h5_close(&type);
+  if (!known)
+    return weft_fail(WEFT_ERROR_DATA, "%s: its field '%s' is not an integer, float or double", path,
+                     column->name);
+  return read_array(self, path, column->name, column->type, &self->table->columns[c].values,
+                    &self->table->capacity);
+}
+
+static weft_status read_compound(builder *self, const char *path, hid_t type) {
+  if (H5Tget_class(type) != H5T_COMPOUND)
+    return weft_fail(WEFT_ERROR_DATA,
+                     "%s: it is neither a group of columns nor a dataset with named fields", path);
+  WEFT_TRY(make_table(self, path, H5Tget_nmembers(type)));
+  for (uint32_t c = 0; c < self->table->schema->column_count; c++)
+    WEFT_TRY(read_member(self, path, type, c));
+  return WEFT_OK;
+}
+
+weft_status plain_table_read(hid_t file, const char *path, arena *memory, weft_table *table) {
+  builder self = {file, memory, table};
+  h5_scope scope;
+  h5_enter(&scope);
+  hid_t object = h5_own(&scope, H5Oopen(file, path, H5P_DEFAULT));
+  if (scope.status != WEFT_OK)
+    weft_explain(scope.status, "%s", path);
+  else if (H5Iget_type(object) == H5I_GROUP)
+    h5_try(&scope, read_group(&self, path));
+  else
+    h5_try(&scope, read_compound(&self, path, h5_own(&scope, H5Dget_type(object))));
+  return h5_leave(&scope);
+}
+
+static weft_status read_result(hid_t file, arena *memory, weft_result *result) {
+  const char *path = arena_print(memory, "/job/%s", result->name);
+  WEFT_TRY(weft_allocated(path));
+  WEFT_TRY(plain_table_read(file, path, memory, &result->table));
+  WEFT_TRY(h5_get_text(file, path, "weft_origin", memory, &result->origin));
+  WEFT_TRY(h5_get_text(file, path, "weft_role", memory, &result->role));
+  if (!result->origin) result->origin = "";
+  if (!result->role) result->role = "";
+  if (!result_is(result, ROLE_ACCUMULATOR)) return WEFT_OK;
+  WEFT_TRY(h5_get_number(file, path, "weft_position", WEFT_U64, &result->until.position));
+  return h5_get_number(file, path, "weft_read", WEFT_U64, &result->until.events);
+}
+
+weft_status results_read(hid_t file, arena *memory, weft_results *results) {
+  weft_texts names = {0};
+  *results = (weft_results){0};
+  if (h5_exists(file, "/job")) WEFT_TRY(list_group(file, "/job", memory, &names));
+  WEFT_TRY(ARENA_NEW(memory, results->items, names.count));
+  for (uint32_t i = 0; i < names.count; i++) {
+    results->items[i].name = names.items[i];
+    WEFT_TRY(read_result(file, memory, &results->items[i]));
+  }
+  results->count = names.count;
+  return WEFT_OK;
+}
+
+bool result_is(const weft_result *result, const char *role) {
+  return strcmp(result->role, role) == 0;
+}
+
+weft_result *results_find(weft_results results, const char *name) {
+  for (uint32_t i = 0; i < results.count; i++)
+    if (strcmp(results.items[i].name, name) == 0) return &results.items[i];
+  return NULL;
+}

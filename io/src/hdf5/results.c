@@ -1,0 +1,129 @@
+/* Writing /job. */
+#include "results.h"
+
+#include "codec.h"
+#include "record.h"
+
+#include <string.h>
+
+typedef struct {
+  arena memory;
+  bool compress;
+  packer *tools;
+  char *chunk;
+} writer;
+
+static void write_chunks(h5_scope *scope, writer *self, hid_t array, const char *values,
+                         uint64_t count, size_t size, uint32_t chunk_rows) {
+  for (hsize_t first = 0; first < count && scope->status == WEFT_OK; first += chunk_rows) {
+    size_t bytes = chunk_rows * size, used = WEFT_MIN(count - first, chunk_rows) * size;
+    memcpy(self->chunk, values + first * size, used);
+    memset(self->chunk + used, 0, bytes - used);
+    if (!self->compress ||
+        h5_try(scope, chunk_pack(self->tools, self->chunk, chunk_rows, size, self->chunk, &bytes)))
+      h5_ok(scope, H5Dwrite_chunk(array, H5P_DEFAULT, 0, &first, bytes, self->chunk));
+  }
+}
+
+static weft_status write_array(writer *self, hid_t group, const char *path, weft_type type,
+                               const void *values, uint64_t count) {
+  WEFT_TRY(weft_allocated(path));
+  uint32_t chunk_rows = WEFT_MIN(WEFT_MAX(count, 1), DEFAULT_CHUNK_ROWS);
+  h5_scope scope;
+  h5_enter(&scope);
+  hid_t array = h5_create_array(&scope, group, path, h5_type(type), chunk_rows, self->compress);
+  h5_ok(&scope, H5Dset_extent(array, &(hsize_t){count}));
+  write_chunks(&scope, self, array, values, count, weft_type_size(type), chunk_rows);
+  return h5_leave(&scope);
+}
+
+static weft_status write_lists(writer *self, hid_t group, const weft_column *column,
+                               const weft_column_data *lists, uint32_t rows) {
+  size_t size = weft_type_size(column->type);
+  int64_t *ends, total = 0;
+  char *values;
+  WEFT_TRY(ARENA_NEW(&self->memory, ends, rows));
+  for (uint32_t r = 0; r < rows; r++) ends[r] = total += lists->length[r];
+  WEFT_TRY(ARENA_NEW(&self->memory, values, total * size));
+  for (uint32_t r = 0; r < rows; r++)
+    if (lists->length[r])
+      memcpy(values + (ends[r] - lists->length[r]) * size,
+             (char *)lists->values + lists->start[r] * size, lists->length[r] * size);
+  const char *path = arena_print(&self->memory, "%s/cumulative_length", column->name);
+  WEFT_TRY(write_array(self, group, path, WEFT_I64, ends, rows));
+  path = arena_print(&self->memory, "%s/flattened_data", column->name);
+  WEFT_TRY(write_array(self, group, path, column->type, values, total));
+  return h5_set_text(group, column->name, "datatype", array_datatype(1));
+}
+
+static weft_status fill_group(writer *self, hid_t group, const weft_result *result) {
+  const weft_table *table = &result->table;
+  for (uint32_t c = 0; c < table->schema->column_count; c++) {
+    const weft_column *column = &table->schema->columns[c];
+    const weft_column_data *data = &table->columns[c];
+    WEFT_TRY(column->list ? write_lists(self, group, column, data, table->capacity)
+                          : write_array(self, group, column->name, column->type, data->values,
+                                        table->capacity));
+    if (column->unit && *column->unit)
+      WEFT_TRY(h5_set_text(group, column->name, "units", column->unit));
+  }
+  const char *datatype = table_datatype(&self->memory, table->schema);
+  WEFT_TRY(weft_allocated(datatype));
+  WEFT_TRY(h5_set_text(group, ".", "datatype", datatype));
+  WEFT_TRY(h5_set_text(group, ".", "weft_origin", result->origin));
+  WEFT_TRY(h5_set_text(group, ".", "weft_role", result->role));
+  if (!result_is(result, ROLE_ACCUMULATOR)) return WEFT_OK;
+  WEFT_TRY(h5_set_number(group, ".", "weft_position", WEFT_U64, &result->until.position));
+  return h5_set_number(group, ".", "weft_read", WEFT_U64, &result->until.events);
+}
+
+/* The group gets its name only when it is on disk. One that it replaces is unlinked but not freed,
+ * which SWMR does not allow. */
+static weft_status add_result(writer *self, hid_t job, const weft_result *result) {
+  h5_scope scope;
+  h5_enter(&scope);
+  hid_t group = h5_own(&scope, H5Gcreate_anon(job, H5P_DEFAULT, H5P_DEFAULT));
+  h5_ok(&scope, H5Oincr_refcount(group));
+  if (scope.status != WEFT_OK || !h5_try(&scope, fill_group(self, group, result)) ||
+      !h5_ok(&scope, H5Fflush(job, H5F_SCOPE_LOCAL)))
+    return h5_leave(&scope);
+  if (h5_exists(job, result->name)) {
+    h5_ok(&scope, H5Oincr_refcount(h5_own(&scope, H5Gopen2(job, result->name, H5P_DEFAULT))));
+    h5_ok(&scope, H5Ldelete(job, result->name, H5P_DEFAULT));
+  }
+  h5_ok(&scope, H5Olink(group, job, result->name, h5_link_options(&scope), H5P_DEFAULT));
+  h5_ok(&scope, H5Odecr_refcount(group));
+  return h5_leave(&scope);
+}
+
+static weft_status add_results(writer *self, hid_t job, weft_results results, bool finished) {
+  const size_t most = DEFAULT_CHUNK_ROWS * sizeof(uint64_t);
+  WEFT_TRY(packer_create(most, &self->tools));
+  WEFT_TRY(ARENA_NEW(&self->memory, self->chunk, packed_bound(most)));
+  const char *names = "";
+  for (uint32_t i = 0; i < results.count; i++) {
+    WEFT_TRY(add_result(self, job, &results.items[i]));
+    names = arena_print(&self->memory, "%s%s%s", names, i ? "," : "", results.items[i].name);
+    WEFT_TRY(weft_allocated(names));
+  }
+  const char *datatype = arena_print(&self->memory, "struct{%s}", names);
+  WEFT_TRY(weft_allocated(datatype));
+  return finished ? h5_set_text(job, ".", "datatype", datatype) : WEFT_OK;
+}
+
+/* The file is opened in SWMR mode again because only that can be read after a kill. */
+weft_status results_append(const char *path, weft_results results, bool compress, bool finished) {
+  if (results.count == 0 && !finished) return WEFT_OK;
+  writer self = {.compress = compress};
+  h5_scope scope;
+  h5_enter(&scope);
+  hid_t file = h5_open_to_append(&scope, path), job = H5Gopen2(file, "/job", H5P_DEFAULT);
+  if (h5_ok(&scope, job) && results.count > 0)
+    h5_try(&scope, add_results(&self, job, results, finished));
+  if (finished && scope.status == WEFT_OK && h5_ok(&scope, H5Fflush(file, H5F_SCOPE_LOCAL)))
+    h5_try(&scope, h5_write_number(file, FINISHED_PATH, 1));
+  h5_end_append(&scope, file, &job, 1);
+  free(self.tools);
+  arena_clear(&self.memory);
+  return h5_leave(&scope);
+}

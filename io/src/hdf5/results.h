@@ -1,0 +1,25 @@
+/* Tables with no events: those under /job, and those that users write. */
+#ifndef WEFT_IO_RESULTS_H
+#define WEFT_IO_RESULTS_H
+
+#include "layout.h"
+
+#define ROLE_ACCUMULATOR "accumulator"
+#define ROLE_SUMMARY "summary"
+#define ROLE_CONDITIONS "conditions"
+
+/* Adds results to a closed file, in place of any with their names, and may mark it as finished.
+ * After a kill each of them is there whole, or not at all. */
+weft_status results_append(const char *path, weft_results results, bool compress, bool finished);
+
+weft_status results_read(hid_t file, arena *memory, weft_results *results);
+
+bool result_is(const weft_result *result, const char *role);
+
+/* Null if there is none of that name. */
+weft_result *results_find(weft_results results, const char *name);
+
+/* The table at `path`: a group of columns of equal length, or a dataset of a compound type. */
+weft_status plain_table_read(hid_t file, const char *path, arena *memory, weft_table *table);
+
+#endif

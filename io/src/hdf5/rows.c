@@ -1,0 +1,178 @@
+/* From the series of a file to tables in memory. */
+#include "store.h"
+
+#include <inttypes.h>
+
+static weft_status in_series(weft_status status, const weft_store *self, int s) {
+  return weft_explain(status, "%s: %s", self->path, self->plan.series[s].path);
+}
+
+static weft_status offsets_fall(const weft_store *self, int s, int64_t from, int64_t to) {
+  return in_series(
+      weft_fail(WEFT_ERROR_DATA, "the offsets fall from %" PRId64 " to %" PRId64, from, to), self,
+      s);
+}
+
+weft_status store_read(weft_store *self, int s, span rows, void *values) {
+  return in_series(reader_read(&self->readers[s], rows.first, rows.count, values), self, s);
+}
+
+weft_status store_start(weft_store *self, int s, uint64_t event, uint64_t *row) {
+  int parent = self->plan.series[s].parent;
+  *row = event;
+  if (parent >= 0) WEFT_TRY(store_start(self, parent, event, row));
+  if (parent < 0 || *row == 0) return WEFT_OK;
+  int64_t end = 0;
+  WEFT_TRY(store_read(self, parent, (span){*row - 1, 1}, &end));
+  if (end < 0) return offsets_fall(self, parent, 0, end);
+  *row = end;
+  if (*row <= self->readers[s].length) return WEFT_OK;
+  return in_series(weft_fail(WEFT_ERROR_DATA,
+                             "the offset %" PRId64 " overruns the %" PRIu64 " rows of %s", end,
+                             self->readers[s].length, self->plan.series[s].path),
+                   self, parent);
+}
+
+weft_status store_span(weft_store *self, int s, uint64_t first, uint64_t end, span *rows) {
+  uint64_t end_row;
+  WEFT_TRY(store_start(self, s, first, &rows->first));
+  WEFT_TRY(store_start(self, s, end, &end_row));
+  rows->count = end_row - rows->first;
+  if (end_row >= rows->first) return WEFT_OK;
+  int parent = self->plan.series[s].parent;
+  return offsets_fall(self, parent >= 0 ? parent : s, rows->first, end_row);
+}
+
+weft_status store_read_offsets(weft_store *self, int s, span rows, uint64_t base, int64_t *ends) {
+  WEFT_TRY(store_read(self, s, rows, ends));
+  int64_t before = base;
+  for (uint64_t i = 0; i < rows.count; i++) {
+    if (ends[i] < before) return offsets_fall(self, s, before, ends[i]);
+    before = ends[i];
+    ends[i] -= base;
+  }
+  return WEFT_OK;
+}
+
+weft_status store_bytes(weft_store *self, uint32_t t, uint64_t first, uint64_t end,
+                        uint64_t *bytes) {
+  *bytes = 0;
+  span rows = {0};
+  for (int s = self->plan.places[t].first; s < self->plan.places[t].end; s++) {
+    const series *it = &self->plan.series[s];
+    if (s == self->plan.places[t].first || it->parent != it[-1].parent)
+      WEFT_TRY(store_span(self, s, first, end, &rows));
+    *bytes += rows.count * series_size(it);
+  }
+  return WEFT_OK;
+}
+
+weft_status weft_store_ids(weft_store *store, uint64_t first, uint32_t count, weft_event_id *ids) {
+  enum { STEP = 256 };
+  uint32_t runs[STEP], lumis[STEP];
+  uint64_t events[STEP];
+  for (uint32_t done = 0; done < count; done += STEP) {
+    span rows = {first + done, WEFT_MIN(count - done, STEP)};
+    WEFT_TRY(store_read(store, SERIES_IDS, rows, runs));
+    WEFT_TRY(store_read(store, SERIES_IDS + 1, rows, lumis));
+    WEFT_TRY(store_read(store, SERIES_IDS + 2, rows, events));
+    for (uint32_t i = 0; i < rows.count; i++)
+      ids[done + i] = (weft_event_id){runs[i], lumis[i], events[i]};
+  }
+  return WEFT_OK;
+}
+
+static weft_status batch_span(weft_store *self, int s, uint64_t first, uint32_t events,
+                              span *rows) {
+  WEFT_TRY(store_span(self, s, first, first + events, rows));
+  if (rows->count <= WEFT_MAX_ROWS) return WEFT_OK;
+  return in_series(
+      weft_fail(WEFT_ERROR_DATA, "%" PRIu64 " rows are too many for a batch", rows->count), self,
+      s);
+}
+
+/* The last of them is where the `counted` rows end, so offsets that rise fit in 32 bits. */
+static weft_status load_ends(weft_store *self, int s, span rows, span counted, uint32_t *ends) {
+  int64_t *wide;
+  WEFT_TRY(WEFT_NEW(wide, rows.count));
+  weft_status status = store_read_offsets(self, s, rows, counted.first, wide);
+  for (uint64_t i = 0; i < rows.count; i++) ends[i] = (uint32_t)wide[i];
+  free(wide);
+  return status;
+}
+
+static weft_status load_lists(weft_store *self, column_series place, span rows, span values,
+                              weft_column_data *list) {
+  WEFT_TRY(load_ends(self, place.lists, rows, values, list->length));
+  for (uint32_t r = 0, start = 0; r < rows.count; start += list->length[r++]) {
+    list->start[r] = start;
+    list->length[r] -= start;
+  }
+  return WEFT_OK;
+}
+
+weft_status store_load(weft_store *self, uint32_t t, uint64_t first, uint32_t events,
+                       const table_maker *maker) {
+  const table_series *place = &self->plan.places[t];
+  span rows = {first, events};
+  if (place->rows >= 0) WEFT_TRY(batch_span(self, place->rows + 1, first, events, &rows));
+  weft_table *table;
+  WEFT_TRY(maker->table(maker->data, t, events, rows.count, &table));
+  if (place->rows >= 0) {
+    table->offsets[0] = 0;
+    WEFT_TRY(load_ends(self, place->rows, (span){first, events}, rows, table->offsets + 1));
+  }
+  for (uint32_t c = 0; c < table->schema->column_count; c++) {
+    column_series column = place->columns[c];
+    weft_column_data *data = &table->columns[c];
+    span values;
+    WEFT_TRY(batch_span(self, column.values, first, events, &values));
+    if (column.lists >= 0) {
+      WEFT_TRY(load_lists(self, column, rows, values, data));
+      WEFT_TRY(maker->values(maker->data, data, table->schema->columns[c].type, values.count));
+    }
+    WEFT_TRY(store_read(self, column.values, values, data->values));
+  }
+  return WEFT_OK;
+}
+
+typedef struct {
+  weft_store *store;
+  weft_table *table;
+} own_table;
+
+static weft_status make_own_values(void *data, weft_column_data *column, weft_type type,
+                                   uint32_t count) {
+  own_table *own = data;
+  column->capacity = count;
+  column->values = arena_alloc(&own->store->last_rows, count, weft_type_size(type));
+  return weft_allocated(column->values);
+}
+
+static weft_status make_own_table(void *data, uint32_t t, uint32_t events, uint32_t rows,
+                                  weft_table **table) {
+  own_table *own = data;
+  arena *memory = &own->store->last_rows;
+  const weft_stored_table *stored = &own->store->plan.tables[t];
+  weft_table *it = *table = own->table;
+  *it = (weft_table){&stored->schema, stored->extent, events, rows};
+  if (stored->extent == WEFT_ROWS) WEFT_TRY(ARENA_NEW(memory, it->offsets, events + 1));
+  WEFT_TRY(ARENA_NEW(memory, it->columns, stored->schema.column_count));
+  for (uint32_t c = 0; c < stored->schema.column_count; c++) {
+    if (stored->schema.columns[c].list) {
+      WEFT_TRY(ARENA_NEW(memory, it->columns[c].start, rows));
+      WEFT_TRY(ARENA_NEW(memory, it->columns[c].length, rows));
+    } else {
+      WEFT_TRY(make_own_values(own, &it->columns[c], stored->schema.columns[c].type, rows));
+    }
+  }
+  return WEFT_OK;
+}
+
+weft_status weft_store_rows(weft_store *store, uint32_t table, uint64_t first, uint32_t count,
+                            weft_table *rows) {
+  arena_clear(&store->last_rows);
+  own_table own = {store, rows};
+  return store_load(store, table, first, count,
+                    &(table_maker){make_own_table, make_own_values, &own});
+}

@@ -1,0 +1,84 @@
+#include "skeleton.h"
+
+#include "record.h"
+
+#include <unistd.h>
+
+static weft_status create_series(hid_t file, const series *it, storage options) {
+  h5_scope scope;
+  h5_enter(&scope);
+  h5_create_array(&scope, file, it->path, series_type(&scope, it), series_chunk_rows(it, options),
+                  options.compress);
+  return h5_leave(&scope);
+}
+
+static weft_status share_offsets(hid_t file, const char *offsets, const char *path) {
+  WEFT_TRY(weft_allocated(path));
+  h5_scope scope;
+  h5_enter(&scope);
+  h5_ok(&scope, H5Lcreate_hard(file, offsets, file, path, H5P_DEFAULT, H5P_DEFAULT));
+  return h5_leave(&scope);
+}
+
+static weft_status set_datatype(hid_t file, const char *path, const char *datatype) {
+  WEFT_TRY(weft_allocated(path && datatype));
+  return h5_set_text(file, path, "datatype", datatype);
+}
+
+static weft_status describe_table(hid_t file, arena *memory, const layout *plan, uint32_t t) {
+  const weft_stored_table *table = &plan->tables[t];
+  bool has_rows = table->extent == WEFT_ROWS;
+  const char *group = arena_print(memory, "/events/%s", table->name);
+  WEFT_TRY(set_datatype(file, group, table_datatype(memory, &table->schema)));
+  WEFT_TRY(h5_set_text(file, group, "weft_extent", has_rows ? "rows" : "per_event"));
+  for (uint32_t c = 0; c < table->schema.column_count; c++) {
+    const weft_column *column = &table->schema.columns[c];
+    const char *path = arena_print(memory, "%s/%s", group, column->name);
+    WEFT_TRY(weft_allocated(path));
+    unsigned depth = has_rows + column->list;
+    if (depth > 0) WEFT_TRY(set_datatype(file, path, array_datatype(depth)));
+    if (depth > 1)
+      WEFT_TRY(
+          set_datatype(file, arena_print(memory, "%s/flattened_data", path), array_datatype(1)));
+    if (has_rows && c > 0)
+      WEFT_TRY(share_offsets(file, plan->series[plan->places[t].rows].path,
+                             arena_print(memory, "%s/cumulative_length", path)));
+    if (column->unit && *column->unit) WEFT_TRY(h5_set_text(file, path, "units", column->unit));
+  }
+  return WEFT_OK;
+}
+
+static weft_status describe_events(hid_t file, arena *memory, const layout *plan) {
+  const char *names = "run,lumi,event";
+  for (uint32_t t = 0; t < plan->table_count; t++) {
+    WEFT_TRY(describe_table(file, memory, plan, t));
+    names = arena_print(memory, "%s,%s", names, plan->tables[t].name);
+    WEFT_TRY(weft_allocated(names));
+  }
+  return set_datatype(file, "/events", arena_print(memory, "table{%s}", names));
+}
+
+static weft_status fill(hid_t file, arena *memory, const layout *plan, storage options) {
+  WEFT_TRY(h5_set_number(file, "/", "weft_format", WEFT_I64, &(int64_t){WEFT_FORMAT}));
+  WEFT_TRY(h5_write_number(file, "/committed", 0));
+  for (int s = 0; s < plan->series_count; s++)
+    WEFT_TRY(create_series(file, &plan->series[s], options));
+  WEFT_TRY(set_datatype(file, "/commits", "table{position,read,written,rejected,failed}"));
+  WEFT_TRY(set_datatype(file, "/failed", "table{run,lumi,event,cause}"));
+  return describe_events(file, memory, plan);
+}
+
+weft_status skeleton_write(const char *path, const layout *plan, storage options,
+                           const weft_record *record) {
+  unlink(path);
+  arena memory = {0};
+  h5_scope scope;
+  h5_enter(&scope);
+  hid_t file = h5_create_file(&scope, path);
+  hid_t job = H5Gcreate2(file, "/job", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+  if (h5_ok(&scope, job) && h5_try(&scope, fill(file, &memory, plan, options)) && record)
+    h5_try(&scope, record_write(file, &memory, record));
+  h5_end_append(&scope, file, &job, 1);
+  arena_clear(&memory);
+  return h5_leave(&scope);
+}

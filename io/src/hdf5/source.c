@@ -1,0 +1,218 @@
+/* The source `hdf5`. An event's position is its number over all files, from 0. */
+#include "store.h"
+
+#include <string.h>
+#include <weft/internal/outputs.h>
+#include <weft/source.h>
+
+/* Batches of this many files can load without opening one again. */
+enum { KEPT_OPEN = 8 };
+
+typedef struct {
+  uint64_t first, events;
+  weft_store *store;
+  unsigned users;
+} input;
+
+typedef struct {
+  weft_texts files, tables;
+  weft_store *model; /* the first file, which the others must match */
+  weft_port **ports; /* of its tables; null for those left out */
+  input *inputs;
+  uint64_t position, end;
+  uint32_t current;
+
+  pthread_mutex_t mutex; /* guards each input's store and users, and the rest */
+  uint32_t oldest_open;
+} hdf5_source;
+
+typedef struct {
+  uint32_t file;
+  uint64_t first; /* event within it */
+} batch_state;
+
+static weft_status offer(hdf5_source *self, weft_context *ctx, const char *name) {
+  const layout *plan = &self->model->plan;
+  weft_nearest nearest = {.name = name};
+  for (uint32_t t = 0; t < plan->table_count; t++) {
+    const weft_stored_table *table = &plan->tables[t];
+    if (strcmp(table->name, name) == 0)
+      return weft_add_output(ctx, table->name, &table->schema, table->extent, &self->ports[t]);
+    weft_nearest_offer(&nearest, table->name);
+  }
+  return weft_fail(WEFT_ERROR_CONFIG, "%s has no table '%s'%s", self->model->path, name,
+                   nearest.hint);
+}
+
+static weft_status create(weft_context *ctx) {
+  hdf5_source *self = weft_self(ctx);
+  pthread_mutex_init(&self->mutex, NULL);
+  if (self->files.count == 0) return weft_fail(WEFT_ERROR_CONFIG, "'files' is empty");
+  WEFT_TRY(WEFT_NEW(self->inputs, self->files.count));
+  WEFT_TRY(weft_store_open(self->files.items[0], &self->model));
+  const layout *plan = &self->model->plan;
+  WEFT_TRY(WEFT_NEW(self->ports, plan->table_count));
+  bool all = !weft_given(ctx, "tables");
+  for (uint32_t i = 0; i < (all ? plan->table_count : self->tables.count); i++)
+    WEFT_TRY(offer(self, ctx, all ? plan->tables[i].name : self->tables.items[i]));
+  return WEFT_OK;
+}
+
+static void close_idle_before(hdf5_source *self, uint32_t end) {
+  for (; self->oldest_open < end && !self->inputs[self->oldest_open].users; self->oldest_open++) {
+    weft_store_close(self->inputs[self->oldest_open].store);
+    self->inputs[self->oldest_open].store = NULL;
+  }
+}
+
+static weft_status open_input(hdf5_source *self, uint32_t file) {
+  weft_store *store;
+  WEFT_TRY(weft_store_open(self->files.items[file], &store));
+  weft_status status = weft_explain(layout_match(&self->model->plan, &store->plan),
+                                    "%s does not match %s", store->path, self->model->path);
+  if (status == WEFT_OK && store->events != self->inputs[file].events)
+    status = weft_fail(WEFT_ERROR_DATA, "%s has changed since the job began", store->path);
+  if (status != WEFT_OK) {
+    weft_store_close(store);
+    return status;
+  }
+  if (file > KEPT_OPEN) close_idle_before(self, file - KEPT_OPEN);
+  self->oldest_open = WEFT_MIN(self->oldest_open, file);
+  self->inputs[file].store = store;
+  return WEFT_OK;
+}
+
+static weft_status acquire(hdf5_source *self, uint32_t file, weft_store **store) {
+  pthread_mutex_lock(&self->mutex);
+  weft_status status = self->inputs[file].store ? WEFT_OK : open_input(self, file);
+  self->inputs[file].users += status == WEFT_OK;
+  *store = self->inputs[file].store;
+  pthread_mutex_unlock(&self->mutex);
+  return status;
+}
+
+static void release(hdf5_source *self, uint32_t file) {
+  pthread_mutex_lock(&self->mutex);
+  self->inputs[file].users--;
+  pthread_mutex_unlock(&self->mutex);
+}
+
+/* A whole job checks every file now. A shard checks only its own, as it reaches them. */
+static weft_status begin_job(weft_context *ctx) {
+  hdf5_source *self = weft_self(ctx);
+  bool check_all = weft_provenance_of(ctx)->options.shards <= 1;
+  for (uint32_t f = 0; f < self->files.count; f++) {
+    self->inputs[f].first = self->end;
+    WEFT_TRY(store_count_events(self->files.items[f], &self->inputs[f].events));
+    self->end += self->inputs[f].events;
+    if (check_all) WEFT_TRY(open_input(self, f));
+  }
+  close_idle_before(self, self->files.count);
+  return WEFT_OK;
+}
+
+static weft_status describe_event(hdf5_source *self, weft_store *store, uint64_t index,
+                                  weft_source_event *event) {
+  *event = (weft_source_event){.position = self->position};
+  WEFT_TRY(weft_store_ids(store, index, 1, &event->id));
+  for (uint32_t t = 0; t < store->plan.table_count; t++) {
+    uint64_t bytes = 0;
+    if (self->ports[t]) WEFT_TRY(store_bytes(store, t, index, index + 1, &bytes));
+    event->bytes += bytes;
+  }
+  return WEFT_OK;
+}
+
+static weft_status add_events(hdf5_source *self, weft_context *ctx, weft_store *store,
+                              uint64_t first) {
+  for (uint64_t index = first; index < store->events; index++, self->position++) {
+    weft_source_event event;
+    weft_status status = describe_event(self, store, index, &event);
+    if (status != WEFT_OK) return index == first ? status : WEFT_OK; /* it fails again next time */
+    if (!weft_batch_takes(ctx, &event)) break;
+    WEFT_TRY(weft_add_event(ctx, &event));
+  }
+  return WEFT_OK;
+}
+
+static weft_status read_batch(weft_context *ctx) {
+  hdf5_source *self = weft_self(ctx);
+  if (self->position >= self->end) return WEFT_OK;
+  while (self->position >= self->inputs[self->current].first + self->inputs[self->current].events)
+    self->current++;
+  batch_state *state = weft_state(ctx);
+  *state = (batch_state){self->current, self->position - self->inputs[self->current].first};
+  weft_store *store;
+  WEFT_TRY(acquire(self, state->file, &store));
+  weft_status status = add_events(self, ctx, store, state->first);
+  release(self, state->file);
+  return status;
+}
+
+static weft_status put_table(void *ctx, uint32_t t, uint32_t events, uint32_t rows,
+                             weft_table **table) {
+  (void)events;
+  const hdf5_source *self = weft_self(ctx);
+  return weft_put_table(ctx, self->ports[t], rows, table);
+}
+
+static weft_status put_values(void *ctx, weft_column_data *list, weft_type type, uint32_t count) {
+  (void)type;
+  return weft_put_values(ctx, *list, count);
+}
+
+static weft_status load(weft_context *ctx) {
+  hdf5_source *self = weft_self(ctx);
+  const batch_state *state = weft_state(ctx);
+  const table_maker maker = {put_table, put_values, ctx};
+  weft_store *store;
+  WEFT_TRY(acquire(self, state->file, &store));
+  weft_status status = WEFT_OK;
+  for (uint32_t t = 0; t < store->plan.table_count && status == WEFT_OK; t++)
+    if (self->ports[t])
+      status = store_load(store, t, state->first, weft_events_of(ctx).count, &maker);
+  release(self, state->file);
+  return status;
+}
+
+static weft_status seek(weft_context *ctx, uint64_t position) {
+  hdf5_source *self = weft_self(ctx);
+  self->position = position;
+  self->current = 0;
+  return WEFT_OK;
+}
+
+static weft_status tell_end(weft_context *ctx, uint64_t *position) {
+  *position = ((const hdf5_source *)weft_self(ctx))->end;
+  return WEFT_OK;
+}
+
+static void destroy(void *data) {
+  hdf5_source *self = data;
+  if (self->inputs) close_idle_before(self, self->files.count);
+  weft_store_close(self->model);
+  pthread_mutex_destroy(&self->mutex);
+  free(self->inputs);
+  free(self->ports);
+}
+
+const weft_module_type hdf5_source_type = {
+    .name = "hdf5",
+    .help = "Reads Weft's own output, and offers each stored table under its name.",
+    .kind = WEFT_SOURCE,
+    .size = sizeof(hdf5_source),
+    .fields =
+        (const weft_field[]){
+            WEFT_FILES(hdf5_source, files, "files with the same tables"),
+            WEFT_PARAM(hdf5_source, tables, "read only these tables", .optional = true),
+            {0},
+        },
+    .state_size = sizeof(batch_state),
+    .create = create,
+    .begin_job = begin_job,
+    .read = read_batch,
+    .load = load,
+    .seek = seek,
+    .tell_end = tell_end,
+    .destroy = destroy,
+};

@@ -1,0 +1,107 @@
+#include "survey.h"
+
+#include <string.h>
+#include <weft/internal/tables.h>
+
+static weft_status type_at(hid_t file, const char *path, bool *nested, weft_type *type) {
+  WEFT_TRY(weft_allocated(path));
+  h5_scope scope;
+  h5_enter(&scope);
+  hid_t object = h5_own(&scope, H5Oopen(file, path, H5P_DEFAULT));
+  *nested = H5Iget_type(object) == H5I_GROUP;
+  if (scope.status == WEFT_OK && !*nested &&
+      !h5_column_type(h5_own(&scope, H5Dget_type(object)), type))
+    h5_try(&scope, weft_fail(WEFT_ERROR_DATA, "it does not hold integers, floats or doubles"));
+  return weft_explain(h5_leave(&scope), "%s", path);
+}
+
+weft_status survey_column(hid_t file, const char *path, unsigned deepest, arena *memory,
+                          weft_column *column, unsigned *depth) {
+  const char *inner = path;
+  for (*depth = 0; *depth <= deepest; ++*depth) {
+    bool nested;
+    WEFT_TRY(type_at(file, inner, &nested, &column->type));
+    if (!nested) return h5_get_text(file, path, "units", memory, &column->unit);
+    inner = arena_print(memory, "%s/flattened_data", inner);
+  }
+  return weft_fail(WEFT_ERROR_DATA, "%s: its lists are nested too deeply", path);
+}
+
+static weft_status names_in(hid_t file, const char *path, arena *memory, weft_texts *names) {
+  const char *datatype;
+  WEFT_TRY(h5_get_text(file, path, "datatype", memory, &datatype));
+  return weft_explain(datatype_names(memory, datatype, names), "%s", path);
+}
+
+/* A reference is the one way to tell objects apart that all versions of HDF5 share. */
+static weft_status address_of(hid_t file, const char *path, hobj_ref_t *address) {
+  WEFT_TRY(weft_allocated(path));
+  h5_scope scope;
+  h5_enter(&scope);
+  h5_ok(&scope, H5Rcreate(address, file, path, H5R_OBJECT, -1));
+  return weft_explain(h5_leave(&scope), "%s", path);
+}
+
+static weft_status survey_table(hid_t file, arena *memory, weft_stored_table *table) {
+  const char *group = arena_print(memory, "/events/%s", table->name), *extent;
+  WEFT_TRY(weft_allocated(group));
+  weft_texts names;
+  weft_column *columns;
+  unsigned *depths;
+  WEFT_TRY(names_in(file, group, memory, &names));
+  WEFT_TRY(ARENA_NEW(memory, columns, names.count));
+  WEFT_TRY(ARENA_NEW(memory, depths, names.count));
+  table->schema = (weft_schema){table->name, names.count, columns};
+
+  bool shared = true; /* all columns have the same offsets */
+  hobj_ref_t first = 0, own = 0;
+  for (uint32_t c = 0; c < names.count; c++) {
+    columns[c].name = names.items[c];
+    const char *path = arena_print(memory, "%s/%s", group, names.items[c]);
+    WEFT_TRY(survey_column(file, path, 2, memory, &columns[c], &depths[c]));
+    if (depths[c] > 0)
+      WEFT_TRY(address_of(file, arena_print(memory, "%s/cumulative_length", path), &own));
+    if (c == 0) first = own;
+    shared &= depths[c] > 0 && own == first;
+  }
+  WEFT_TRY(h5_get_text(file, group, "weft_extent", memory, &extent));
+  bool has_rows = extent ? strcmp(extent, "rows") == 0 : shared;
+  table->extent = has_rows ? WEFT_ROWS : WEFT_PER_EVENT;
+  for (uint32_t c = 0; c < names.count; c++) {
+    if (has_rows ? !shared : depths[c] > 1)
+      return weft_fail(WEFT_ERROR_DATA, "%s: its columns do not share one cumulative_length",
+                       group);
+    columns[c].list = depths[c] > has_rows;
+  }
+  return WEFT_OK;
+}
+
+/* Offsets may be any integers. HDF5 would convert other types too, but silently clamp them. */
+static weft_status check_type(hid_t file, const series *it) {
+  bool nested;
+  weft_type type = WEFT_F64;
+  WEFT_TRY(type_at(file, it->path, &nested, &type));
+  if (!nested && (it->holds == OF_OFFSETS ? type < WEFT_F32 : type == it->type)) return WEFT_OK;
+  return weft_fail(WEFT_ERROR_DATA, "%s: it is not an array of %s", it->path,
+                   weft_type_name(it->type));
+}
+
+weft_status layout_read(arena *memory, hid_t file, layout *self) {
+  weft_texts names;
+  WEFT_TRY(names_in(file, "/events", memory, &names));
+  if (names.count < 3 || strcmp(names.items[0], "run") != 0 ||
+      strcmp(names.items[1], "lumi") != 0 || strcmp(names.items[2], "event") != 0)
+    return weft_fail(WEFT_ERROR_DATA, "/events does not begin with run, lumi and event");
+  weft_stored_table *tables;
+  uint32_t count = names.count - 3;
+  WEFT_TRY(ARENA_NEW(memory, tables, count));
+  for (uint32_t t = 0; t < count; t++) {
+    tables[t].name = names.items[3 + t];
+    WEFT_TRY(survey_table(file, memory, &tables[t]));
+  }
+  WEFT_TRY(layout_create(memory, tables, count, self));
+  for (int s = SERIES_IDS; s < self->series_count; s++)
+    if (s < SERIES_OF_TABLES || self->series[s].holds == OF_OFFSETS)
+      WEFT_TRY(check_type(file, &self->series[s]));
+  return WEFT_OK;
+}
