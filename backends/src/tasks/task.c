@@ -7,15 +7,16 @@ weft_status turn_take(pthread_mutex_t *turn) {
   return weft_fail(WEFT_ERROR_MISUSE, "this thread has not ended its last task");
 }
 
-/* All threads take turns in the same order, so none can block another for good. */
+/* Keeps the uses sorted: threads that take turns in one order cannot block each other for good. */
 static void add_use(weft_task *task, weft_use use) {
-  size_t place = task->count;
-  while (place && task->uses[place - 1].token->number > use.token->number) place--;
-  if (place && task->uses[place - 1].token == use.token) {
-    task->uses[place - 1].access |= use.access;
-    return;
-  }
-  memmove(&task->uses[place + 1], &task->uses[place], (task->count++ - place) * sizeof use);
+  for (weft_use *known = task->uses; known < task->uses + task->count; known++)
+    if (known->token == use.token) {
+      known->access |= use.access;
+      return;
+    }
+  size_t place = task->count++;
+  for (; place && task->uses[place - 1].token->number > use.token->number; place--)
+    task->uses[place] = task->uses[place - 1];
   task->uses[place] = use;
 }
 
