@@ -1,0 +1,47 @@
+#include "graph/graph.h"
+
+weft_module_view node_view(const node *self) {
+  return (weft_module_view){self->label, self->type->name, place_name(self->place),
+                            self->type->kind, self->code == &self->type->device};
+}
+
+static weft_edge edge_of(const weft_port *port, const product *range) {
+  weft_edge edge = {range->producer->index,
+                    port->owner->index,
+                    range->full_name,
+                    WEFT_EDGE_INPUT,
+                    place_name(range->producer->place),
+                    place_name(port->place)};
+  if (port->use == PORT_REQUIRE) edge.use = WEFT_EDGE_REQUIRE;
+  if (port->use == PORT_VETO) edge.use = WEFT_EDGE_VETO;
+  return edge;
+}
+
+/* Only counts them if `edges` is null. */
+static uint32_t list_edges(const graph *g, weft_edge *edges) {
+  uint32_t count = 0;
+  FOR_EACH_NODE(it, g->needed)
+    FOR_EACH_PORT(port, it) {
+      if (port->use == PORT_OUTPUT) continue;
+      for (const product *range = port->product; range; range = range->next_range, count++)
+        if (edges) edges[count] = edge_of(port, range);
+    }
+  return count;
+}
+
+weft_status graph_outline(graph *g) {
+  weft_module_view *modules;
+  weft_edge *edges;
+  const char **unused;
+  WEFT_TRY(ARENA_NEW(&g->memory, modules, g->needed.count));
+  WEFT_TRY(ARENA_NEW(&g->memory, edges, list_edges(g, NULL)));
+  WEFT_TRY(ARENA_NEW(&g->memory, unused, g->all.count));
+  g->outline = (weft_outline){g->needed.count, list_edges(g, edges), modules, edges, {0, unused}};
+  FOR_EACH_NODE(it, g->all) {
+    if (it->needed)
+      modules[it->index] = node_view(it);
+    else if (it != g->counter)
+      unused[g->outline.unused.count++] = it->label;
+  }
+  return WEFT_OK;
+}

@@ -1,0 +1,136 @@
+/* Validation is more modules: for each device module a twin on the other backend, which reads the
+ * same inputs, and an analyzer that compares the two. */
+#include <inttypes.h>
+#include <weft/internal/tables.h>
+
+#include "context/context.h"
+
+typedef struct {
+  node *twin;
+  double tolerance;
+} comparison;
+
+/* The comparison's ports are pairs: the original's product, then the twin's. */
+static weft_status compare_pair(weft_context *ctx, weft_port *port) {
+  const comparison *self = weft_self(ctx);
+  const weft_table *a, *b;
+  WEFT_TRY(weft_get_table(ctx, port, &a));
+  WEFT_TRY(weft_get_table(ctx, port->next, &b));
+  weft_difference difference;
+  if (!weft_tables_differ(a, b, self->tolerance, &difference)) return WEFT_OK;
+
+  weft_status status = weft_fail(WEFT_ERROR_DATA, "%s", difference.text);
+  if (a->extent != WEFT_NO_EVENTS) {
+    weft_event_id id = weft_events_of(ctx).ids[difference.event];
+    weft_explain(status, "event %u:%u:%" PRIu64, id.run, id.lumi, id.event);
+  }
+  return weft_explain(status, "module '%s' differs between %s and %s in '%s'",
+                      self->twin->original->label, place_name(self->twin->original->place),
+                      place_name(self->twin->place), port->product->full_name);
+}
+
+static weft_status compare_all(weft_context *ctx, bool of_batch) {
+  for (weft_port *port = ctx->node->ports; port; port = port->next->next)
+    if (port_reads_batch(port) == of_batch) WEFT_TRY(compare_pair(ctx, port));
+  return WEFT_OK;
+}
+
+static weft_status compare_batch(weft_context *ctx) {
+  return compare_all(ctx, true);
+}
+
+static weft_status compare_results(weft_context *ctx) {
+  const comparison *self = weft_self(ctx);
+  if (weft_outcome_of(ctx) != WEFT_FINISHED) return WEFT_OK;
+  uint64_t events = self->twin->events_seen;
+  if (events == 0)
+    return weft_fail(WEFT_ERROR_DATA, "no event reached module '%s', so nothing was compared",
+                     self->twin->original->label);
+  WEFT_TRY(compare_all(ctx, false));
+  weft_log(ctx, WEFT_LOG_INFO, "%s and %s agree", place_name(self->twin->original->place),
+           place_name(self->twin->place));
+  return WEFT_OK;
+}
+
+static const weft_module_type comparison_type = {
+    .name = "validation",
+    .kind = WEFT_ANALYZER,
+    .size = sizeof(comparison),
+    .host.consume = compare_batch,
+    .end_job = compare_results,
+    .stateless = true,
+};
+
+static weft_status add_connected(weft_job *job, spec_module spec, node **added) {
+  spec_module *kept;
+  WEFT_TRY(weft_allocated(spec.label));
+  WEFT_TRY(ARENA_NEW(&job->graph.memory, kept, 1));
+  *kept = spec;
+  WEFT_TRY(graph_add_node(job, kept, added));
+  WEFT_TRY(graph_connect(job, *added));
+  (*added)->needed = true;
+  return problems_raise(&job->graph.problems);
+}
+
+static weft_status add_comparison(weft_job *job, node *twin) {
+  graph *g = &job->graph;
+  node *self;
+  spec_module spec = {.label = arena_print(&g->memory, "%s@validate", twin->original->label),
+                      .place = twin->spec->place,
+                      .type = &comparison_type};
+  WEFT_TRY(add_connected(job, spec, &self));
+  *(comparison *)self->self = (comparison){twin, job->options.tolerance};
+  FOR_EACH_PORT(output, twin) {
+    if (output->use != PORT_OUTPUT || output->product->extent == WEFT_OPAQUE) continue;
+    product *pair[] = {node_output(twin->original, output->name), output->product};
+    for (int i = 0; i < 2; i++) {
+      weft_port *port;
+      WEFT_TRY(node_add_port(g, self, output->name, PORT_INPUT, &port));
+      port->product = pair[i];
+    }
+  }
+  return node_place(self, PLACE_HOST, true);
+}
+
+static weft_status add_twin(weft_job *job, node *original, place where) {
+  node *twin;
+  spec_module spec = *original->spec;
+  spec.label = arena_print(&job->graph.memory, "%s@%s", original->label, place_name(where));
+  WEFT_TRY(add_connected(job, spec, &twin));
+  twin->original = original;
+  WEFT_TRY(node_place(twin, where, true));
+  return add_comparison(job, twin);
+}
+
+/* Why the module cannot be checked on that backend, or null. */
+static const char *obstacle(const node *original, place where) {
+  node trial = {.type = original->type};
+  bool has_table = false;
+  FOR_EACH_PORT(port, original)
+    has_table |= port->use == PORT_OUTPUT && port->product->extent != WEFT_OPAQUE;
+  FOR_EACH_PORT(port, original)
+    if (port->use == PORT_INPUT && port->product->extent == WEFT_OPAQUE)
+      return "it reads an opaque product";
+  if (node_is(original, WEFT_SOURCE)) return "it is the source";
+  if (!has_table) return "it makes no table";
+  if (original->place == where) return "it runs there anyway";
+  return node_place(&trial, where, true) == WEFT_OK ? NULL : "it does not run there";
+}
+
+weft_status graph_add_validation(weft_job *job) {
+  place where;
+  WEFT_TRY(weft_explain(place_named(job->options.validate, &where), "validation"));
+  const node_list configured = job->graph.created;
+  FOR_EACH_NODE(it, configured) {
+    if (!it->needed || !implemented(&it->type->device)) continue;
+    const char *reason = obstacle(it, where);
+    if (reason)
+      weft_logger_write(&job->options.logger, WEFT_LOG_WARNING, it->label,
+                        "not validated on %s: %s", place_name(where), reason);
+    else
+      WEFT_TRY(add_twin(job, it, where));
+  }
+  if (job->graph.created.count > configured.count) return WEFT_OK;
+  return weft_fail(WEFT_ERROR_CONFIG, "validation: no module of this job can be compared with %s",
+                   place_name(where));
+}

@@ -1,0 +1,47 @@
+#include "memory/reshape.h"
+
+#include "memory/reshape_kernels.h"
+
+weft_status table_select(const memory *in, weft_stream *stream, const weft_table *from,
+                         const uint8_t *passed, stored **to) {
+  WEFT_TRY(stored_create(in, from, NULL, to));
+  const weft_table *selected = &(*to)->table;
+  if (from->offsets)
+    WEFT_TRY(WEFT_LAUNCH(stream, select_offsets, 1, from->offsets, passed, from->events,
+                         selected->offsets));
+  for (uint32_t i = 0; i < row_array_count(from); i++) {
+    row_array array = row_array_of(from, i);
+    if (array.width)
+      WEFT_TRY(WEFT_LAUNCH(stream, select_rows, from->events, array.data, from->offsets,
+                           row_array_of(selected, i).data, selected->offsets, (uint32_t)array.width,
+                           passed, from->events));
+  }
+  for (uint32_t c = 0; c < from->schema->column_count; c++) {
+    if (!from->schema->columns[c].list) continue;
+    selected->columns[c].values = from->columns[c].values;
+    selected->columns[c].capacity = from->columns[c].capacity;
+  }
+  return WEFT_OK;
+}
+
+weft_status counting_begin(counting *self, const memory *in, const memory *host,
+                           weft_stream *stream, uint32_t rows) {
+  /* The counts follow the total in one block, so that one fill clears both. */
+  size_t bytes = sizeof(uint64_t) + ((size_t)rows + 1) * sizeof(uint32_t);
+  WEFT_TRY(memory_take(in, bytes, &self->device_total));
+  self->counts = (uint32_t *)(self->device_total + 1);
+  WEFT_TRY(memory_take(in, ((size_t)self->events + 1) * sizeof(uint32_t), &self->offsets));
+  WEFT_TRY(memory_take(host, sizeof(uint64_t), &self->total));
+  return weft_fill(stream, self->device_total, 0, bytes);
+}
+
+weft_status counting_queue(counting *self, weft_stream *stream) {
+  uint32_t events = self->events;
+  self->queued = true;
+  WEFT_TRY(WEFT_LAUNCH(stream, sum_counts, events, self->counts, self->parent, events,
+                       self->offsets, self->device_total));
+  WEFT_TRY(WEFT_LAUNCH(stream, scan_events, 1, self->offsets, events));
+  WEFT_TRY(
+      WEFT_LAUNCH(stream, scan_counts, events, self->counts, self->parent, events, self->offsets));
+  return weft_copy_to_host(stream, self->total, self->device_total, sizeof(uint64_t));
+}

@@ -1,0 +1,28 @@
+/* Work on a table's rows that is queued on a stream of the memory that the table is in. */
+#ifndef WEFT_CORE_RESHAPE_H
+#define WEFT_CORE_RESHAPE_H
+
+#include "memory/stored.h"
+
+/* A copy in which events that did not pass have no rows, or zeros. It shares the lists' values. */
+weft_status table_select(const memory *in, weft_stream *stream, const weft_table *from,
+                         const uint8_t *passed, stored **to);
+
+/* From a count for each row of a parent table to the offsets of a new one. */
+typedef struct counting {
+  const uint32_t *parent; /* its offsets; null to count per event */
+  uint32_t events;
+  uint32_t *counts; /* become each parent row's first new row */
+  uint32_t *offsets;
+  uint64_t *device_total, *total;
+  bool queued;
+} counting;
+
+/* Makes zeroed counts for a parent table with room for `rows`. */
+weft_status counting_begin(counting *self, const memory *in, const memory *host,
+                           weft_stream *stream, uint32_t rows);
+
+/* Queues the sums. `*total` is valid when the stream has finished. */
+weft_status counting_queue(counting *self, weft_stream *stream);
+
+#endif

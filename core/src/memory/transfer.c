@@ -1,0 +1,101 @@
+#include "memory/transfer.h"
+
+/* A few unused rows cost less to copy than a copy per column does. */
+enum { SPARE_ROWS_WORTH_COPYING = 1024 };
+
+static size_t offset_bytes(const weft_table *table) {
+  return table->offsets ? ((size_t)table->events + 1) * sizeof(uint32_t) : 0;
+}
+
+static weft_status upload_block(const memory *device, weft_stream *stream, const stored *from,
+                                stored **to) {
+  weft_table shape = from->table;
+  shape.capacity = from->room;
+  WEFT_TRY(stored_create(device, &shape, NULL, to));
+  (*to)->table.capacity = from->table.capacity;
+  return weft_copy_to_device(stream, (*to)->block, from->block, from->block_bytes);
+}
+
+static weft_status upload_arrays(const memory *device, weft_stream *stream, const weft_table *from,
+                                 stored **to) {
+  WEFT_TRY(stored_create(device, from, NULL, to));
+  const weft_table *copy = &(*to)->table;
+  WEFT_TRY(weft_copy_to_device(stream, copy->offsets, from->offsets, offset_bytes(from)));
+  for (uint32_t i = 0; i < row_array_count(from); i++) {
+    row_array array = row_array_of(from, i);
+    WEFT_TRY(weft_copy_to_device(stream, row_array_of(copy, i).data, array.data,
+                                 from->capacity * array.width));
+  }
+  return WEFT_OK;
+}
+
+weft_status table_upload(const memory *device, weft_stream *stream, const stored *from,
+                         stored **to) {
+  const weft_table *table = &from->table;
+  bool whole = from->block && !from->shares_offsets &&
+               from->room - table->capacity <= SPARE_ROWS_WORTH_COPYING;
+  stored *copy;
+  WEFT_TRY(whole ? upload_block(device, stream, from, &copy)
+                 : upload_arrays(device, stream, table, &copy));
+  for (uint32_t c = 0; c < table->schema->column_count; c++) {
+    if (!table->schema->columns[c].list) continue;
+    weft_column_data *list = &copy->table.columns[c];
+    list->capacity = table->columns[c].capacity;
+    WEFT_TRY(memory_take(device, value_bytes(table, c), &list->values));
+    WEFT_TRY(
+        weft_copy_to_device(stream, list->values, table->columns[c].values, value_bytes(table, c)));
+  }
+  *to = copy;
+  return WEFT_OK;
+}
+
+static weft_status fetch_offsets(download *self, const memory *host, weft_stream *stream,
+                                 const weft_table *from) {
+  self->stage = DOWNLOAD_OFFSETS;
+  WEFT_TRY(memory_take(host, offset_bytes(from), &self->offsets));
+  return weft_copy_to_host(stream, self->offsets, from->offsets, offset_bytes(from));
+}
+
+static weft_status fetch_rows(download *self, const memory *host, weft_stream *stream,
+                              const weft_table *from) {
+  self->stage = DOWNLOAD_ROWS;
+  weft_table shape = *from;
+  shape.offsets = self->offsets;
+  shape.capacity = weft_rows(shape);
+  if (shape.capacity > from->capacity)
+    return weft_fail(WEFT_ERROR_MISUSE, "it has %u rows but room for %u", shape.capacity,
+                     from->capacity);
+  WEFT_TRY(stored_create(host, &shape, self->offsets, &self->copy));
+  for (uint32_t i = 0; i < row_array_count(from); i++) {
+    row_array to = row_array_of(&self->copy->table, i);
+    WEFT_TRY(
+        weft_copy_to_host(stream, to.data, row_array_of(from, i).data, shape.capacity * to.width));
+  }
+  return WEFT_OK;
+}
+
+static weft_status fetch_values(download *self, const memory *host, weft_stream *stream,
+                                const weft_table *from) {
+  weft_table *copy = &self->copy->table;
+  for (uint32_t c = 0; c < from->schema->column_count; c++)
+    copy->columns[c].capacity = from->columns[c].capacity;
+  WEFT_TRY(stored_trim(self->copy));
+  self->stage = DOWNLOAD_DONE;
+  for (uint32_t c = 0; c < from->schema->column_count; c++) {
+    size_t bytes = value_bytes(copy, c);
+    if (!bytes) continue;
+    self->stage = DOWNLOAD_VALUES;
+    WEFT_TRY(memory_take(host, bytes, &copy->columns[c].values));
+    WEFT_TRY(weft_copy_to_host(stream, copy->columns[c].values, from->columns[c].values, bytes));
+  }
+  return WEFT_OK;
+}
+
+weft_status download_advance(download *self, const memory *host, weft_stream *stream,
+                             const weft_table *from) {
+  if (self->stage == DOWNLOAD_NEW && from->offsets) return fetch_offsets(self, host, stream, from);
+  if (self->stage < DOWNLOAD_ROWS) return fetch_rows(self, host, stream, from);
+  if (self->stage == DOWNLOAD_ROWS) return fetch_values(self, host, stream, from);
+  self->stage = DOWNLOAD_DONE;
+  return WEFT_OK;
+}

@@ -1,0 +1,22 @@
+/* Copies of any table between the host and a device, from its schema alone. */
+#ifndef WEFT_CORE_TRANSFER_H
+#define WEFT_CORE_TRANSFER_H
+
+#include "memory/stored.h"
+
+/* Queues the whole copy of a trimmed table. */
+weft_status table_upload(const memory *device, weft_stream *stream, const stored *from,
+                         stored **to);
+
+/* The host learns a table's size in parts: offsets, then rows, then the values of its lists. */
+typedef struct download {
+  enum { DOWNLOAD_NEW, DOWNLOAD_OFFSETS, DOWNLOAD_ROWS, DOWNLOAD_VALUES, DOWNLOAD_DONE } stage;
+  uint32_t *offsets;
+  stored *copy;
+} download;
+
+/* Queues the next part. Call it again when the stream has finished, until the stage is done. */
+weft_status download_advance(download *self, const memory *host, weft_stream *stream,
+                             const weft_table *from);
+
+#endif
