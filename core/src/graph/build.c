@@ -39,7 +39,7 @@ static weft_status place_all(weft_job *job) {
     if (!it->needed) continue;
     place where = job->place;
     if (it->spec->backend) WEFT_TRY(place_named(it->spec->backend, &where));
-    if (node_place(it, where, it->spec->backend != NULL) != WEFT_OK)
+    if (node_run_on(it, where, it->spec->backend != NULL) != WEFT_OK)
       problems_add(&g->problems, it->spec->place, "%s '%s': %s", node_role(it), it->label,
                    weft_message());
   }

@@ -150,7 +150,7 @@ void graph_destroy(graph *g);
 
 /* plan.c: which modules run, where, and on which streams. */
 void graph_mark_needed(node *self);
-weft_status node_place(node *self, place where, bool insist);
+weft_status node_run_on(node *self, place where, bool insist);
 weft_status graph_plan(graph *g);
 
 /* validate.c: adds a twin and a comparison for each device module that runs. */

@@ -13,7 +13,7 @@ static bool device_code_runs(const weft_module_type *type, place where) {
   return implemented(&type->device) && (!type->backends || type->backends & 1u << where);
 }
 
-weft_status node_place(node *self, place where, bool insist) {
+weft_status node_run_on(node *self, place where, bool insist) {
   const weft_module_type *type = self->type;
   bool has_host = implemented(&type->host) || !implemented(&type->device);
   if (device_code_runs(type, where) && !(where == PLACE_HOST && has_host)) {

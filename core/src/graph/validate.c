@@ -89,7 +89,7 @@ static weft_status add_comparison(weft_job *job, node *twin) {
       port->product = pair[i];
     }
   }
-  return node_place(self, PLACE_HOST, true);
+  return node_run_on(self, PLACE_HOST, true);
 }
 
 static weft_status add_twin(weft_job *job, node *original, place where) {
@@ -98,7 +98,7 @@ static weft_status add_twin(weft_job *job, node *original, place where) {
   spec.label = arena_print(&job->graph.memory, "%s@%s", original->label, place_name(where));
   WEFT_TRY(add_connected(job, spec, &twin));
   twin->original = original;
-  WEFT_TRY(node_place(twin, where, true));
+  WEFT_TRY(node_run_on(twin, where, true));
   return add_comparison(job, twin);
 }
 
@@ -114,7 +114,7 @@ static const char *obstacle(const node *original, place where) {
   if (node_is(original, WEFT_SOURCE)) return "it is the source";
   if (!has_table) return "it makes no table";
   if (original->place == where) return "it runs there anyway";
-  return node_place(&trial, where, true) == WEFT_OK ? NULL : "it does not run there";
+  return node_run_on(&trial, where, true) == WEFT_OK ? NULL : "it does not run there";
 }
 
 weft_status graph_add_validation(weft_job *job) {
