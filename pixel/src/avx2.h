@@ -23,8 +23,23 @@ static inline WEFT_AVX2 uint32_t lane_bits(i32x8 condition) {
   return (uint32_t)_mm256_movemask_ps((__m256)condition);
 }
 
-static inline WEFT_AVX2 u32x8 gather(const uint32_t *table, u32x8 indices) {
-  return (u32x8)_mm256_i32gather_epi32((const int *)table, (__m256i)indices, 4);
+/* The four bytes at each offset. On many processors plain loads beat the gather instruction. */
+static inline WEFT_AVX2 u32x8 gather(const void *bytes, u32x8 offsets) {
+  u32x8 values = {0};
+  for (int lane = 0; lane < 8; lane++) {
+    uint32_t value;
+    memcpy(&value, (const char *)bytes + offsets[lane], sizeof value);
+    values[lane] = value;
+  }
+  return values;
+}
+
+static inline WEFT_AVX2 u32x8 load_u8(const uint8_t *from) {
+  return (u32x8)_mm256_cvtepu8_epi32(_mm_loadu_si64(from));
+}
+
+static inline WEFT_AVX2 u32x8 load_u16(const uint16_t *from) {
+  return (u32x8)_mm256_cvtepu16_epi32(_mm_loadu_si128((const __m128i *)from));
 }
 
 /* The eight of `a`, then those of `b`, in 16 bits each. */

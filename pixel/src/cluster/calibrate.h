@@ -7,7 +7,9 @@
 /* Sets charges[begin] to charges[end - 1]. */
 WEFT_KERNEL(pixel_calibrate, (pixel_cluster_input, input), (uint32_t, begin), (uint32_t, end),
             (uint16_t *, charges)) {
-  WEFT_FOR_ELEMENTS(i, end - begin) charges[begin + i] = pixel_charge(&input, begin + i);
+  const pixel_calibration calibration = pixel_calibration_of(&input.gains);
+  WEFT_FOR_ELEMENTS(i, end - begin)
+    charges[begin + i] = pixel_charge(&input, &calibration, begin + i);
 }
 
 #endif

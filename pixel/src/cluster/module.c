@@ -38,9 +38,9 @@ static weft_status get_tables(weft_context *ctx, pixel_cluster_input *input,
   *input = (pixel_cluster_input){.layer1 = self->layer1, .outer = self->outer};
   WEFT_TRY(weft_get(ctx, self->digis, &input->digis));
   WEFT_TRY(weft_get(ctx, self->gains, &input->gains));
-  if (input->gains.capacity != PIXEL_MODULES)
-    return weft_fail(WEFT_ERROR_CONFIG, "'gains' has %u rows, where pixel_gains gives %d",
-                     input->gains.capacity, PIXEL_MODULES);
+  if (input->gains.capacity != 1)
+    return weft_fail(WEFT_ERROR_CONFIG, "'gains' has %u rows, where pixel_gains gives one",
+                     input->gains.capacity);
   WEFT_TRY(weft_put_like(ctx, self->members, self->digis, members));
   return weft_put(ctx, self->clusters, input->digis.capacity, clusters);
 }

@@ -4,8 +4,6 @@
 
 #include "../conditions/gains.h"
 
-#include <weft/kernel.h>
-
 enum { PIXEL_MIN_CHARGE = 100, PIXEL_MAX_CHARGE = 65535 };
 
 typedef struct pixel_settings {
@@ -24,19 +22,21 @@ WEFT_FUNCTION pixel_settings pixel_settings_of(const pixel_cluster_input *input,
 }
 
 /* 0 for a digi that is dead, noisy or outside the detector. */
-WEFT_FUNCTION uint16_t pixel_charge(const pixel_cluster_input *input, uint32_t digi) {
-  const pixel_gains *gains = &input->gains;
-  const uint32_t module = input->digis.module[digi];
-  const uint32_t row = input->digis.row[digi], col = input->digis.col[digi];
-  if (module >= PIXEL_MODULES || row >= PIXEL_ROWS || col >= PIXEL_COLS) return 0;
-  const uint32_t at = col * gains->stride[module] + 2 * (row * gains->block_scale[module] >> 16);
-  if ((uint64_t)at + 2 > gains->codes.length[module]) return 0;
-  const uint8_t *codes = gains->codes.values + gains->codes.start[module] + at;
-  if (codes[1] == gains->dead_code[module] || codes[1] == gains->noisy_code[module]) return 0;
+WEFT_FUNCTION uint16_t pixel_charge(const pixel_cluster_input *input,
+                                    const pixel_calibration *calibration, uint32_t digi) {
+  const pixel_digis *digis = &input->digis;
+  const uint32_t module = digis->module[digi], adc = digis->adc[digi];
+  const uint32_t at = pixel_find_codes(calibration, module, digis->row[digi], digis->col[digi]);
+  const uint32_t codes = pixel_read_codes(calibration, at);
+  const uint32_t gain_code = codes & 255, pedestal_code = codes >> 8;
+  if (codes == PIXEL_NO_CODES || pedestal_code == calibration->dead_code ||
+      pedestal_code == calibration->noisy_code)
+    return 0;
   const pixel_settings settings = pixel_settings_of(input, module);
-  const float gain = codes[0] * gains->gain_step[module] + gains->min_gain[module];
-  const float pedestal = codes[1] * gains->pedestal_step[module] + gains->min_pedestal[module];
-  const float signal = input->digis.adc[digi] * gain - pedestal * gain;
+  const float gain = (float)gain_code * calibration->gain_step + calibration->min_gain;
+  const float pedestal =
+      (float)pedestal_code * calibration->pedestal_step + calibration->min_pedestal;
+  const float signal = (float)adc * gain - pedestal * gain;
   const float electrons = signal * settings.factor + settings.offset;
   /* In this order a NaN becomes the minimum, on every backend. */
   const float raised = electrons > PIXEL_MIN_CHARGE ? electrons : (float)PIXEL_MIN_CHARGE;

@@ -101,9 +101,10 @@ WEFT_FUNCTION void pixel_join_neighbours(pixel_work work, uint32_t digi) {
 WEFT_KERNEL_FUNCTION void pixel_connect(const pixel_cluster_input *input, uint32_t begin,
                                         uint32_t count, pixel_work work, uint16_t *charges) {
   const pixel_digis *digis = &input->digis;
+  const pixel_calibration calibration = pixel_calibration_of(&input->gains);
   WEFT_FOR_LANES(slot, work.slot_count) work.slots[slot] = PIXEL_NONE;
   WEFT_FOR_LANES(i, count) {
-    const uint16_t charge = pixel_charge(input, begin + i);
+    const uint16_t charge = pixel_charge(input, &calibration, begin + i);
     work.keys[i] = digis->module[begin + i] * (uint32_t)PIXEL_KEY_MODULE +
                    digis->col[begin + i] * PIXEL_KEY_COL + digis->row[begin + i];
     work.parents[i] = charge ? i : PIXEL_NONE;

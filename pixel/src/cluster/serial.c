@@ -1,165 +1,96 @@
-/* A CPU loses most of its time to branches that it cannot predict, so this has few. Each module is
- * drawn on an image; each digi takes a neighbour there as its parent, which leaves few trees to be
- * joined; and clusters are numbered and summed in one pass, a few modules at a time. */
+/* Clusters are labelled, numbered and summed a stretch at a time: consecutive digis, among which
+ * are all digis of their modules. The loops are short, and have few branches that are hard to
+ * predict. */
 #include "serial.h"
 
 #include "calibrate.h"
+#include "labels.h"
 
 enum {
-  STRIDE = PIXEL_ROWS + 2, /* the image has a blank border */
-  CELLS = (PIXEL_COLS + 1) * STRIDE,
   STRETCH = 512,          /* digis at a time, to stay in the first-level cache */
   OUTSIDE = PIXEL_MODULES /* stands for any module beyond the last */
 };
-
-#define UNNUMBERED UINT32_MAX
 
 typedef struct clusterer {
   pixel_cluster_input input;
   pixel_members_out members;
   pixel_clusters_out clusters;
   uint32_t event_at, at; /* the event's first cluster, and its next */
-
-  /* A cell holds 1 + the place of its last digi, where places run through the batch module by
-   * module. What earlier modules left is thus told by its value, and never cleared. */
-  uint32_t *image;
-
-  uint32_t *ends; /* where each module's places end, in the order of the modules' turns */
+  pixel_labeller labeller;
+  uint32_t *ends; /* of the event's modules */
   /* These have room for the largest event. */
-  uint32_t *order, *parents, *roots, *numbers;
+  uint32_t *cells, *labels, *order;
   pixel_sums *sums;
 } clusterer;
 
-/* Consecutive digis, among which are all digis of their modules. */
-typedef struct stretch {
-  uint32_t begin, count;
-  const uint32_t *order; /* the digi at each place, from `begin`; null if they need no sorting */
-  const uint32_t *ends;
-  uint32_t modules;
-} stretch;
-
-static inline uint32_t find_root(uint32_t *parents, uint32_t place) {
-  while (parents[place] != place) place = parents[place] = parents[parents[place]];
-  return place;
+static inline uint32_t cell_of(const clusterer *self, size_t digi) {
+  const uint32_t cell = pixel_cell(self->input.digis.row[digi], self->input.digis.col[digi]);
+  return self->members.charge[digi] ? cell : PIXEL_NO_CELL;
 }
 
-static inline uint32_t cell_of(const pixel_digis *digis, uint32_t digi) {
-  return (digis->col[digi] + 1u) * STRIDE + digis->row[digi] + 1u;
+/* Sets `labels` from `cells`, which lie module by module and stand for the digis from `begin` on.
+ * Returns whether it removed any. */
+static bool label_modules(clusterer *self, uint32_t begin, const uint32_t *ends, uint32_t modules) {
+  const size_t count = ends[modules - 1] - begin;
+  uint32_t *parents = self->labeller.parents;
+  bool removed = false;
+  for (size_t i = 0; i < PIXEL_CELLS_AHEAD; i++) self->cells[count + i] = PIXEL_NO_CELL;
+  for (size_t label = 0; label <= count; label++) parents[label] = (uint32_t)label;
+  self->labeller.count = 1;
+  for (uint32_t i = 0, at = 0; i < modules; at = ends[i++] - begin)
+    removed |= pixel_label_module(&self->labeller, self->cells + at, ends[i] - begin - at,
+                                  self->labels + at);
+  return removed;
 }
 
-static inline uint32_t digi_at(const stretch *part, uint32_t place) {
-  return part->order ? part->order[place - part->begin] : place;
-}
-
-/* Draws the digis of one module, and removes all copies of a pixel that comes twice. */
-static inline void draw(clusterer *self, const stretch *part, uint32_t begin, uint32_t end) {
-  const pixel_digis digis = self->input.digis;
-  uint16_t *charges = self->members.charge;
-  uint32_t *image = self->image;
-  bool repeats = false;
-  for (uint32_t place = begin; place < end; place++) {
-    const uint32_t digi = digi_at(part, place);
-    if (!charges[digi]) continue;
-    uint32_t *cell = &image[cell_of(&digis, digi)];
-    if (*cell > begin) {
-      charges[digi] = charges[digi_at(part, *cell - 1)] = 0;
-      repeats = true;
-    }
-    *cell = place + 1;
-  }
-  for (uint32_t place = begin; repeats && place < end; place++) {
-    const uint32_t digi = digi_at(part, place);
-    if (!charges[digi] && digis.row[digi] < PIXEL_ROWS && digis.col[digi] < PIXEL_COLS)
-      image[cell_of(&digis, digi)] = 0;
-  }
-}
-
-static inline uint32_t larger(uint32_t a, uint32_t b) {
-  return a > b ? a : b;
-}
-
-/* Gives each digi of a drawn module a parent among the four neighbours that precede it by column
- * and row. Those touch each other, but for one case, in which the pair is added to `pairs`. */
-static inline uint32_t *adopt(clusterer *self, const stretch *part, uint32_t begin, uint32_t end,
-                              uint32_t *pairs) {
-  const pixel_digis digis = self->input.digis;
-  const uint16_t *charges = self->members.charge;
-  const uint32_t *image = self->image, first = part->begin;
-  uint32_t *parents = self->parents;
-  for (uint32_t place = begin; place < end; place++) {
-    const uint32_t digi = digi_at(part, place);
-    if (!charges[digi]) {
-      parents[place - first] = place - first;
-      continue;
-    }
-    const uint32_t *cell = &image[cell_of(&digis, digi)];
-    const uint32_t below = larger(cell[-1], cell[-STRIDE - 1]);
-    const uint32_t beside = cell[-STRIDE], above = cell[-STRIDE + 1];
-    const uint32_t any = larger(larger(below, above), beside);
-    parents[place - first] = (any > begin ? any - 1 : place) - first;
-    pairs[0] = below - 1 - first;
-    pairs[1] = above - 1 - first;
-    pairs += 2 * ((below > begin) & (above > begin) & (beside <= begin));
-  }
-  return pairs;
-}
-
-/* Returns, for each digi of the stretch, a number below its count that stands for its cluster. */
-static inline const uint32_t *connect(clusterer *self, stretch part) {
-  uint32_t *parents = self->parents;
-  uint32_t *pairs = (uint32_t *)self->sums, *pairs_end = pairs; /* no sums are kept yet */
-  for (uint32_t i = 0, begin = part.begin; i < part.modules; begin = part.ends[i++]) {
-    draw(self, &part, begin, part.ends[i]);
-    pairs_end = adopt(self, &part, begin, part.ends[i], pairs_end);
-  }
-  for (; pairs < pairs_end; pairs += 2) {
-    const uint32_t root = find_root(parents, pairs[0]);
-    parents[find_root(parents, pairs[1])] = root;
-  }
-  /* After these jumps nearly every parent is a root, so the search below is predictable. */
-  for (int pass = 0; pass < 2; pass++)
-    for (uint32_t i = 0; i < part.count; i++) parents[i] = parents[parents[parents[i]]];
-  for (uint32_t i = 0; i < part.count; i++) parents[i] = find_root(parents, parents[i]);
-  if (!part.order) return parents;
-  for (uint32_t i = 0; i < part.count; i++) self->roots[part.order[i] - part.begin] = parents[i];
-  return self->roots;
-}
-
-/* Numbers all clusters by their first digi, in `members`, and sums them. Returns how many. */
-static uint32_t sum_clusters(clusterer *self, uint32_t begin, uint32_t count,
-                             const uint32_t *roots) {
-  const pixel_digis digis = self->input.digis;
-  const pixel_members_out members = self->members;
-  uint32_t *numbers = self->numbers, found = 0;
-  pixel_sums *sums = self->sums;
-  memset(numbers, 0xFF, count * sizeof *numbers);
-  for (uint32_t i = 0; i < count; i++) {
-    const uint32_t known = numbers[roots[i]], number = known < found ? known : found;
-    found += known == UNNUMBERED;
-    members.cluster[begin + i] = (int32_t)(numbers[roots[i]] = number);
-  }
-  memset(sums, 0, found * sizeof *sums);
-  for (uint32_t digi = begin; digi < begin + count; digi++) {
-    pixel_sums *sum = &sums[members.cluster[digi]];
-    pixel_sums_add(sum, members.charge[digi], digis.row[digi], digis.col[digi]);
-    sum->module = digis.module[digi];
+/* Replaces each label's parent by the number of its cluster, in the order of the labels. Returns
+ * how many there are, with that of the removed digis. */
+static uint32_t number_labels(const pixel_labeller *labeller) {
+  uint32_t *parents = labeller->parents, found = 0;
+  for (uint32_t label = 0, count = labeller->count; label < count; label++) {
+    const uint32_t parent = parents[label];
+    parents[label] = found;
+    parents[label] = parents[parent];
+    found += parent == label;
   }
   return found;
 }
 
-static void put_clusters(clusterer *self, uint32_t begin, uint32_t count, const uint32_t *roots) {
-  const uint32_t found = sum_clusters(self, begin, count, roots);
+/* Digi `begin + i` is in cluster numbers[labels[i]] of `found`. Keeps those that have the charge.
+ */
+static void put_clusters(clusterer *self, size_t begin, size_t count, const uint32_t *labels,
+                         const uint32_t *numbers, uint32_t found) {
+  const pixel_digis digis = self->input.digis;
+  const pixel_members_out members = self->members;
   const pixel_clusters_out clusters = self->clusters;
-  int32_t *rows = (int32_t *)self->numbers, *members = self->members.cluster + begin;
+  pixel_sums *sums = memset(self->sums, 0, found * sizeof *sums);
+  for (size_t digi = begin; digi < begin + count; digi++) {
+    const uint32_t number = numbers[labels[digi - begin]];
+    pixel_sums_add(&sums[number], members.charge[digi], digis.row[digi], digis.col[digi]);
+    sums[number].module = digis.module[digi];
+    members.cluster[digi] = (int32_t)number;
+  }
+  int32_t *rows = (int32_t *)self->labels;
   uint32_t at = self->at;
   for (uint32_t i = 0; i < found; i++) {
-    const pixel_sums *sums = &self->sums[i];
-    const bool kept = sums->charge >= pixel_settings_of(&self->input, sums->module).threshold;
+    const bool kept = sums[i].charge >= pixel_settings_of(&self->input, sums[i].module).threshold;
     rows[i] = kept ? (int32_t)(at - self->event_at) : -1;
-    if (kept) pixel_put_cluster(&clusters, at++, sums);
+    if (kept) pixel_put_cluster(&clusters, at++, &sums[i]);
   }
-  for (uint32_t i = 0; i < count; i++) members[i] = rows[members[i]];
+  for (size_t digi = begin; digi < begin + count; digi++)
+    members.cluster[digi] = rows[members.cluster[digi]];
   self->at = at;
+}
+
+static void cluster_stretch(clusterer *self, size_t begin, const uint32_t *ends, uint32_t modules) {
+  const size_t count = ends[modules - 1] - begin;
+  uint32_t *cells = self->cells;
+  for (size_t i = 0; i < count; i++) cells[i] = cell_of(self, begin + i);
+  if (label_modules(self, (uint32_t)begin, ends, modules))
+    for (size_t i = 0; i < count; i++)
+      if (self->labels[i] == 0) self->members.charge[begin + i] = 0;
+  const uint32_t found = number_labels(&self->labeller);
+  put_clusters(self, begin, count, self->labels, self->labeller.parents, found);
 }
 
 static inline uint32_t module_at(const clusterer *self, uint32_t digi) {
@@ -192,8 +123,9 @@ static uint32_t find_modules(clusterer *self, uint32_t begin, uint32_t end) {
   return modules;
 }
 
-static void cluster_scattered(clusterer *self, uint32_t begin, uint32_t end) {
-  uint32_t *ends = self->ends; /* a counting sort: first sizes, then starts, at last ends */
+/* Sets `order` and `ends`. */
+static void sort_by_module(clusterer *self, uint32_t begin, uint32_t end) {
+  uint32_t *ends = self->ends; /* first sizes, then starts, at last ends */
   memset(ends, 0, (OUTSIDE + 1) * sizeof *ends);
   for (uint32_t digi = begin; digi < end; digi++) ends[module_at(self, digi)]++;
   for (uint32_t module = 0, start = begin; module <= OUTSIDE; module++) {
@@ -203,36 +135,50 @@ static void cluster_scattered(clusterer *self, uint32_t begin, uint32_t end) {
   }
   for (uint32_t digi = begin; digi < end; digi++)
     self->order[ends[module_at(self, digi)]++ - begin] = digi;
-  const stretch all = {begin, end - begin, self->order, ends, OUTSIDE + 1};
-  put_clusters(self, begin, all.count, connect(self, all));
+}
+
+/* The whole event is one stretch. It is labelled in sorted order, and numbered in its own. */
+static void cluster_scattered(clusterer *self, uint32_t begin, uint32_t end) {
+  const uint32_t count = end - begin, *order = self->order;
+  sort_by_module(self, begin, end);
+  for (uint32_t i = 0; i < count; i++) self->cells[i] = cell_of(self, order[i]);
+  label_modules(self, begin, self->ends, OUTSIDE + 1);
+  const uint32_t sorted_found = number_labels(&self->labeller);
+  uint32_t *clusters = self->cells, *numbers = self->labeller.parents, found = 0;
+  for (uint32_t i = 0; i < count; i++) {
+    clusters[order[i] - begin] = numbers[self->labels[i]];
+    if (self->labels[i] == 0) self->members.charge[order[i]] = 0;
+  }
+  memset(numbers, 0xFF, sorted_found * sizeof *numbers);
+  for (uint32_t i = 0; i < count; i++)
+    if (numbers[clusters[i]] == UINT32_MAX) numbers[clusters[i]] = found++;
+  put_clusters(self, begin, count, clusters, numbers, found);
 }
 
 static void cluster_event(clusterer *self, uint32_t begin, uint32_t end) {
   const uint32_t modules = find_modules(self, begin, end);
   if (begin < end && !modules) cluster_scattered(self, begin, end);
   for (uint32_t first = 0, last = 0; last < modules; last++) {
-    const uint32_t count = self->ends[last] - begin;
-    if (count < STRETCH && last + 1 < modules) continue;
-    const stretch part = {begin, count, NULL, self->ends + first, last + 1 - first};
-    put_clusters(self, begin, count, connect(self, part));
-    begin += count;
+    if (self->ends[last] - begin < STRETCH && last + 1 < modules) continue;
+    cluster_stretch(self, begin, self->ends + first, last + 1 - first);
+    begin = self->ends[last];
     first = last + 1;
   }
 }
 
 static weft_status take_scratch(weft_context *ctx, clusterer *self) {
-  const pixel_digis *digis = &self->input.digis;
+  const uint32_t *offsets = self->input.digis.offsets;
   size_t most = 0;
-  for (uint32_t event = 0; event < digis->events; event++)
-    most = larger((uint32_t)most, digis->offsets[event + 1] - digis->offsets[event]);
-  WEFT_TRY(weft_scratch(ctx, most, &self->sums));
-  WEFT_TRY(weft_scratch(ctx, CELLS + OUTSIDE + 1 + 4 * most, &self->image));
-  memset(self->image, 0, CELLS * sizeof *self->image);
-  self->ends = self->image + CELLS;
-  self->order = self->ends + OUTSIDE + 1;
-  self->parents = self->order + most;
-  self->roots = self->parents + most;
-  self->numbers = self->roots + most;
+  for (uint32_t event = 0; event < self->input.digis.events; event++)
+    if (most < offsets[event + 1] - offsets[event]) most = offsets[event + 1] - offsets[event];
+  WEFT_TRY(weft_scratch(ctx, PIXEL_IMAGE_CELLS, &self->labeller.image));
+  WEFT_TRY(weft_scratch(ctx, most + 1, &self->labeller.parents));
+  WEFT_TRY(weft_scratch(ctx, OUTSIDE + 1, &self->ends));
+  WEFT_TRY(weft_scratch(ctx, most + PIXEL_CELLS_AHEAD, &self->cells));
+  WEFT_TRY(weft_scratch(ctx, most + 1, &self->labels));
+  WEFT_TRY(weft_scratch(ctx, most, &self->order));
+  WEFT_TRY(weft_scratch(ctx, most + 1, &self->sums));
+  memset(self->labeller.image, 0, PIXEL_IMAGE_CELLS * sizeof *self->labeller.image);
   return WEFT_OK;
 }
 

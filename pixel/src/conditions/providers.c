@@ -78,22 +78,25 @@ static weft_status publish_gains(weft_context *ctx, const void *bytes, size_t si
   const pixel_gain_file *file = NULL;
   pixel_gains_out out;
   WEFT_TRY(pixel_gains_parse(bytes, size, &file));
-  WEFT_TRY(weft_put(ctx, self->gains, PIXEL_MODULES, &out));
+  WEFT_TRY(weft_put(ctx, self->gains, 1, &out));
   WEFT_TRY(weft_put_values(ctx, out.codes, file->code_bytes));
+  WEFT_TRY(weft_put_values(ctx, out.layout, 2 * PIXEL_MODULES));
   memcpy(out.codes.values, file->codes, file->code_bytes);
   for (int module = 0; module < PIXEL_MODULES; module++) {
     const pixel_gain_range range = file->ranges[module];
-    out.codes.start[module] = range.begin;
-    out.codes.length[module] = range.end - range.begin;
-    out.stride[module] = (range.end - range.begin) / (uint32_t)range.columns;
-    out.block_scale[module] = 65535 / file->rows_per_block + 1; /* exact for rows below 256 */
-    out.min_gain[module] = file->min_gain;
-    out.gain_step[module] = file->gain_step;
-    out.min_pedestal[module] = file->min_pedestal;
-    out.pedestal_step[module] = file->pedestal_step;
-    out.dead_code[module] = file->dead_code;
-    out.noisy_code[module] = file->noisy_code;
+    out.layout.values[2 * module] = range.begin;
+    out.layout.values[2 * module + 1] = (range.end - range.begin) / (uint32_t)range.columns;
   }
+  *out.codes.start = *out.layout.start = 0;
+  *out.codes.length = file->code_bytes;
+  *out.layout.length = 2 * PIXEL_MODULES;
+  *out.block_scale = 65535 / file->rows_per_block + 1; /* exact for rows below 256 */
+  *out.min_gain = file->min_gain;
+  *out.gain_step = file->gain_step;
+  *out.min_pedestal = file->min_pedestal;
+  *out.pedestal_step = file->pedestal_step;
+  *out.dead_code = file->dead_code;
+  *out.noisy_code = file->noisy_code;
   return WEFT_OK;
 }
 

@@ -4,6 +4,8 @@
 #ifdef __x86_64__
 #include "../avx2.h"
 
+enum { AHEAD = 512 }; /* words; the next fragment usually follows */
+
 /* Lanes beyond `count` read as padding, which is no digi. */
 static inline WEFT_AVX2 u32x8 load_words(const uint32_t *words, uint32_t count) {
   if (count >= 8) return (u32x8)_mm256_loadu_si256((const __m256i *)words);
@@ -16,9 +18,10 @@ static WEFT_AVX2 uint32_t take_digis(const uint32_t *words, uint32_t count, cons
   uint16_t *modules = digis->module + at, *cols = digis->col + at;
   uint8_t *rows = digis->row + at, *adcs = digis->adc + at;
   for (uint32_t i = 0;; i += 8) {
+    __builtin_prefetch(words + i + AHEAD);
     const u32x8 word = load_words(words + i, count - i);
     const u32x8 roc = (word >> 21 & 31) - 1;
-    const u32x8 chip = gather(chips, word >> 26 << 3 | (roc & 7));
+    const u32x8 chip = gather(chips, (word >> 26 << 3 | (roc & 7)) * 4);
     const i32x8 layer1 = has_flag(chip, PIXEL_CHIP_LAYER1);
     const i32x8 upper = has_flag(chip, PIXEL_CHIP_UPPER);
     const u32x8 row = choose(layer1, word >> 8 & 127, (PIXEL_ROC_ROWS - (word >> 9 & 127)) & 255);
