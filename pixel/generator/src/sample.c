@@ -37,7 +37,7 @@ static weft_status put_gains(const folder_writer *self, FILE *file) {
 static weft_status put_fed_ids(const folder_writer *self, FILE *file) {
   uint32_t count = 0, ids[PIXEL_FEDS];
   for (uint32_t fed = PIXEL_FIRST_FED; fed < PIXEL_FIRST_FED + PIXEL_FEDS; fed++)
-    if (pixel_fed_chips(self->chips, fed)) ids[count++] = fed;
+    if (pixel_is_pixel_fed(self->chips, fed)) ids[count++] = fed;
   fwrite(&count, sizeof count, 1, file);
   fwrite(ids, sizeof *ids, count, file);
   return WEFT_OK;

@@ -43,11 +43,12 @@ WEFT_FUNCTION uint32_t pixel_chip_origin(uint32_t chip) {
   return chip >> PIXEL_CHIP_ORIGIN_SHIFT & PIXEL_CHIP_ORIGIN_MASK;
 }
 
-/* The chips of a FED, or null if it is not a pixel FED. */
 WEFT_FUNCTION const uint32_t *pixel_fed_chips(const uint32_t *chips, uint32_t fed) {
-  if (fed - PIXEL_FIRST_FED >= PIXEL_FEDS) return NULL;
-  chips += (fed - PIXEL_FIRST_FED) * PIXEL_FED_CHIPS;
-  return chips[0] & PIXEL_CHIP_FED_USED ? chips : NULL;
+  return chips + (fed - PIXEL_FIRST_FED) * PIXEL_FED_CHIPS;
+}
+
+WEFT_FUNCTION bool pixel_is_pixel_fed(const uint32_t *chips, uint32_t fed) {
+  return fed - PIXEL_FIRST_FED < PIXEL_FEDS && *pixel_fed_chips(chips, fed) & PIXEL_CHIP_FED_USED;
 }
 
 #endif

@@ -79,8 +79,9 @@ WEFT_FUNCTION pixel_fragment pixel_open_fragment(const raw_fragments *raw, const
   pixel_fragment fragment;
   fragment.fed = raw->fed[row];
   fragment.words = raw->words.values + raw->words.start[row];
-  fragment.chips = pixel_fed_chips(chips, fragment.fed);
-  fragment.length = fragment.end = fragment.chips ? raw->words.length[row] : 0;
+  const bool ours = pixel_is_pixel_fed(chips, fragment.fed);
+  fragment.chips = ours ? pixel_fed_chips(chips, fragment.fed) : chips;
+  fragment.length = fragment.end = ours ? raw->words.length[row] : 0;
   fragment.begin = fragment.errors = 0;
   fragment.fatal = fragment.length ? pixel_strip_frame(&fragment) : 0;
   if (fragment.fatal) {

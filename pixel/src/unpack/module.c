@@ -70,7 +70,7 @@ static uint64_t order_by_fed(const raw_fragments *raw, const uint32_t *chips, ui
     for (uint32_t row = begin; row < end; row++) {
       order[row] = (uint64_t)raw->fed[row] << 32 | row;
       sorted = sorted && (row == begin || order[row - 1] < order[row]);
-      if (pixel_fed_chips(chips, raw->fed[row])) words += raw->words.length[row];
+      if (pixel_is_pixel_fed(chips, raw->fed[row])) words += raw->words.length[row];
     }
     if (!sorted) qsort(order + begin, end - begin, sizeof *order, compare_keys);
   }
