@@ -23,6 +23,13 @@ struct weft_pool {
   worker *workers;
 };
 
+/* Waking a sleeping thread takes longer than a small batch does, so wait awake for a moment. */
+static void await_work(worker *self) {
+  for (double end = weft_seconds() + 50e-6; weft_seconds() < end;)
+    if (sem_trywait(&self->wake) == 0) return;
+  while (sem_wait(&self->wake) != 0) continue;
+}
+
 /* Returns null when the pool closes. */
 static weft_pool_task *take(worker *self) {
   weft_pool *pool = self->pool;
@@ -31,7 +38,7 @@ static weft_pool_task *take(worker *self) {
     self->next_idle = pool->idle;
     pool->idle = self;
     pthread_mutex_unlock(&pool->lock);
-    while (sem_wait(&self->wake) != 0) continue;
+    await_work(self);
     pthread_mutex_lock(&pool->lock);
   }
   weft_pool_task *task = pool->head;
