@@ -1,0 +1,149 @@
+/* The summaries run in a job of their own, with no events. In it each analyzer has become
+ * conditions under the same label, which publish the sums. */
+#include <weft/internal/summarize.h>
+
+#include <string.h>
+#include <weft/internal/tables.h>
+
+#include "node.h"
+#include "types.h"
+
+typedef struct {
+  const weft_named_table *sums;
+  uint32_t count;
+  weft_port **ports; /* for each sum */
+  weft_status (*take)(void *data, const weft_named_table *summary);
+  void *data;
+} request;
+
+/* The name of the sum among the module's outputs, or null if it is another module's. */
+static const char *name_in(const weft_named_table *sum, const char *label) {
+  size_t length = strlen(label);
+  return strncmp(sum->origin, label, length) == 0 && sum->origin[length] == '.'
+             ? sum->origin + length + 1
+             : NULL;
+}
+
+static weft_status declare_sums(weft_context *ctx) {
+  const request *asked = weft_type_data(ctx);
+  for (uint32_t i = 0; i < asked->count; i++) {
+    const char *name = name_in(&asked->sums[i], weft_label(ctx));
+    if (name)
+      WEFT_TRY(weft_add_output(ctx, name, asked->sums[i].table->schema, WEFT_NO_EVENTS,
+                               &asked->ports[i]));
+  }
+  return WEFT_OK;
+}
+
+static weft_status publish_sums(weft_context *ctx) {
+  const request *asked = weft_type_data(ctx);
+  for (uint32_t i = 0; i < asked->count; i++) {
+    const weft_table *sum = asked->sums[i].table;
+    weft_table *copy;
+    if (!name_in(&asked->sums[i], weft_label(ctx))) continue;
+    WEFT_TRY(weft_put_table(ctx, asked->ports[i], sum->capacity, &copy));
+    for (uint32_t c = 0; c < sum->schema->column_count; c++)
+      memcpy(copy->columns[c].values, sum->columns[c].values,
+             sum->capacity * weft_type_size(sum->schema->columns[c].type));
+  }
+  return WEFT_OK;
+}
+
+static weft_status read_nothing(weft_context *ctx WEFT_UNUSED) {
+  return WEFT_OK;
+}
+
+typedef struct {
+  weft_products products;
+} taker;
+
+static const weft_field taker_fields[] = {WEFT_PRODUCTS(taker, products, "", .optional = true),
+                                          {0}};
+
+static weft_status take_summaries(weft_context *ctx) {
+  const request *asked = weft_type_data(ctx);
+  const weft_products *kept = &((const taker *)weft_self(ctx))->products;
+  for (uint32_t i = 0; i < kept->count; i++) {
+    weft_named_table summary = {kept->items[i].origin};
+    WEFT_TRY(weft_get_table(ctx, kept->items[i].port, &summary.table));
+    if (summary.table) WEFT_TRY(asked->take(asked->data, &summary));
+  }
+  return WEFT_OK;
+}
+
+/* The copy shares the value's children, so neither may change. */
+static weft_status graft(arena *memory, node *parent, const node *value) {
+  node *copy;
+  WEFT_TRY(ARENA_NEW(memory, copy, 1));
+  *copy = *value;
+  node_append(parent, copy);
+  return WEFT_OK;
+}
+
+static weft_status keep_module(weft_config *reduced, const weft_registry *registry,
+                               const node *module) {
+  arena *memory = &reduced->memory;
+  const node *name = node_given(module, "type");
+  const weft_module_type *type;
+  if (!name || !name->text) return WEFT_OK;
+  WEFT_TRY(weft_registry_find(registry, name->text, &type));
+  if (type->kind == WEFT_SUMMARY) return graft(memory, node_find(reduced->root, "modules"), module);
+  if (type->kind != WEFT_ANALYZER) return WEFT_OK;
+  node *stand_in =
+      node_add(memory, node_find(reduced->root, "conditions"), module->key, NODE_MAP, NULL);
+  node *kind = node_add(memory, stand_in, "type", NODE_TEXT, "_sums");
+  WEFT_TRY(weft_allocated(kind));
+  stand_in->origin = kind->origin = module->origin;
+  return WEFT_OK;
+}
+
+static weft_status reduce(const node *root, weft_registry *registry, weft_config **reduced) {
+  WEFT_TRY(weft_config_parse(
+      "summaries",
+      "{options: {backend: cpu, threads: 1}, source: {type: _nothing}, conditions: {},"
+      " modules: {}, outputs: {_take: {type: _take}}}",
+      reduced));
+  NODE_FOR_ITEMS(plugin, node_given(root, "plugins"))
+    WEFT_TRY(weft_registry_load(registry, plugin->text ? plugin->text : ""));
+  NODE_FOR_EACH(provider, node_given(root, "conditions"))
+    WEFT_TRY(graft(&(*reduced)->memory, node_find((*reduced)->root, "conditions"), provider));
+  NODE_FOR_EACH(module, node_given(root, "modules"))
+    WEFT_TRY(keep_module(*reduced, registry, module));
+  return WEFT_OK;
+}
+
+weft_status weft_summarize(const weft_registry *registry, const weft_config *config,
+                           const weft_named_table *sums, uint32_t count,
+                           weft_status (*take)(void *data, const weft_named_table *summary),
+                           void *data) {
+  request asked = {sums, count, NULL, take, data};
+  const weft_module_type types[] = {
+      {.name = "_nothing", .kind = WEFT_SOURCE, .read = read_nothing},
+      {.name = "_sums",
+       .kind = WEFT_CONDITIONS,
+       .data = &asked,
+       .create = declare_sums,
+       .host.produce = publish_sums},
+      {.name = "_take",
+       .kind = WEFT_WRITER,
+       .size = sizeof(taker),
+       .fields = taker_fields,
+       .data = &asked,
+       .end_job = take_summaries},
+  };
+  weft_registry *extended = NULL;
+  weft_config *reduced = NULL;
+  weft_job *job = NULL;
+  weft_status status = WEFT_NEW(asked.ports, count);
+  if (status == WEFT_OK) status = registry_copy(registry, &extended);
+  for (size_t i = 0; status == WEFT_OK && i < WEFT_COUNT_OF(types); i++)
+    status = weft_registry_add(extended, &types[i]);
+  if (status == WEFT_OK) status = reduce(config->root, extended, &reduced);
+  if (status == WEFT_OK) status = weft_job_create(extended, reduced, NULL, &job);
+  if (status == WEFT_OK) status = weft_job_run(job);
+  weft_job_destroy(job);
+  weft_config_destroy(reduced);
+  weft_registry_destroy(extended);
+  free(asked.ports);
+  return status;
+}
