@@ -29,7 +29,8 @@ static weft_status try_lock(claim *self) {
   struct stat locked, named;
   if (flock(self->descriptor, LOCK_EX | LOCK_NB) != 0)
     status = errno == EWOULDBLOCK
-                 ? weft_fail(WEFT_ERROR_IO, "%s is being written by a running job", self->name)
+                 ? weft_fail(WEFT_ERROR_IO,
+                             "%s is being written by a running job, or another output", self->name)
                  : weft_fail_errno(WEFT_ERROR_IO, "cannot lock %s", self->lock);
   else
     self->held = fstat(self->descriptor, &locked) == 0 && stat(self->lock, &named) == 0 &&

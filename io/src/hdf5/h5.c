@@ -104,13 +104,16 @@ hid_t h5_open_to_read(h5_scope *scope, const char *path, bool *unclosed) {
   if (!h5_try(scope, check_readable(path))) return H5I_INVALID_HID;
   hid_t access = file_access(scope);
   hid_t file = H5Fopen(path, H5F_ACC_RDONLY, access);
-  *unclosed = file < 0;
-  if (*unclosed) {
+  if (file < 0) {
     /* Each attempt waits twice as long, so the default of 100 never ends on a torn block. */
     h5_ok(scope, H5Pset_metadata_read_attempts(access, 24));
     file = H5Fopen(path, H5F_ACC_RDONLY | H5F_ACC_SWMR_READ, access);
   }
   if (!h5_ok(scope, file)) weft_explain(scope->status, "it cannot be read as HDF5");
+  /* A file that this process has open already keeps the mode that it needed then. */
+  unsigned mode = 0;
+  h5_ok(scope, H5Fget_intent(file, &mode));
+  *unclosed = mode != H5F_ACC_RDONLY;
   return file;
 }
 
