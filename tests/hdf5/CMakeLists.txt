@@ -1,0 +1,11 @@
+# Preloaded into the program, so it must not need a sanitizer's runtime.
+add_library(weft_bad_disk MODULE bad_disk.c)
+set_target_properties(weft_bad_disk PROPERTIES C_VISIBILITY_PRESET default)
+target_compile_options(weft_bad_disk PRIVATE -fno-sanitize=all)
+target_link_options(weft_bad_disk PRIVATE -fno-sanitize=all)
+
+weft_add_test(library USES Weft::weft Threads::Threads)
+weft_add_python_test(output BACKENDS cpu sim cuda)
+foreach(name IN ITEMS commands conditions crashes format mpi readers resume shards source)
+  weft_add_python_test(${name})
+endforeach()

@@ -1,0 +1,166 @@
+"""A job of test modules, and what its output must hold, worked out apart from them."""
+
+import json
+import os
+import subprocess
+import time
+
+import h5py
+import numpy as np
+
+FULL = bool(os.environ.get("WEFT_TEST_FULL"))
+SANITIZED = bool(os.environ.get("WEFT_TEST_SANITIZE"))
+MODULO = 7
+EVENTS_PER_RUN = 50
+BINS = 8
+
+
+class Job:
+    def __init__(self, build, folder, backend):
+        self.program, self.folder, self.started = build / "bin/weft", folder, []
+        self.source = {"type": "test_source", "events": 100, "events_per_run": EVENTS_PER_RUN}
+        self.options = {"backend": backend, "threads": 2, "batch": 8, "on_error": "skip"}
+        self.modules = {
+            "fault": {"type": "test_fault", "input": "source.read"},
+            "hits": {"type": "test_hits", "input": "fault.values", "modulo": MODULO},
+        }
+        products = {"hits": "hits.hits", "number": "fault.values"}
+        self.out = {"type": "hdf5", "file": "out.h5", "chunk_rows": 64, "products": products}
+        self.config = {
+            "plugins": [str(build / "lib/libweft_testmodules.so")],
+            "options": self.options,
+            "source": self.source,
+            "modules": self.modules,
+            "outputs": {"out": self.out},
+        }
+
+    def add_even_output(self):
+        self.modules["even"] = {"type": "prescale", "every": 2}
+        even = {**self.out, "file": "even.h5", "require": ["even"]}
+        self.config["outputs"]["second"] = even
+        return even
+
+    def add_histogram(self):
+        self.modules["hist"] = {"type": "test_histogram", "input": "fault.values", "bins": BINS}
+        self.modules["sum"] = {"type": "test_total", "counts": "hist.counts"}
+
+    def slow_down(self, microseconds):
+        self.modules["fault"]["delay"] = microseconds
+
+    def command(self, *arguments):
+        (self.folder / "job.yaml").write_text(json.dumps(self.config, ensure_ascii=False), "utf-8")
+        return [self.program, "run", "job.yaml", *map(str, arguments)]
+
+    def run(self, *arguments, status=0, **options):
+        """Returns what the job wrote to standard error."""
+        result = subprocess.run(
+            self.command(*arguments),
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+            timeout=300,
+            check=False,
+            **options,
+        )
+        assert result.returncode == status, result.stderr
+        return result.stderr
+
+    def start(self, *arguments):
+        command = self.command(*arguments)
+        self.started.append(subprocess.Popen(command, cwd=self.folder, stderr=subprocess.PIPE))
+        return self.started[-1]
+
+    def interrupt(self, signal, *arguments, after=1, name="out.h5.part"):
+        """Sends a signal once that many events are committed, and returns the exit status."""
+        process = self.start(*arguments)
+        wait_for_events(self.folder / name, after, process)
+        process.send_signal(signal)
+        process.communicate(timeout=120)
+        return process.returncode
+
+    def files(self):
+        return sorted(path.name for path in self.folder.iterdir() if path.name != "job.yaml")
+
+
+def committed(part):
+    with h5py.File(part, "r", swmr=True, locking=False) as file:
+        return int(file["committed"][()])
+
+
+def wait_for_events(part, count, process):
+    while True:
+        assert process.poll() is None, process.communicate()[1]
+        try:
+            if committed(part) >= count:
+                return
+        except OSError:
+            pass  # not there yet
+        time.sleep(0.005)
+
+
+def datasets(group):
+    """Every dataset under a group by its path, through each of its links."""
+    found = {}
+    for name, item in group.items():
+        if isinstance(item, h5py.Group):
+            found.update({f"{name}/{path}": data for path, data in datasets(item).items()})
+        else:
+            found[name] = item[()]
+    return found
+
+
+def expected_events(numbers):
+    numbers = np.asarray(numbers, np.int64)
+    counts = numbers % MODULO
+    rows = np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts, counts)
+    lengths = rows % 3
+    within = np.arange(lengths.sum()) - np.repeat(lengths.cumsum() - lengths, lengths)
+    samples = "hits/samples/flattened_data"
+    return {
+        "run": (1 + (numbers - 1) // EVENTS_PER_RUN).astype("u4"),
+        "lumi": np.ones(len(numbers), "u4"),
+        "event": numbers.astype("u8"),
+        "number/value": numbers.astype("u8"),
+        "hits/value/cumulative_length": counts.cumsum(),
+        "hits/value/flattened_data": (np.repeat(numbers, counts) * 10000 + rows).astype("u8"),
+        "hits/samples/cumulative_length": counts.cumsum(),
+        f"{samples}/cumulative_length": lengths.cumsum(),
+        f"{samples}/flattened_data": (np.repeat(rows, lengths) + within).astype("u2"),
+    }
+
+
+def assert_same(found, wanted):
+    assert found.keys() == wanted.keys()
+    for path, values in wanted.items():
+        assert found[path].dtype == values.dtype, path
+        assert found[path].tobytes() == values.tobytes(), path
+
+
+def assert_holds(path, numbers, failed=()):
+    """The file is an ordinary one with just these events, and its counts agree."""
+    numbers = list(numbers)
+    with h5py.File(path) as file:
+        assert file["committed"][()] == len(numbers)
+        assert_same(datasets(file["events"]), expected_events(numbers))
+        assert list(file["failed/event"]) == list(failed)
+        commits = datasets(file["commits"])
+    assert np.all(commits["read"] == commits["written"] + commits["rejected"] + commits["failed"])
+    assert commits["written"].max(initial=0) == len(numbers)
+
+
+def assert_histogram(path, numbers):
+    numbers = np.asarray(numbers, int)
+    with h5py.File(path) as file:
+        assert list(file["job/hist_counts/value"]) == list(np.bincount(numbers % BINS, None, BINS))
+        assert list(file["job/sum_total/value"]) == [len(numbers)]
+
+
+def upto(last, without=(), step=1):
+    return [number for number in range(step, last + 1, step) if number not in without]
+
+
+def copy_job(job, files, products):
+    """Makes the job one that reads these files and stores the tables again, in copy.h5."""
+    job.config["source"] = {"type": "hdf5", "files": files}
+    job.modules.clear()
+    job.out.update(file="copy.h5", products={name: f"source.{name}" for name in products})

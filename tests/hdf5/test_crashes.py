@@ -1,0 +1,252 @@
+"""Kills, torn writes and full disks. WEFT_TEST_FULL=1 tries every case in place of a sample."""
+
+import os
+import random
+import resource
+import shutil
+import signal
+import subprocess
+import time
+from typing import NamedTuple
+
+import h5py
+import pytest
+from jobs import FULL, SANITIZED, assert_histogram, assert_holds, upto
+
+PAGE = 4096
+
+
+class Write(NamedTuple):
+    offset: int
+    size: int
+    value: int
+
+    def boundaries(self):
+        return (self.offset + self.size - 1) // PAGE - self.offset // PAGE if self.size else 0
+
+
+def sample(cases, count, seed=1):
+    cases = list(cases)
+    assert cases
+    if FULL:
+        return cases
+    return random.Random(seed).sample(cases, min(len(cases), count // 3 if SANITIZED else count))
+
+
+class Trial:
+    """Runs a job on a disk that goes wrong at one write, and checks what is left."""
+
+    def __init__(self, job, weft, build):
+        self.job, self.weft, self.log = job, weft, job.folder / "writes"
+        self.shim = build / "lib/libweft_bad_disk.so"
+        self.failed, self.fell_back = [5, 77], 0
+        job.modules["fault"]["events"] = self.failed
+        job.out["commit_seconds"] = 1000  # so that each run makes the same writes
+
+    def run(self, *arguments, status=0, **fault):
+        self.log.write_text("")
+        environment = {f"BAD_DISK_{key.upper()}": str(value) for key, value in fault.items()}
+        environment |= {"LD_PRELOAD": str(self.shim), "BAD_DISK_LOG": str(self.log)}
+        environment["ASAN_OPTIONS"] = "verify_asan_link_order=0"
+        said = self.job.run(*arguments, status=status, env=os.environ | environment)
+        return said, [Write(*map(int, line.split())) for line in self.log.read_text().splitlines()]
+
+    def rehearse(self):
+        writes = self.run()[1]
+        with h5py.File(self.job.folder / "out.h5") as file:
+            self.counter = file["committed"].id.get_offset()
+        self.good = upto(self.job.source["events"], self.failed)
+        self.clear()
+        return writes
+
+    def clear(self):
+        for path in self.job.folder.glob("*.h5*"):
+            path.unlink()
+
+    def check_recovery(self, writes, torn=False):
+        """All that the job had committed is there, unless recovery says otherwise."""
+        promised = max([w.value for w in writes if w.offset == self.counter], default=0)
+        if not (self.job.folder / "out.h5.part").exists():
+            assert promised == 0
+            return
+        said = self.weft("recover", "out.h5.part", "saved.h5").stderr
+        with h5py.File(self.job.folder / "saved.h5") as file:
+            read = int(file["commits/read"][:].max(initial=0))
+        kept = upto(read, self.failed)
+        assert_holds(self.job.folder / "saved.h5", kept, [n for n in self.failed if n <= read])
+        if "earlier commit" in said:
+            assert torn, said
+            self.fell_back += 1
+        else:
+            assert len(kept) >= promised
+
+    def finish(self):
+        self.job.run("--resume")
+        assert_holds(self.job.folder / "out.h5", self.good, self.failed)
+        self.clear()
+
+    def kill_at(self, at, pages=0):
+        fault = {"fault": "tear", "pages": pages} if pages else {"fault": "kill"}
+        writes = self.run(status=-signal.SIGKILL, at=at, **fault)[1]
+        assert "out.h5" not in self.job.files()
+        self.check_recovery(writes, torn=pages > 0)
+        self.finish()
+
+
+@pytest.fixture
+def trial(job, weft, build):
+    return Trial(job, weft, build)
+
+
+def tears(writes):
+    return [(at, 1 + n) for at, write in enumerate(writes) for n in range(write.boundaries())]
+
+
+@pytest.mark.parametrize("compression", ["deflate", "none"])
+def test_a_kill_before_any_write_loses_no_commit(trial, compression):
+    trial.job.out.update(commit_events=24, compression=compression)
+    cases = sample(range(len(trial.rehearse())), 15)
+    for at in cases:
+        trial.kill_at(at)
+    print(f"{len(cases)} kills")
+
+
+@pytest.mark.parametrize("compression", ["deflate", "none"])
+def test_a_torn_chunk_loses_no_commit(trial, compression):
+    trial.job.source["events"] = 12000
+    trial.job.options["batch"] = 50
+    trial.job.out.update(commit_events=1500, chunk_rows=8192, compression=compression)
+    cases = sample(tears(trial.rehearse()), 6)
+    for at, pages in cases:
+        trial.kill_at(at, pages)
+    assert trial.fell_back == 0
+    print(f"{len(cases)} tears")
+
+
+def test_a_torn_index_of_many_thousand_chunks_gives_an_earlier_commit(trial):
+    trial.job.source["events"] = 3600
+    trial.job.options["batch"] = 50
+    trial.job.out.update(commit_events=50, chunk_rows=1)  # 10,800 chunks of hits
+    writes = trial.rehearse()
+    cases = tears(writes)
+    if not FULL:  # the last page of a block that had committed chunks in it
+        again = [at for at, _ in cases if writes[at] in writes[:at]]
+        cases = [(at, writes[at].boundaries()) for at in sorted(set(again))[-2:]]
+    for at, pages in cases:
+        trial.kill_at(at, pages)
+    assert trial.fell_back > 0
+    kills = random.Random(2).sample(range(len(writes)), 100 if FULL else 1)
+    for at in kills:
+        trial.kill_at(at)
+    print(f"{len(cases)} tears, {trial.fell_back} back to an earlier commit; {len(kills)} kills")
+
+
+def test_a_kill_while_resuming_loses_nothing(trial):
+    trial.job.out["commit_events"] = 48
+    halfway = len(trial.rehearse()) * 3 // 4
+    first = trial.run(status=-signal.SIGKILL, fault="kill", at=halfway)[1]
+    part, kept = trial.job.folder / "out.h5.part", trial.job.folder / "kept"
+    shutil.copy(part, kept)
+    cases = sample(range(len(trial.run("--resume")[1])), 12)
+    for at in cases:
+        trial.clear()
+        shutil.copy(kept, part)
+        trial.run("--resume", status=-signal.SIGKILL, fault="kill", at=at)
+        trial.check_recovery(first)
+        trial.finish()
+    print(f"{len(cases)} kills")
+
+
+def test_a_kill_while_results_are_added_never_gives_wrong_ones(trial):
+    trial.job.add_histogram()
+    writes = trial.rehearse()
+    last_commit = max(at for at, write in enumerate(writes) if write.offset == trial.counter)
+    finished = 0
+    cases = sample(range(last_commit + 1, len(writes) - 1), 9) + [len(writes) - 1]
+    for at in cases:
+        trial.check_recovery(trial.run(status=-signal.SIGKILL, fault="kill", at=at)[1])
+        result = subprocess.run(
+            trial.job.command("--resume"), cwd=trial.job.folder, capture_output=True, check=False
+        )
+        if result.returncode == 0:
+            assert_holds(trial.job.folder / "out.h5", trial.good, trial.failed)
+            assert_histogram(trial.job.folder / "out.h5", trial.good)
+            finished += 1
+        else:
+            assert b"could not be made whole" in result.stderr
+        trial.clear()
+    assert finished > 0
+    print(f"{len(cases)} kills, {finished} resumed")
+
+
+@pytest.mark.parametrize("compression", ["deflate", "none"])
+def test_a_full_disk_stops_the_job_and_keeps_its_commits(trial, compression):
+    trial.job.source["events"] = 600
+    trial.job.out.update(commit_events=100, compression=compression)
+    writes = trial.rehearse()
+    pages, last_new = set(), 0
+    for at, write in enumerate(writes):
+        if write.size and write.offset // PAGE not in pages:
+            pages.add(write.offset // PAGE)
+            last_new = at
+    cases = sample(range(last_new + 1), 9)
+    for at in cases:
+        said, writes = trial.run(status=1, fault="full", at=at)
+        assert "cannot write out.h5.part: No space left on device" in said
+        assert "out.h5" not in trial.job.files()
+        trial.check_recovery(writes[:at])
+        trial.finish()
+    print(f"{len(cases)} full disks")
+
+
+def test_a_file_size_limit_stops_the_job_and_keeps_its_commits(trial):
+    trial.job.source["events"] = 20000
+    trial.job.out.update(commit_events=500, compression="none", chunk_rows=1024)
+    trial.rehearse()
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (500000, 500000))
+
+    said = trial.job.run(status=1, preexec_fn=limit)
+    assert "cannot write out.h5.part: File too large" in said
+    trial.check_recovery([Write(trial.counter, 8, 498)])
+    assert "File too large" in trial.job.run("--resume", status=1, preexec_fn=limit)
+    trial.finish()
+
+
+def test_kills_at_random_times_end_with_the_unbroken_jobs_files(job, weft):
+    job.source["events"] = 4000
+    job.modules["fault"]["events"] = failed = [5, 2222]
+    job.out["commit_events"] = 40
+    job.add_even_output()["commit_events"] = 150
+    start = time.monotonic()
+    job.run()
+    duration = time.monotonic() - start
+    for name in ["out.h5", "even.h5"]:
+        (job.folder / name).rename(job.folder / f"whole.{name}")
+    chance = random.Random(3)
+
+    def killed(process, seconds):
+        time.sleep(chance.uniform(0, seconds))
+        process.kill()
+        said = process.communicate()[1]
+        assert process.returncode in (0, -signal.SIGKILL), said
+        return process.returncode != 0
+
+    kills = in_recovery = rounds = 0
+    while kills + in_recovery < (200 if FULL else 8):
+        for _ in range(8):
+            kills += killed(
+                job.start("--resume", "--batch", chance.choice([7, 8, 30])), duration / 3
+            )
+            if (job.folder / "out.h5.part").exists() and chance.random() < 0.4:
+                command = [job.program, "recover", "out.h5.part", "saved.h5", "--force"]
+                recovery = subprocess.Popen(command, cwd=job.folder, stderr=subprocess.PIPE)
+                in_recovery += killed(recovery, duration / 10)
+        job.run("--resume")
+        assert_holds(job.folder / "out.h5", upto(4000, failed), failed)
+        for name in ["out.h5", "even.h5"]:
+            weft("compare", name, f"whole.{name}")
+            (job.folder / name).unlink()
+        rounds += 1
+    print(f"{kills} kills of jobs and {in_recovery} of recoveries, in {rounds} jobs")

@@ -1,0 +1,132 @@
+"""Stopping a job and going on with it."""
+
+import os
+import signal
+
+import h5py
+import numpy as np
+import pytest
+from jobs import assert_histogram, assert_holds, committed, copy_job, upto
+
+EVENTS = 1000
+
+
+@pytest.fixture
+def slow(job):
+    """Lasts over a second, unless it is run with FAST."""
+    job.source["events"] = EVENTS
+    job.modules["fault"]["events"] = [3, 900]
+    job.slow_down(10000)
+    job.options.update(threads=1, slots=1)
+    job.out["commit_events"] = 16
+    return job
+
+
+FAST = ["--batch", 500, "--threads", 2, "--slots", 2]
+GOOD = upto(EVENTS, [3, 900])
+
+
+@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_leaves_a_closed_file_and_accumulators_to_go_on_with(slow, weft, sent):
+    slow.add_histogram()
+    slow.add_even_output()["commit_events"] = 40
+    assert slow.interrupt(sent) == 128 + sent
+    assert slow.files() == ["even.h5.part", "out.h5.part"]
+    count = committed(slow.folder / "out.h5.part")
+    assert_holds(slow.folder / "out.h5.part", GOOD[:count], [3])
+    assert slow.interrupt(sent, "--resume", after=count + 1) == 128 + sent
+    slow.run("--resume", "--backend", "sim", *FAST)
+    assert slow.files() == ["even.h5", "out.h5"]
+    assert_holds(slow.folder / "out.h5", GOOD, [3, 900])
+    assert_holds(slow.folder / "even.h5", upto(EVENTS, [900], step=2), [3, 900])
+    for name in slow.files():
+        assert_histogram(slow.folder / name, GOOD)
+    assert weft("inspect", "out.h5").stdout.count("an earlier run") == 2
+
+
+def test_after_a_kill_accumulators_cannot_be_made_whole(slow, weft):
+    slow.add_histogram()
+    assert slow.interrupt(signal.SIGKILL) == -signal.SIGKILL
+    count = committed(slow.folder / "out.h5.part")
+    assert "'hist'" in slow.run("--resume", status=2)
+    assert committed(slow.folder / "out.h5.part") >= count
+    weft("recover", "out.h5.part", "saved.h5")
+
+
+def test_accumulators_saved_once_outlast_a_later_kill(slow):
+    slow.add_histogram()
+    slow.interrupt(signal.SIGINT)
+    slow.interrupt(signal.SIGKILL, "--resume", after=committed(slow.folder / "out.h5.part") + 30)
+    slow.run("--resume", *FAST)
+    assert_holds(slow.folder / "out.h5", GOOD, [3, 900])
+    assert_histogram(slow.folder / "out.h5", GOOD)
+
+
+def test_a_killed_file_is_no_input_but_a_recovered_one_resumes(slow, weft):
+    slow.interrupt(signal.SIGKILL)
+    assert "running or killed" in weft("inspect", "out.h5.part").stdout
+    weft("recover", "out.h5.part", "out.h5")
+    (slow.folder / "out.h5.part").rename(slow.folder / "killed")
+    assert "resuming" in slow.run("--resume", *FAST)
+    assert_holds(slow.folder / "out.h5", GOOD, [3, 900])
+    copy_job(slow, ["killed"], ["hits"])
+    assert "weft recover" in slow.run(status=1)
+
+
+def test_with_nothing_to_resume_it_starts_and_a_finished_file_is_left_alone(job):
+    job.add_histogram()
+    job.add_even_output()
+    job.run("--resume")
+    before = (job.folder / "out.h5").read_bytes()
+    assert "complete already" in job.run("--resume")
+    (job.folder / "even.h5").unlink()
+    job.run("--resume")
+    assert (job.folder / "out.h5").read_bytes() == before
+    assert_holds(job.folder / "even.h5", upto(100, step=2))
+    assert_histogram(job.folder / "even.h5", upto(100))
+
+
+def change_conditions(job):
+    with h5py.File(job.folder / "mine.h5", "r+") as file:
+        file["value"][0] = 2
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda job: job.modules["hits"].update(modulo=5), "modulo"),
+        (lambda job: job.out["products"].pop("number"), "number"),
+        (change_conditions, "the input mine.h5 differs: checksum"),
+    ],
+)
+@pytest.mark.parametrize("finished", [False, True])
+def test_refuses_a_job_that_has_changed(job, change, message, finished):
+    with h5py.File(job.folder / "mine.h5", "w") as file:
+        file["value"] = np.ones(5000)
+    job.config["conditions"] = {"mine": {"type": "table", "file": "mine.h5", "path": "/"}}
+    job.out["products"]["mine"] = "mine"
+    if not finished:
+        job.source["breaks_at"] = 50
+    job.run(status=0 if finished else 1)
+    path = job.folder / ("out.h5" if finished else "out.h5.part")
+    before = path.read_bytes()
+    change(job)
+    said = job.run("--resume", status=2)
+    assert f"cannot resume {path.name}" in said and message in said
+    assert path.read_bytes() == before
+
+
+def test_an_input_that_was_only_sampled_must_keep_its_time(job):
+    job.run()
+    copy_job(job, ["out.h5"], ["hits"])
+    job.run()
+    job.run("--shard", "0/2")
+    os.utime(job.folder / "out.h5", (1, 1))
+    job.run("--resume")
+    assert "modification time" in job.run("--shard", "0/2", "--resume", status=2)
+
+
+def test_does_not_take_over_a_file_that_is_not_ours(job):
+    (job.folder / "out.h5.part").write_text("precious")
+    assert "cannot resume" in job.run("--resume", status=1)
+    assert (job.folder / "out.h5.part").read_text() == "precious"
