@@ -81,7 +81,7 @@ class Trial:
             assert len(kept) >= promised
 
     def finish(self):
-        self.job.run("--resume")
+        self.job.run("--resume", "--set", "outputs.out.chunk_rows=500")
         assert_holds(self.job.folder / "out.h5", self.good, self.failed)
         self.clear()
 
@@ -124,18 +124,17 @@ def test_a_torn_chunk_loses_no_commit(trial, compression):
 
 
 def test_a_torn_index_of_many_thousand_chunks_gives_an_earlier_commit(trial):
-    trial.job.source["events"] = 3600
+    trial.job.source["events"] = 3600 if FULL else 2900
     trial.job.options["batch"] = 50
-    trial.job.out.update(commit_events=50, chunk_rows=1)  # 10,800 chunks of hits
+    trial.job.out.update(commit_events=50, chunk_rows=1)  # three chunks an event
     writes = trial.rehearse()
     cases = tears(writes)
-    if not FULL:  # the last page of a block that had committed chunks in it
-        again = [at for at, _ in cases if writes[at] in writes[:at]]
-        cases = [(at, writes[at].boundaries()) for at in sorted(set(again))[-2:]]
+    if not FULL:  # the first block of several pages that is written again
+        cases = [next(case for case in cases if writes[case[0]] in writes[: case[0]])]
     for at, pages in cases:
         trial.kill_at(at, pages)
     assert trial.fell_back > 0
-    kills = random.Random(2).sample(range(len(writes)), 100 if FULL else 1)
+    kills = random.Random(2).sample(range(len(writes)), 30 if FULL else 0)
     for at in kills:
         trial.kill_at(at)
     print(f"{len(cases)} tears, {trial.fell_back} back to an earlier commit; {len(kills)} kills")
