@@ -103,7 +103,8 @@ static void begin_attempt(slot *self) {
   for (uint32_t i = 0; i < job->graph.needed.count; i++)
     self->steps[i].work = (struct step_work){0};
   self->committer = 0;
-  self->yielded = self->failed = false;
+  self->yielded = false;
+  self->failed = false;
 }
 
 static bool await_room(slot *self) {
