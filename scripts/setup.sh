@@ -3,6 +3,9 @@
 
 root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
 cores=$(nproc)
+# shellcheck disable=SC2034 # used by the scripts that source this
+build_packages=(build-essential cmake ninja-build pkg-config libhdf5-dev libisal-dev libjansson-dev
+  libyaml-dev)
 export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
 export PATH=$PATH:/usr/local/cuda/bin
 
@@ -26,11 +29,6 @@ need_packages() {
   ((EUID == 0)) || apt=(sudo "${apt[@]}")
   "${apt[@]}" update
   "${apt[@]}" install -y --no-install-recommends "${missing[@]}"
-}
-
-need_build_packages() {
-  need_packages build-essential cmake ninja-build pkg-config libhdf5-dev libisal-dev \
-    libjansson-dev libyaml-dev "$@"
 }
 
 # Sets `python` to one that has the packages of a requirements file: $WEFT_PYTHON if that is set,
