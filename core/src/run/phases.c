@@ -105,6 +105,7 @@ static void begin_attempt(slot *self) {
   self->committer = 0;
   self->yielded = false;
   self->failed = false;
+  self->began_alive = self->batch.alive[self->begin];
 }
 
 static bool await_room(slot *self) {
@@ -174,7 +175,7 @@ static bool recover(slot *self) {
       status != WEFT_ERROR_DEVICE && status != WEFT_ERROR_MISUSE && status != WEFT_ERROR_CONFIG;
   if (of_event && events > 1)
     self->range = (events + 1) / 2;
-  else if (of_event && self->culprit && self->batch.alive[self->begin])
+  else if (of_event && self->culprit && self->began_alive)
     batch_fail_event(&self->batch, self->begin, self->culprit, self->error.message);
   else
     return stop(self, blame_attempt(self));

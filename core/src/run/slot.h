@@ -77,6 +77,7 @@ struct slot {
   uint32_t begin, end; /* the attempt's events */
   uint32_t range;      /* the most that the next may have */
   uint32_t committer;  /* the next one to call */
+  bool began_alive;    /* its first event had not failed before it */
   bool yielded;
   scope memory; /* the attempt's */
   holding *products;
