@@ -84,6 +84,9 @@ weft_status job_account(weft_job *job, double seconds) {
     if (first) {
       report->events_written = it->written;
       report->events_rejected = it->rejected;
+      /* When a job breaks, the output may hold batches that never came to their end. */
+      report->events_failed = WEFT_MAX(report->events_failed, it->failed);
+      report->events_read = WEFT_MAX(report->events_read, it->written + it->rejected + it->failed);
     }
     first = false;
     WEFT_TRY(job_add_figure(job, "outputs", it->label, "written", (double)it->written));
