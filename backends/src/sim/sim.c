@@ -186,7 +186,7 @@ static weft_status sim_event_seconds(weft_event *start, weft_event *end, double 
   sim *self = lock(start->device);
   const sim_place *from = start->native, *to = end->native;
   bool done = from->stream->completed >= from->position && to->stream->completed >= to->position;
-  unlock(self, WEFT_OK);
+  WEFT_TRY(unlock(self, admit_call(start->device)));
   if (!done) return weft_fail(WEFT_ERROR_MISUSE, "a time needs two events that are done");
   return host_event_seconds(start, end, seconds);
 }
