@@ -1,0 +1,6 @@
+foreach(name graphs filters lifetime errors)
+  weft_add_python_test(${name} BACKENDS cpu sim cuda)
+endforeach()
+weft_add_python_test(devices BACKENDS sim cuda)
+weft_add_python_test(signals BACKENDS sim cuda)
+weft_add_python_test(no_gpu)
