@@ -1,0 +1,76 @@
+"""Writes the fuzzers' first inputs: python3 seeds.py FOLDER gives FOLDER/TARGET/seed-N."""
+
+import random
+import struct
+import sys
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "raw"))
+
+from raw_files import CABLING_BYTES, dump, fragment, frd_file, frd_records, patatrack, random_events
+
+JOB = """
+options: {backend: sim, threads: 2, batch: 7, device_memory: 2GiB, on_error: skip}
+source:
+  type: raw_file  # a comment
+  files: [a.bin, "*.bin"]
+  preload: yes
+conditions:
+  cabling: {type: pixel_cabling, file: &file a.bin}
+  gains:
+    - {type: pixel_gains, file: *file, runs: [1, 9]}
+    - {type: pixel_gains, file: b.bin, runs: [10, 99]}
+modules:
+  unpack: {type: pixel_unpack, raw: source.raw, cabling: cabling}
+  cluster: {type: pixel_cluster, digis: unpack.digis, gains: gains, backend: cpu}
+  busy: {type: count_filter, table: cluster.clusters, min: 100}
+outputs:
+  out:
+    type: hdf5
+    file: out.h5
+    require: [busy]
+    products: {digis: unpack.digis, clusters: {product: cluster.clusters, veto: busy}}
+"""
+SMALL_JOB = """\ufeffoptions: {events: "1:1:2-5", max_events: 1e3, timeout: 0.5}\r
+source: {type: empty, events: 0x10}\r
+modules: {some: &p {type: prescale, every: 2}, more: {<<: *p, require: [some]}}\r
+outputs: {out: {type: discard, products: {kept: more.pass}}}\r
+"""
+
+
+def hits(fed_step, fed, count):
+    """A fragment for the target `pixel`, with hits close enough together to touch."""
+    rng = random.Random(fed)
+    words = [
+        link << 26 | 1 << 21 | rng.randrange(3) << 16 | rng.randrange(2, 12) << 8 | 200
+        for link in (1, 2)
+        for _ in range(count)
+    ]
+    _, data = fragment(fed, struct.pack(f"<{len(words)}I", *words))
+    return bytes([fed_step, len(data) // 8]) + data
+
+
+def changes(*pairs):
+    """For the targets `cabling` and `gains`."""
+    return bytes(4) + b"".join(struct.pack("<2I", *pair) for pair in pairs)
+
+
+def seeds():
+    events = random_events(4)
+    return {
+        "patatrack": [patatrack(events), patatrack(random_events(2, fragments=6))],
+        "frd": [frd_file(frd_records(events, version=5 + n % 2), header=n) for n in range(3)],
+        "cabling": [changes(), changes((0, 0), (20_000, 1856), (80_000, 16), (140_000, 9999))],
+        "gains": [changes(), changes((4, 160), (5, 0x7FC00000)), changes((999, 1), (1000, 1))],
+        "pixel": [hits(1, 1200, 9) + hits(99, 1300, 12) + hits(255, 1200, 2), hits(50, 1249, 200)],
+        "config": [JOB.encode(), SMALL_JOB.encode()],
+        "dump": [dump(range(8), [0, 7, 7, 0])[CABLING_BYTES:]],
+    }
+
+
+if __name__ == "__main__":
+    for target, inputs in seeds().items():
+        folder = Path(sys.argv[1], target)
+        folder.mkdir(parents=True, exist_ok=True)
+        for number, data in enumerate(inputs):
+            (folder / f"seed-{number}").write_bytes(data)
