@@ -163,7 +163,8 @@ class Rows:
             limits["copies"] = self.copies(0)
         lesser = min(limits, key=lambda name: limits[name].median)
         job = jobs.streamed(bench, file, backend=self.backend, threads=bench.threads)
-        timing = bench.time_job(job, 0.7 * limits[lesser].median)
+        guess = 0.7 * limits[lesser].median if self.backend == "cuda" else 5000 * bench.threads
+        timing = bench.time_job(job, guess)
         file.unlink()
         return Result(
             timing, [Comparison(n, r, 0.7 if n == lesser else None) for n, r in limits.items()]

@@ -13,7 +13,16 @@ from pathlib import Path
 from measure import Bench, Failure, output_of
 from rows import ROWS, Comparison, Result, Row, Rows
 
-HEADINGS = ["work", "events/s", "against", "its events/s", "ratio", "goal", "host MiB", "GPU MiB"]
+HEADINGS = [
+    "work",
+    "events/s",
+    "against",
+    "its events/s",
+    "ratio",
+    "goal",
+    "host MiB",
+    "device MiB",
+]
 
 
 def parse_arguments() -> argparse.Namespace:

@@ -34,7 +34,7 @@ outputs:
 SMALL_JOB = """\ufeffoptions: {events: "1:1:2-5", max_events: 1e3, timeout: 0.5}\r
 source: {type: empty, events: 0x10}\r
 modules: {some: &p {type: prescale, every: 2}, more: {<<: *p, require: [some]}}\r
-outputs: {out: {type: discard, products: {kept: more.pass}}}\r
+outputs: {out: {type: discard, products: {kept: more.decisions}}}\r
 """
 
 
