@@ -70,6 +70,24 @@ def test_reads_many_files_as_one(job, compression):
     assert_holds(job.folder / "copy.h5", upto(12) * 2)
 
 
+def test_clusters_from_stored_digis_or_raw_data_equal_those_of_one_job(weft):
+    weft("generate", "data", "--events", 9, "--occupancy", 0.1)
+
+    def run(file, products, *settings):
+        output = f"outputs={{out: {{type: hdf5, file: {file}, products: {{{products}}}}}}}"
+        flags = [word for setting in (output, *settings) for word in ("--set", setting)]
+        weft("run", "data/job.yaml", "--backend", "cpu", "--batch", 4, *flags)
+
+    results = "clusters: cluster.clusters, members: cluster.members"
+    stored = "source={type: hdf5, files: [stored.h5]}"
+    run("whole.h5", results)
+    run("stored.h5", "raw: source.raw, digis: unpack.digis")
+    run("from_raw.h5", results, stored)
+    run("from_digis.h5", results, stored, "modules.cluster.digis=source.digis")
+    weft("compare", "whole.h5", "from_raw.h5")
+    weft("compare", "whole.h5", "from_digis.h5")
+
+
 def test_reads_only_the_tables_asked_for(job):
     job.run()
     with h5py.File(job.folder / "out.h5", "r+") as file:

@@ -19,6 +19,7 @@ void h5_enter(h5_scope *scope) {
 
 weft_status h5_leave(h5_scope *scope) {
   while (scope->count) h5_ok(scope, H5Idec_ref(scope->handles[--scope->count]));
+  H5Eclear2(H5E_DEFAULT); /* a thread that ends with errors on its stack leaks them */
   H5Eset_auto2(H5E_DEFAULT, scope->printer, scope->printer_data);
   pthread_mutex_unlock(&hdf5_lock);
   return scope->status;

@@ -4,6 +4,7 @@
 #include "results.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 #include <weft/internal/summarize.h>
 #include <weft/internal/tables.h>
@@ -13,6 +14,7 @@ typedef struct {
   claim names;
   weft_store *model; /* shard 0, in whose accumulators the others are summed */
   weft_record record;
+  char *history; /* the record's, which grows with each shard */
   weft_results results;
   uint32_t count;
   const char **paths; /* in input order */
@@ -34,7 +36,7 @@ static weft_status match(weft_store *first, const weft_record *was, weft_store *
   return layout_match(&first->plan, &shard->plan);
 }
 
-/* `numbers` are those of the shards before this one. */
+/* Notes the number of `given.items[i]` in `numbers`, which has those before it. */
 static weft_status check_shard(weft_store *first, weft_store *shard, weft_texts given, uint32_t i,
                                int64_t *numbers) {
   const weft_record *was, *is;
@@ -86,13 +88,19 @@ static weft_status add_accumulator(weft_result *sum, const weft_result *part) {
   return WEFT_OK;
 }
 
-static weft_status add_results(merger *self, weft_store *shard, uint32_t number) {
+static weft_status add_history(merger *self, weft_store *shard, uint32_t number) {
   const weft_record *record;
   WEFT_TRY(required_record(shard, &record));
-  const char *what = arena_print(&self->memory, "shard %u", number);
-  WEFT_TRY(weft_allocated(what));
-  WEFT_TRY(record_add_history(&self->memory, record, what, &self->record.history));
-  if (number == 0) return WEFT_OK;
+  char what[32], *longer;
+  snprintf(what, sizeof what, "shard %u", number);
+  const char *lines = record_history(&shard->memory, record, what);
+  WEFT_TRY(weft_allocated(lines && asprintf(&longer, "%s%s", self->record.history, lines) >= 0));
+  free(self->history);
+  self->record.history = self->history = longer;
+  return WEFT_OK;
+}
+
+static weft_status add_results(merger *self, weft_store *shard) {
   weft_results part;
   WEFT_TRY(weft_store_results(shard, &part));
   for (uint32_t i = 0; i < self->results.count; i++) {
@@ -115,7 +123,8 @@ static weft_status sum_shards(merger *self) {
   for (uint32_t i = 0; i < self->count; i++) {
     weft_store *shard;
     WEFT_TRY(weft_store_open(self->paths[i], &shard));
-    weft_status status = add_results(self, shard, i);
+    weft_status status = add_history(self, shard, i);
+    if (status == WEFT_OK && i > 0) status = add_results(self, shard);
     weft_store_close(shard);
     WEFT_TRY(status);
   }
@@ -223,6 +232,7 @@ weft_status weft_merge(const weft_registry *registry, weft_texts shards, const c
   if (status == WEFT_OK) status = write_merged(&self, total);
   claim_release(&self.names);
   weft_store_close(self.model);
+  free(self.history);
   arena_clear(&self.memory);
   return status;
 }

@@ -152,10 +152,8 @@ weft_status record_match(const weft_record *was, const weft_record *is, bool by_
   return WEFT_OK;
 }
 
-weft_status record_add_history(arena *memory, const weft_record *earlier, const char *what,
-                               const char **history) {
-  int device = (int)strcspn(earlier->devices, "\n");
-  *history = arena_print(memory, "%s%s%s: Weft %s on %s (%.*s)\n", *history, earlier->history, what,
-                         earlier->version, earlier->backend, device, earlier->devices);
-  return weft_allocated(*history);
+const char *record_history(arena *memory, const weft_record *record, const char *what) {
+  int device = (int)strcspn(record->devices, "\n");
+  return arena_print(memory, "%s%s: Weft %s on %s (%.*s)\n", record->history, what, record->version,
+                     record->backend, device, record->devices);
 }

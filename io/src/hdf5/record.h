@@ -17,8 +17,8 @@ weft_status record_read(hid_t file, arena *memory, weft_record *record);
  * takes a new modification time as a change, in a file whose checksum is only of samples. */
 weft_status record_match(const weft_record *was, const weft_record *is, bool by_time);
 
-/* Adds to `history` what `earlier` says of how it was made, on a line that begins with `what`. */
-weft_status record_add_history(arena *memory, const weft_record *earlier, const char *what,
-                               const char **history);
+/* The record's history, and a line on its own job that begins with `what`. Null if memory is short.
+ */
+const char *record_history(arena *memory, const weft_record *record, const char *what);
 
 #endif

@@ -92,7 +92,7 @@ static weft_status resume(hdf5_output *self, weft_context *ctx, weft_store *old,
   if (status != WEFT_OK && (was->finished || status == WEFT_ERROR_MEMORY)) return status;
   WEFT_TRY(restore(self, ctx, &file->results));
   if (was->finished && !old->unclosed) return take_finished(self, ctx, old);
-  WEFT_TRY(record_add_history(&self->memory, was, "an earlier run", &record->history));
+  WEFT_TRY(weft_allocated(record->history = record_history(&self->memory, was, "an earlier run")));
   return go_on(self, ctx, old, file);
 }
 
