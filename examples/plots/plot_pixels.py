@@ -29,7 +29,9 @@ def draw_hits(axes: Axes, digis: h5py.Group, module: int) -> None:
     hits = np.zeros((ROWS, COLS), np.int64)
     for modules, rows, cols in pieces(digis, "module", "row", "col"):
         np.add.at(hits, (rows[modules == module], cols[modules == module]), 1)
-    image = axes.imshow(hits, origin="lower", vmin=0, vmax=max(hits.max(), 1))
+    image = axes.imshow(
+        hits, origin="lower", interpolation="nearest", vmin=0, vmax=max(hits.max(), 1)
+    )
     axes.figure.colorbar(image, label="hits")
     axes.set(title=f"Module {module}", xlabel="column", ylabel="row")
 
@@ -39,7 +41,11 @@ def draw_charges(axes: Axes, clusters: h5py.Group) -> None:
     for (charges,) in pieces(clusters, "charge"):
         np.add.at(counts, np.minimum(charges // CHARGE_BIN, CHARGE_BINS - 1), 1)
     axes.stairs(counts, np.arange(CHARGE_BINS + 1) * CHARGE_BIN / 1000, fill=True)
-    axes.set(title="Cluster charge", xlabel="charge (1,000 electrons)", ylabel="clusters")
+    axes.set(
+        title="Cluster charge (last bin: overflow)",
+        xlabel="charge (1,000 electrons)",
+        ylabel="clusters",
+    )
 
 
 def draw_errors(axes: Axes, errors: h5py.Group) -> None:
