@@ -77,6 +77,8 @@ class Result:
     """What a job left in its folder. `result[name]` is a table or column of /events."""
 
     def __init__(self, folder, log):
+        # A sanitizer exits with 1, as a job that fails does.
+        assert "Sanitizer" not in log and "runtime error" not in log, log
         self.log = log
         report = folder / "report.json"
         self.report = json.loads(report.read_text()) if report.exists() else None

@@ -57,7 +57,7 @@ def test_stop_names_the_module_and_the_first_event_that_failed(run, how):
     assert re.search(r"culprit.*1:1:3\b|1:1:3\b.*culprit", result.log)
     assert ("a planted fault" if how.startswith("fail") else "outside work failed") in result.log
     assert not result.finished
-    assert result["event"] in ([], [1], [1, 2])
+    assert result["event"] == [1, 2]
 
 
 @ways
@@ -123,14 +123,13 @@ def test_misuse_names_the_module_and_is_never_skipped(run, how, words):
 
 
 @pytest.mark.parametrize("how", ["hang", "hang_kernel"])
-def test_the_watchdog_names_what_never_returns_and_ends_the_job(weft, backend, tmp_path, how):
-    (tmp_path / "job.yaml").write_text(str(faulty(events=20, how=how) | {"services": {}}))
-    settings = ["--set", "modules.culprit.events=[9]", "--set", "options.timeout=1.5"]
-    shape = ["--backend", backend, "--batch", 4, "--slots", 1]
-    log = weft("run", "job.yaml", *settings, *shape, status=1).stderr
-    assert "'culprit'" in log
-    assert "1:1:9 to 1:1:12" in log
-    assert not (tmp_path / "out.h5").exists()
+def test_the_watchdog_names_what_never_returns_and_ends_the_job(run, how):
+    config = faulty(how=how)
+    config["modules"]["culprit"]["events"] = [9]
+    result = run(config, status=1, timeout=1, batch=4, slots=1)
+    assert re.search("1:1:9 to 1:1:12.*'culprit'", result.log)
+    assert not result.finished
+    assert result["event"] == [n for n in numbers(8) if n % 5]
 
 
 def test_the_watchdog_times_each_call_and_not_the_job(run):

@@ -1,5 +1,6 @@
 """Filters and gates, by example and then on random graphs against a model of one event."""
 
+import os
 import random
 
 import pytest
@@ -157,7 +158,9 @@ class RandomGraph:
         events = self.draw.sample(self.numbers, 2)
         how = self.draw.choice(["fail_event", "fail_batch"])
         outputs = {"values": (self.values, values)}
-        passed = self.place("test_fault", outputs, input=name, events=events, how=how)
+        passed = self.place(
+            "test_fault", outputs, input=name, events=events, how=how, bytes="64KiB"
+        )
         self.failing |= {n for n in events if passed[n - 1]}
 
 
@@ -165,7 +168,7 @@ def masked(values, passed):
     return [value if p else type(value)() for value, p in zip(values, passed, strict=True)]
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(int(os.getenv("WEFT_TEST_GRAPHS", "8"))))
 def test_random_graphs_give_what_a_model_of_one_event_does(run, seed, backend):
     draw = random.Random(f"{seed} {backend}")
     graph = RandomGraph(draw, 45)
@@ -188,10 +191,19 @@ def test_random_graphs_give_what_a_model_of_one_event_does(run, seed, backend):
     source = {"events": 45, "events_per_run": 20}
     config = job(source, graph.modules | analyzers, products, "test_source", output_gate)
 
-    for batch in (draw.randint(1, 4), draw.randint(5, 30)):
-        shape = {"batch": batch, "slots": draw.randint(1, 6), "threads": draw.randint(1, 4)}
-        result = run(config, on_error="skip", **shape)
+    def shape():
+        batch = draw.choice([1, 2, 3, draw.randint(4, 30)])
+        return {"batch": batch, "slots": draw.randint(1, 6), "threads": draw.randint(1, 4)}
+
+    for budget in ({}, {"device_memory": "1MiB"}):
+        result = run(config, on_error="skip", **shape(), **budget)
         assert {name: result[name] for name in expected} == expected
         assert list(result.failed) == sorted(graph.failing)
         assert result.job["bins_counts"] == histogram(surviving(values, seen), 8)
         assert result.digest() == digest(surviving(values, seen))
+
+    if graph.failing:
+        result = run(config, status=1, **shape())
+        before = sum(n < min(graph.failing) for n in expected["event"])
+        assert f":{min(graph.failing)}: module" in result.log
+        assert all(result[name] == values[:before] for name, values in expected.items())
