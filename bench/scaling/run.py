@@ -34,7 +34,7 @@ def call(*command: object, folder: str) -> None:
 
 
 def measure(args: argparse.Namespace, digis: int, options: list[str]) -> tuple[float, float]:
-    """The least seconds per event of three runs, and the peak bytes."""
+    """The least seconds per event of three runs, and the peak bytes of tables and scratch."""
     products = "{clusters: cluster.clusters, members: cluster.members}"
     with tempfile.TemporaryDirectory() as folder:
         size = ["--events", EVENTS, "--occupancy", digis / USUAL_DIGIS]
@@ -49,8 +49,7 @@ def measure(args: argparse.Namespace, digis: int, options: list[str]) -> tuple[f
             call(*command, "--force", folder=folder)
             reports.append(json.loads(Path(folder, "report.json").read_text()))
     best = max(reports, key=lambda report: report["events_per_second"])
-    memory = "peak_host_bytes" if args.backend == "cpu" else "peak_device_bytes"
-    return 1 / best["events_per_second"], best[memory]
+    return 1 / best["events_per_second"], best["peak_device_bytes"]
 
 
 def main() -> None:
