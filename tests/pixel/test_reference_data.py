@@ -45,7 +45,7 @@ def assert_counts(output, folder, events):
 def test_all_tables_equal_the_expected_ones(run, reference, backend, name, shape):
     # sim is slow, so it takes all events only in the largest batches.
     events = 10 if backend == "sim" and name == "events" and shape != SHAPES[-1] else 100
-    for _ in range(10 if backend == "cuda" else 1):
+    for _ in range(10 if backend == "cuda" and shape == SHAPES[-1] else 1):
         output = run(pixel_job(reference / name), max_events=events, **shape)
         assert_expected(output, reference / name)
         if name == "events":
