@@ -45,7 +45,12 @@ static void types_are_found_by_name_and_listed_in_order(void **state) {
   assert_fails(weft_registry_find(*state, "unpakc", &found), WEFT_ERROR_CONFIG, "mean 'unpack'");
 }
 
-#define FIELDS(...) .size = sizeof(module), .fields = (const weft_field[]){__VA_ARGS__, {0}}
+#define FIELDS(...)                                                                                \
+  .size = sizeof(module), .fields = (const weft_field[]) {                                         \
+    __VA_ARGS__, {                                                                                 \
+      0                                                                                            \
+    }                                                                                              \
+  }
 #define SIZE WEFT_PARAM(module, size, "")
 #define PRODUCES .host.produce = hook
 
@@ -61,7 +66,8 @@ static void declarations_that_make_no_sense_are_refused(void **state) {
       {"set .size", {"t", PRODUCES, .fields = (const weft_field[]){SIZE, {0}}}},
       {".min is above", {"t", PRODUCES, FIELDS(WEFT_PARAM(module, size, "", .min = 2, .max = 1))}},
       {"first output is a weft_decisions",
-       {"t", PRODUCES, .kind = WEFT_FILTER, FIELDS(WEFT_OUTPUT(module, table, lists, WEFT_PER_EVENT, ""))}},
+       {"t", PRODUCES, .kind = WEFT_FILTER,
+        FIELDS(WEFT_OUTPUT(module, table, lists, WEFT_PER_EVENT, ""))}},
       {"first output is a weft_decisions",
        {"t", PRODUCES, .kind = WEFT_FILTER,
         FIELDS(WEFT_OUTPUT(module, decisions, weft_decisions, WEFT_ROWS, ""))}},
@@ -72,8 +78,10 @@ static void declarations_that_make_no_sense_are_refused(void **state) {
       {"publish no products",
        {"t", .kind = WEFT_WRITER, FIELDS(WEFT_OUTPUT(module, table, lists, WEFT_ROWS, ""))}},
       {"only tables of WEFT_NO_EVENTS",
-       {"t", PRODUCES, .kind = WEFT_CONDITIONS, FIELDS(WEFT_OUTPUT(module, table, lists, WEFT_ROWS, ""))}},
-      {"WEFT_OPAQUE goes with", {"t", PRODUCES, FIELDS(WEFT_OUTPUT(module, table, lists, WEFT_OPAQUE, ""))}},
+       {"t", PRODUCES, .kind = WEFT_CONDITIONS,
+        FIELDS(WEFT_OUTPUT(module, table, lists, WEFT_ROWS, ""))}},
+      {"WEFT_OPAQUE goes with",
+       {"t", PRODUCES, FIELDS(WEFT_OUTPUT(module, table, lists, WEFT_OPAQUE, ""))}},
       {"needs `host.produce`", {"t"}},
       {"needs `host.consume`", {"t", .kind = WEFT_ANALYZER}},
       {"no device side", {"t", .kind = WEFT_SUMMARY, .device.produce = hook}},

@@ -157,7 +157,8 @@ static const char job[] =
 static void a_job_becomes_modules_in_the_order_of_sections(void **state) {
   (void)state;
   assert_ok(read_job(job));
-  static const char *const labels[] = {"gains", "gains", "source", "a", "b", "out", "watch", "_own"};
+  static const char *const labels[] = {"gains", "gains", "source", "a",
+                                       "b",     "out",   "watch",  "_own"};
   assert_int_equal(spec->module_count, WEFT_COUNT_OF(labels));
   const spec_module *m = spec->modules;
   for (size_t i = 0; i < WEFT_COUNT_OF(labels); i++) assert_string_equal(m[i].label, labels[i]);
@@ -183,28 +184,29 @@ static void a_job_becomes_modules_in_the_order_of_sections(void **state) {
 static void settings_hold_what_decides_the_results(void **state) {
   (void)state;
   assert_ok(read_job(job));
-  assert_string_equal(spec->settings, "options.on_error: skip\n"
-                                      "options.events: [\"1:2:3\", \"1:2:7-9\", \"4:5:6\"]\n"
-                                      "conditions.gains.0.type: c\n"
-                                      "conditions.gains.0.u32: 7\n"
-                                      "conditions.gains.0.runs: [1, 9]\n"
-                                      "conditions.gains.1.type: c\n"
-                                      "conditions.gains.1.u32: 7\n"
-                                      "conditions.gains.1.runs: [10, 10]\n"
-                                      "source.type: s\n"
-                                      "source.u32: 7\n"
-                                      "modules.a.type: p\n"
-                                      "modules.a.u32: 5\n"
-                                      "modules.a.text: \"a\\n\\\"b\\\": é\"\n"
-                                      "modules.a.input: source\n"
-                                      "modules.b.type: p\n"
-                                      "modules.b.flag: true\n"
-                                      "modules.b.u32: 6\n"
-                                      "modules.b.text: \"a\\n\\\"b\\\": é\"\n"
-                                      "modules.b.require: [a]\n"
-                                      "outputs.out.type: o\n"
-                                      "outputs.out.products: {x: a.x, y: {product: b, require: [a]}}\n"
-                                      "outputs.out.veto: [b]\n");
+  assert_string_equal(spec->settings,
+                      "options.on_error: skip\n"
+                      "options.events: [\"1:2:3\", \"1:2:7-9\", \"4:5:6\"]\n"
+                      "conditions.gains.0.type: c\n"
+                      "conditions.gains.0.u32: 7\n"
+                      "conditions.gains.0.runs: [1, 9]\n"
+                      "conditions.gains.1.type: c\n"
+                      "conditions.gains.1.u32: 7\n"
+                      "conditions.gains.1.runs: [10, 10]\n"
+                      "source.type: s\n"
+                      "source.u32: 7\n"
+                      "modules.a.type: p\n"
+                      "modules.a.u32: 5\n"
+                      "modules.a.text: \"a\\n\\\"b\\\": é\"\n"
+                      "modules.a.input: source\n"
+                      "modules.b.type: p\n"
+                      "modules.b.flag: true\n"
+                      "modules.b.u32: 6\n"
+                      "modules.b.text: \"a\\n\\\"b\\\": é\"\n"
+                      "modules.b.require: [a]\n"
+                      "outputs.out.type: o\n"
+                      "outputs.out.products: {x: a.x, y: {product: b, require: [a]}}\n"
+                      "outputs.out.veto: [b]\n");
 }
 
 static void the_resolved_configuration_gives_the_same_job(void **state) {
@@ -244,7 +246,8 @@ static void a_job_can_be_built_key_by_key(void **state) {
 static void setting_a_key_of_an_alias_leaves_its_anchor(void **state) {
   (void)state;
   weft_config *config;
-  assert_ok(weft_config_parse("job", "{source: {type: s}, modules: {a: &m {type: p}, b: *m}}", &config));
+  assert_ok(
+      weft_config_parse("job", "{source: {type: s}, modules: {a: &m {type: p}, b: *m}}", &config));
   assert_ok(weft_config_set(config, "modules.b.u32", "9"));
   assert_ok(resolve(config));
   assert_int_equal(((const all *)spec->modules[1].parameters)->u32, 7);
@@ -254,7 +257,8 @@ static void setting_a_key_of_an_alias_leaves_its_anchor(void **state) {
 static int set_up(void **state) {
   (void)state;
   assert_ok(weft_registry_create(&registry));
-  for (size_t i = 0; i < WEFT_COUNT_OF(types); i++) assert_ok(weft_registry_add(registry, &types[i]));
+  for (size_t i = 0; i < WEFT_COUNT_OF(types); i++)
+    assert_ok(weft_registry_add(registry, &types[i]));
   static const char *const files[] = {"spec-files/a[1]", "spec-files/a1", "spec-files/B é"};
   mkdir("spec-files", 0777);
   for (size_t i = 0; i < WEFT_COUNT_OF(files); i++) {
