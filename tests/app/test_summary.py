@@ -28,9 +28,14 @@ def test_report_and_summary_count_the_job(weft, tmp_path, backend):
 def test_the_summary_names_the_module_that_limits_the_job(weft, tmp_path, backend):
     modules = {
         "quick": {"type": "test_step"},
-        "a": {"type": "test_step", "input": "quick", "delay": 100_000},
+        "a": {"type": "test_step", "input": "quick", "delay": 50_000},
+        "last": {"type": "test_step", "input": "a"},
     }
-    write_job(tmp_path, modules=modules)
+    # The copy of `a` waits on a stream of its own, and that wait is not the link's.
+    outputs = {"out": {"type": "discard", "to_host": True, "products": ["a", "last"]}}
+    write_job(tmp_path, modules=modules, outputs=outputs)
     flags = ["--backend", backend, "--threads", 1, "--slots", 1, "--report", "r.json"]
     assert "Limited by    module 'a'" in weft("run", "job.yaml", *flags).stderr
     assert read_json(tmp_path / "r.json")["limited_by"] == "module"
+    times = read_json(tmp_path / "r.json")["modules"]["a"]
+    assert times["download_seconds"] <= times["device_seconds"] / 2

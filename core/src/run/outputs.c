@@ -61,7 +61,6 @@ weft_status step_publish(slot *owner, step *self) {
 static weft_status download_part(slot *owner, step *self, const product *made, lane *on) {
   holding *held = &owner->products[made->index];
   bool first = held->download.stage == DOWNLOAD_NEW;
-  if (first) WEFT_TRY(weft_token_acquire(self->token, WEFT_READ, lane_use(on, self->node)));
   if (made->extent == WEFT_OPAQUE) {
     /* Nothing is copied, but its consumer still must not overtake the producer's kernels. */
     held->download.stage = first ? DOWNLOAD_VALUES : DOWNLOAD_DONE;
@@ -78,6 +77,12 @@ static void download_product(slot *owner, step *self, const product *made) {
   holding *held = &owner->products[made->index];
   lane *on = &owner->lanes[made->download_lane];
   if (!lane_reached(on, held->ticket) || owner->failed) return;
+  /* Before the signal, so that the wait for the producer's kernels is not timed as a copy. */
+  weft_status status = held->download.stage == DOWNLOAD_NEW
+                           ? weft_token_acquire(self->token, WEFT_READ, lane_use(on, self->node))
+                           : WEFT_OK;
+  slot_fail(owner, self->node, weft_explain(status, "its output '%s'", made->name));
+  if (status != WEFT_OK) return;
   slot_signal(owner, WEFT_SIGNAL_BEGIN, WEFT_DOWNLOADING, self->node, on);
   slot_fail(owner, self->node,
             weft_explain(download_part(owner, self, made, on), "its output '%s'", made->name));
