@@ -30,7 +30,6 @@ static void print_modules(const weft_outline *outline) {
 
 static void print_outline(const weft_report *report, const weft_outline *outline) {
   printf("Backend: %s\n", report->backend);
-  if (report->backend_reason[0]) printf("Not cuda: %s\n", report->backend_reason);
   print_modules(outline);
   puts("\nCopies:");
   bool any = false;

@@ -34,11 +34,15 @@ void summary_print(const weft_job *job) {
   fprintf(stderr, "Backend       %s: %u device%s, %u thread%s, %u slot%s, batches of up to %u\n",
           report->backend, report->devices, plural(report->devices), report->threads,
           plural(report->threads), report->slots, plural(report->slots), report->batch);
-  if (report->backend_reason[0]) fprintf(stderr, "Not cuda      %s\n", report->backend_reason);
   fprintf(stderr, "Copied        %s to the device, %s to the host\n",
           format_bytes(report->bytes_to_device).text, format_bytes(report->bytes_to_host).text);
-  fprintf(stderr, "Peak memory   %s on the device, %s on the host\n",
-          format_bytes(report->peak_device_bytes).text, format_bytes(report->peak_host_bytes).text);
+  if (strcmp(report->backend, "cpu") == 0 && report->bytes_to_device + report->bytes_to_host == 0)
+    fprintf(stderr, "Peak memory   %s\n",
+            format_bytes(report->peak_device_bytes + report->peak_host_bytes).text);
+  else
+    fprintf(stderr, "Peak memory   %s on the device, %s on the host\n",
+            format_bytes(report->peak_device_bytes).text,
+            format_bytes(report->peak_host_bytes).text);
   print_modules(report, weft_job_outline(job));
   fprintf(stderr, "Limited by    %s\n", bottleneck_of(job).text);
 }

@@ -62,8 +62,10 @@ track *timeline_track(timeline *self, uint32_t group, const char *group_name, co
 }
 
 /* Microseconds, from integers, since %f would follow the program's locale. */
-static void emit_event(timeline *self, char phase, const track *on, double time) {
+static void emit_event(timeline *self, char phase, track *on, double time) {
   uint64_t nanoseconds = (uint64_t)(WEFT_MAX(time - self->origin, 0) * 1e9);
+  /* Perfetto never ends a slice whose end has the time of its beginning. */
+  on->last = nanoseconds = WEFT_MAX(nanoseconds, on->last + 1);
   emit(self, ",\n{\"ph\":\"%c\",\"pid\":%u,\"tid\":%u,\"ts\":%" PRIu64 ".%03u", phase, on->group,
        on->id, nanoseconds / 1000, (unsigned)(nanoseconds % 1000));
 }
@@ -90,13 +92,4 @@ void timeline_end(timeline *self, track *on, double time) {
     emit_event(self, 'E', on, time);
     emit(self, "}");
   }
-}
-
-void timeline_slice(timeline *self, track *on, const char *name, const weft_signal *about,
-                    double time, double seconds) {
-  if (!on) return;
-  time = WEFT_MAX(time, on->free_from);
-  on->free_from = time + seconds;
-  timeline_begin(self, on, name, about, time);
-  timeline_end(self, on, on->free_from);
 }

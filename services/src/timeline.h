@@ -11,7 +11,7 @@ typedef struct track {
   uint32_t group, id;
   uintptr_t key;
   uint32_t begun, dropped; /* slices that are open, and that were not written */
-  double free_from;        /* the end of the last whole slice */
+  uint64_t last;           /* the time of its last event, in nanoseconds */
 } track;
 
 enum { MOST_TRACKS = 4096 };
@@ -36,13 +36,9 @@ bool timeline_is_full(const timeline *self);
 track *timeline_track(timeline *self, uint32_t group, const char *group_name, const char *noun,
                       uintptr_t key);
 
-/* `name` is a JSON string, with its quotes. */
+/* `name` is a JSON string, with its quotes. A time that is not after the track's last is moved. */
 void timeline_begin(timeline *self, track *on, const char *name, const weft_signal *about,
                     double time);
 void timeline_end(timeline *self, track *on, double time);
-
-/* Moves the slice later if it would overlap the last, as rounded device times can. */
-void timeline_slice(timeline *self, track *on, const char *name, const weft_signal *about,
-                    double time, double seconds);
 
 #endif

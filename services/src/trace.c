@@ -45,12 +45,16 @@ static weft_status begin_job(weft_context *ctx) {
   return timeline_open(self->out, self->file, self->max_size);
 }
 
-/* The stream is idle, so an event on it happens now. */
+/* The stream is idle, so an event on it happens at once, or on a busy device just before this
+ * thread wakes. */
 static weft_status set_clock(device_clock *clock, weft_stream *stream) {
   WEFT_TRY(weft_event_create_timed(clock->device, &clock->event));
   WEFT_TRY(weft_event_record(clock->event, stream));
-  clock->time = weft_seconds();
-  return weft_event_finish(clock->event);
+  double recorded = weft_seconds();
+  WEFT_TRY(weft_event_finish(clock->event));
+  double woken = weft_seconds();
+  clock->time = WEFT_MAX(recorded, woken - 1e-4);
+  return WEFT_OK;
 }
 
 /* Null if the device has none. */
@@ -78,8 +82,9 @@ static void write_span(trace *self, const span *each) {
   track *on =
       timeline_track(self->out, FIRST_DEVICE + (uint32_t)(clock - self->clocks),
                      device_name_of(clock->device).text, "stream", (uintptr_t)each->signal.stream);
-  timeline_slice(self->out, on, activity_names_get(&self->names, &each->signal), &each->signal,
-                 clock->time - ago, seconds);
+  timeline_begin(self->out, on, activity_names_get(&self->names, &each->signal), &each->signal,
+                 clock->time - ago);
+  timeline_end(self->out, on, clock->time - ago + seconds);
 }
 
 static void write_batch(trace *self, const weft_signal *signal, double now) {

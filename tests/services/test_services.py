@@ -108,7 +108,7 @@ def slices(path):
         if event["ph"] == "M":
             names[key] = event["args"]["name"]
             continue
-        assert event["ts"] >= latest[key]
+        assert event["ts"] > latest[key]
         latest[key] = event["ts"]
         if event["ph"] == "B":
             begun[key].append(event)

@@ -2,9 +2,8 @@
 #ifndef WEFT_CORE_NODE_H
 #define WEFT_CORE_NODE_H
 
-#include "arena.h"
-
 #include <stdint.h>
+#include <weft/internal/arena.h>
 
 /* Sizes and counts are with aliases expanded. */
 enum {

@@ -1,1 +1,0 @@
-#include <weft/internal/arena.h>
