@@ -68,8 +68,14 @@ static bool perform(const sim *self, const sim_step *step) {
     sim_poison_now(self, item->to, item->bytes);
     return true;
   }
-  if (item->kind == WORK_RECORD) item->event->seconds = weft_seconds();
   return work_run_on_host(item, item->kernel ? item->kernel->sim : NULL, step->seed) == WEFT_OK;
+}
+
+/* An event that has been recorded again since tells the time of that record alone. */
+static void stamp(weft_event *event, const sim_stream *stream) {
+  const sim_place *latest = event->native;
+  if (latest->stream == stream && latest->position == stream->completed + 1)
+    event->seconds = weft_seconds();
 }
 
 /* A lost device passes over its steps, but in order: whoever waits for it still waits for the work
@@ -79,6 +85,7 @@ static void run_first(sim *self, sim_stream *stream) {
   sim_device *device = &self->devices[stream->device];
   if (step->after.stream && !device->trapped)
     device->trapped = self->devices[step->after.stream->device].trapped;
+  if (!step->poisons && step->item.kind == WORK_RECORD) stamp(step->item.event, stream);
   if (!device->trapped && !step->after.stream) {
     stream->running = true;
     pthread_mutex_unlock(&self->lock);
