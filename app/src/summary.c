@@ -16,8 +16,8 @@ static void print_modules(const weft_report *report, const weft_outline *outline
           "copies");
   for (uint32_t i = 0; i < outline->module_count; i++) {
     const weft_module_view *module = &outline->modules[i];
-    if (module->kind == WEFT_SERVICE || module->kind == WEFT_CONDITIONS) continue;
     module_times times = module_times_of(report, module->label);
+    if (times.host == 0) continue;
     fprintf(stderr, "  %-*s  %-7s %9.3f %9.3f %9.3f\n", width, module->label, module->backend,
             times.host, times.device, times.copies);
   }

@@ -46,7 +46,10 @@ void span_list_observe(span_list *self, const weft_signal *signal) {
 }
 
 bool span_seconds(const span *self, double *seconds) {
-  return self->start && self->end && weft_event_seconds(self->start, self->end, seconds) == WEFT_OK;
+  /* A batch does not wait for a stream on which nothing but these events is left. */
+  bool done = false;
+  return self->start && self->end && weft_event_query(self->end, &done) == WEFT_OK && done &&
+         weft_event_seconds(self->start, self->end, seconds) == WEFT_OK;
 }
 
 void span_list_clear(span_list *self) {

@@ -140,9 +140,11 @@ static weft_status end_job(weft_context *ctx) {
     for (int g = 0; g < GROUPS; g++) events[g] += self->slots[i].events[g];
   }
   double scale = events[SAMPLED] > 0 ? 1 + events[UNTIMED] / events[SAMPLED] : 0;
-  for (uint32_t module = 0; module < self->job.modules; module++)
-    if (weft_module_at(ctx, module).kind != WEFT_SERVICE)
-      WEFT_TRY(report_module(ctx, self, module, scale));
+  for (uint32_t module = 0; module < self->job.modules; module++) {
+    weft_kind kind = weft_module_at(ctx, module).kind;
+    bool sees_batches = kind != WEFT_SERVICE && kind != WEFT_CONDITIONS && kind != WEFT_SUMMARY;
+    if (sees_batches) WEFT_TRY(report_module(ctx, self, module, scale));
+  }
   return weft_measure(ctx, "timing", "device", "events_timed",
                       events[FIRST_BATCHES] + events[SAMPLED]);
 }

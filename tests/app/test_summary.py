@@ -38,4 +38,4 @@ def test_the_summary_names_the_module_that_limits_the_job(weft, tmp_path, backen
     assert "Limited by    module 'a'" in weft("run", "job.yaml", *flags).stderr
     assert read_json(tmp_path / "r.json")["limited_by"] == "module"
     times = read_json(tmp_path / "r.json")["modules"]["a"]
-    assert times["download_seconds"] <= times["device_seconds"] / 2
+    assert 0 <= times["download_seconds"] <= times["device_seconds"] / 2

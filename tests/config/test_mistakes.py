@@ -87,6 +87,7 @@ MISTAKES = {
     "runs overlap": (JOB + GAINS % (1, 5, 5, 9), 17, "overlap those at job.yaml:16, from run 5"),
     "runs reversed": (JOB + GAINS % (5, 1, 6, 9), 16, "is after the last"),
     "tab": (changed("  events", "\tevents"), 4, "has a tab"),
+    "no-break space": (changed("type: empty", "type:\u00a0empty"), 4, "a no-break space"),
     "indentation": (changed("  events", "   events"), 4, "not allowed"),
     "bracket": (changed("[busy]", "[busy"), 13, "began on line 12"),
     "second document": (JOB + "---\nsource: {}\n", 14, "second document"),

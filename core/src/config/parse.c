@@ -28,13 +28,23 @@ static size_t line_at(const parser *self, size_t offset) {
   return line;
 }
 
-static bool line_has_tab(const parser *self) {
-  size_t line = 1;
-  for (size_t i = 0; i < self->size && line <= self->line; i++) {
-    if (line == self->line && self->input[i] == '\t') return true;
+/* Whether one of the lines from `first` to the present one holds these bytes. */
+static bool lines_hold(const parser *self, size_t first, const char *bytes) {
+  size_t line = 1, length = strlen(bytes);
+  for (size_t i = 0; i + length <= self->size && line <= self->line; i++) {
+    if (line >= first && memcmp(self->input + i, bytes, length) == 0) return true;
     line += self->input[i] == '\n';
   }
   return false;
+}
+
+/* Names what looks like a space in an editor, and is none. */
+static const char *hint_of(const parser *self) {
+  if (lines_hold(self, self->line, "\t"))
+    return "; the line has a tab, and YAML indents with spaces";
+  if (lines_hold(self, self->line - 1, "\u00A0"))
+    return "; this line or the one above has a no-break space";
+  return "";
 }
 
 static weft_status syntax_error(parser *self) {
@@ -45,7 +55,7 @@ static weft_status syntax_error(parser *self) {
     return refuse("this is not UTF-8 text (%s)", yaml->problem);
   }
   self->line = yaml->problem_mark.line + 1;
-  const char *hint = line_has_tab(self) ? "; the line has a tab, and YAML indents with spaces" : "";
+  const char *hint = hint_of(self);
   if (!yaml->context || yaml->context_mark.line == yaml->problem_mark.line)
     return refuse("%s%s", yaml->problem, hint);
   return refuse("%s, %s that began on line %zu%s", yaml->problem, yaml->context,
