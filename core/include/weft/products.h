@@ -21,10 +21,11 @@
 #define weft_put_like(ctx, port, like, out)                                                        \
   weft_put_view_like(ctx, (port).handle, (like).handle, WEFT_AS_((port).out_, out))
 
-/* A table whose size only a kernel knows. In `acquire`, take `counts` and have the kernel write
- * how many rows each row of the input `parent` gives (each event, if that has one row per event).
- * In the next hook, weft_put_counted() gives a table of just that size with its offsets in place.
- * The rows of parent row r then begin at first[r]. A batch with too many rows is split. */
+/* A table whose size only a kernel knows. In `acquire`, take `counts`, which start as zeros, and
+ * have the kernel write how many rows each row of the input `parent` gives (each event, if that has
+ * one row per event). In the next hook, weft_put_counted() gives a table of just that size with its
+ * offsets in place. Parent row r then has the rows first[r] to first[r + 1] - 1. A batch with too
+ * many rows is split. */
 #define weft_count_rows(ctx, port, parent, counts)                                                 \
   weft_count_for(ctx, (port).handle, (parent).handle, counts)
 #define weft_count_per_event(ctx, port, counts) weft_count_for(ctx, (port).handle, NULL, counts)
