@@ -27,6 +27,7 @@ typedef struct product {
   uint32_t readers[PLACE_COUNT]; /* among the modules that run */
   bool downloaded;               /* made on a device and read elsewhere */
   uint32_t download_lane;
+  const weft_port *keeper;    /* if set, only the events that its filters pass are downloaded */
   struct product *next_range; /* the same conditions for other runs */
   struct constant *constant;  /* the table itself, if it has no events */
 } product;
@@ -127,6 +128,11 @@ static inline bool implemented(const weft_implementation *code) {
 /* Whether the port reads something that each batch makes. */
 static inline bool port_reads_batch(const weft_port *port) {
   return port->use != PORT_OUTPUT && port->product->extent != WEFT_NO_EVENTS;
+}
+
+/* Whether the port is a filter on the input `guarded`; for null, on the whole module. */
+static inline bool port_filters(const weft_port *port, const weft_port *guarded) {
+  return (port->use == PORT_REQUIRE || port->use == PORT_VETO) && port->guards == guarded;
 }
 
 /* nodes.c */

@@ -47,6 +47,15 @@ static int rank(const node *self) {
   return node_is(self, WEFT_SERVICE) ? 2 : node_is(self, WEFT_WRITER);
 }
 
+/* Nothing waits for an output, so a copy that is for it alone can wait for its filters. */
+static bool can_be_keeper(const weft_port *input) {
+  if (input->use != PORT_INPUT || input->place != PLACE_HOST || !node_is(input->owner, WEFT_WRITER))
+    return false;
+  FOR_EACH_PORT(filter, input->owner)
+    if (port_filters(filter, NULL) || port_filters(filter, input)) return true;
+  return false;
+}
+
 static void place_reads(node *self) {
   FOR_EACH_PORT(port, self) {
     if (port->use == PORT_OUTPUT) continue;
@@ -56,7 +65,9 @@ static void place_reads(node *self) {
     if (!port_reads_batch(port)) continue;
     if (port->use == PORT_INPUT && self->in_place) port->place = made;
     read->readers[port->place]++;
-    read->downloaded |= made != PLACE_HOST && made != port->place;
+    if (made == PLACE_HOST || made == port->place) continue;
+    read->keeper = !read->downloaded && can_be_keeper(port) ? port : NULL;
+    read->downloaded = true;
   }
 }
 

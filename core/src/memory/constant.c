@@ -128,9 +128,9 @@ weft_table *accumulator_on(const product *self, const weft_device *device) {
 
 static weft_status add_from(const device_copy *copy, const memory *host, weft_stream *stream,
                             weft_table *sum) {
-  download fetch = {0};
+  download fetch = {&copy->table->table};
   weft_error error = {0};
-  weft_error_keep(&error, download_advance(&fetch, host, stream, &copy->table->table));
+  weft_error_keep(&error, download_advance(&fetch, host, NULL, stream));
   weft_error_keep(&error, weft_stream_finish(stream));
   if (error.status == WEFT_OK) weft_table_add(sum, &fetch.copy->table);
   return weft_error_raise(&error);

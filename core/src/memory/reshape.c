@@ -24,6 +24,23 @@ weft_status table_select(const memory *in, weft_stream *stream, const weft_table
   return WEFT_OK;
 }
 
+weft_status list_pack(const memory *in, weft_stream *stream, const weft_table *from, uint32_t c,
+                      weft_table *copy, void **values) {
+  weft_column_data *list = &copy->columns[c];
+  uint32_t rows = copy->capacity, *starts;
+  list->capacity = 0;
+  for (uint32_t r = 0; r < rows; r++) {
+    list->start[r] = list->capacity;
+    list->capacity += list->length[r];
+  }
+  WEFT_TRY(memory_take(in, rows * sizeof *starts, &starts));
+  WEFT_TRY(memory_take(in, value_bytes(copy, c), values));
+  WEFT_TRY(weft_copy_to_device(stream, starts, list->start, rows * sizeof *starts));
+  const weft_column_data *old = &from->columns[c];
+  return WEFT_LAUNCH(stream, move_lists, rows, old->values, old->start, old->length, *values,
+                     starts, (uint32_t)weft_type_size(from->schema->columns[c].type), rows);
+}
+
 weft_status counting_begin(counting *self, const memory *in, const memory *host,
                            weft_stream *stream, uint32_t rows) {
   /* The counts follow the total in one block, so that one fill clears both. */

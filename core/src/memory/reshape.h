@@ -8,6 +8,11 @@
 weft_status table_select(const memory *in, weft_stream *stream, const weft_table *from,
                          const uint8_t *passed, stored **to);
 
+/* Puts the lists of column `c` end to end in `*values`. `copy` holds the table's rows on the host,
+ * and gets the new starts and capacity. */
+weft_status list_pack(const memory *in, weft_stream *stream, const weft_table *from, uint32_t c,
+                      weft_table *copy, void **values);
+
 /* From a count for each row of a parent table to the offsets of a new one. */
 typedef struct counting {
   const uint32_t *parent; /* its offsets; null to count per event */

@@ -37,6 +37,13 @@ WEFT_KERNEL(select_rows, (const void *, from), (const uint32_t *, offsets), (voi
   }
 }
 
+WEFT_KERNEL(move_lists, (const void *, from), (const uint32_t *, start), (const uint32_t *, length),
+            (void *, to), (const uint32_t *, new_start), (uint32_t, width), (uint32_t, rows)) {
+  WEFT_FOR_GROUPS(r, rows) {
+    WEFT_FOR_LANES(i, length[r]) move_entry(to, new_start[r] + i, from, start[r] + i, width, true);
+  }
+}
+
 WEFT_KERNEL(sum_counts, (const uint32_t *, counts), (const uint32_t *, parent), (uint32_t, events),
             (uint32_t *, offsets), (uint64_t *, total)) {
   WEFT_FOR_GROUPS(e, events) {

@@ -1,7 +1,12 @@
 #include "memory/transfer.h"
 
+#include "memory/reshape.h"
+
 /* A few unused rows cost less to copy than a copy per column does. */
 enum { SPARE_ROWS_WORTH_COPYING = 1024 };
+
+/* The same for the gaps between lists, against a kernel that closes them. */
+enum { SPARE_VALUES_WORTH_COPYING = 4096 };
 
 static size_t offset_bytes(const weft_table *table) {
   return table->offsets ? ((size_t)table->events + 1) * sizeof(uint32_t) : 0;
@@ -74,28 +79,38 @@ static weft_status fetch_rows(download *self, const memory *host, weft_stream *s
   return WEFT_OK;
 }
 
-static weft_status fetch_values(download *self, const memory *host, weft_stream *stream,
-                                const weft_table *from) {
+static bool is_mostly_gaps(const weft_column_data *list, uint32_t rows) {
+  uint64_t used = 0;
+  for (uint32_t r = 0; r < rows; r++) used += list->length[r];
+  return 2 * used + SPARE_VALUES_WORTH_COPYING < list->capacity;
+}
+
+static weft_status fetch_values(download *self, const memory *host, const memory *device,
+                                weft_stream *stream, const weft_table *from) {
   weft_table *copy = &self->copy->table;
   for (uint32_t c = 0; c < from->schema->column_count; c++)
     copy->columns[c].capacity = from->columns[c].capacity;
   WEFT_TRY(stored_trim(self->copy));
   self->stage = DOWNLOAD_DONE;
   for (uint32_t c = 0; c < from->schema->column_count; c++) {
-    size_t bytes = value_bytes(copy, c);
-    if (!bytes) continue;
+    if (!value_bytes(copy, c)) continue;
     self->stage = DOWNLOAD_VALUES;
-    WEFT_TRY(memory_take(host, bytes, &copy->columns[c].values));
-    WEFT_TRY(weft_copy_to_host(stream, copy->columns[c].values, from->columns[c].values, bytes));
+    weft_column_data *list = &copy->columns[c];
+    void *values = from->columns[c].values;
+    if (is_mostly_gaps(list, copy->capacity))
+      WEFT_TRY(list_pack(device, stream, from, c, copy, &values));
+    WEFT_TRY(memory_take(host, value_bytes(copy, c), &list->values));
+    WEFT_TRY(weft_copy_to_host(stream, list->values, values, value_bytes(copy, c)));
   }
   return WEFT_OK;
 }
 
-weft_status download_advance(download *self, const memory *host, weft_stream *stream,
-                             const weft_table *from) {
+weft_status download_advance(download *self, const memory *host, const memory *device,
+                             weft_stream *stream) {
+  const weft_table *from = self->from;
   if (self->stage == DOWNLOAD_NEW && from->offsets) return fetch_offsets(self, host, stream, from);
   if (self->stage < DOWNLOAD_ROWS) return fetch_rows(self, host, stream, from);
-  if (self->stage == DOWNLOAD_ROWS) return fetch_values(self, host, stream, from);
+  if (self->stage == DOWNLOAD_ROWS) return fetch_values(self, host, device, stream, from);
   self->stage = DOWNLOAD_DONE;
   return WEFT_OK;
 }

@@ -3,14 +3,22 @@
 
 #include "run/step.h"
 
+static bool has_arrived(const slot *owner, const weft_port *port) {
+  const node *producer = port->product->producer;
+  return owner->steps[producer->index].work.phase == STEP_DONE &&
+         (port->place == producer->place || owner->products[port->product->index].on_host);
+}
+
 bool step_inputs_ready(const slot *owner, const step *self) {
-  FOR_EACH_PORT(port, self->node) {
-    if (!port_reads_batch(port)) continue;
-    const node *producer = port->product->producer;
-    if (owner->steps[producer->index].work.phase != STEP_DONE) return false;
-    if (port->place != producer->place && !owner->products[port->product->index].on_host)
+  FOR_EACH_PORT(port, self->node)
+    if (port_reads_batch(port) && !has_arrived(owner, port)) return false;
+  return true;
+}
+
+bool input_is_decided(const slot *owner, const weft_port *input) {
+  FOR_EACH_PORT(port, input->owner)
+    if ((port_filters(port, NULL) || port_filters(port, input)) && !has_arrived(owner, port))
       return false;
-  }
   return true;
 }
 
@@ -19,7 +27,7 @@ static uint32_t apply_filters(const slot *owner, const node *module, const weft_
                               uint8_t *passed) {
   uint32_t events = slot_events(owner), passing = 0;
   FOR_EACH_PORT(port, module) {
-    if ((port->use != PORT_REQUIRE && port->use != PORT_VETO) || port->guards != guarded) continue;
+    if (!port_filters(port, guarded)) continue;
     const weft_table *table = &owner->products[port->product->index].in[PLACE_HOST]->table;
     const uint8_t *decisions = table->columns[weft_schema_find(table->schema, "pass")].values;
     for (uint32_t e = 0; e < events; e++)
@@ -36,10 +44,9 @@ weft_status step_choose_events(slot *owner, step *self) {
   return WEFT_OK;
 }
 
-static weft_status send_events(slot *owner, step *self, const uint8_t *passed,
+static weft_status send_events(slot *owner, const node *module, lane *on, const uint8_t *passed,
                                weft_events *events) {
   *events = (weft_events){slot_events(owner), owner->batch.ids + owner->begin, passed};
-  const node *module = self->node;
   if (module->place == PLACE_HOST) return WEFT_OK;
   size_t id_bytes = events->count * sizeof *events->ids, bytes = id_bytes + events->count;
   memory host = slot_memory(owner, PLACE_HOST, module),
@@ -51,12 +58,12 @@ static weft_status send_events(slot *owner, step *self, const uint8_t *passed,
   memcpy(staged + id_bytes, passed, events->count);
   events->ids = (const weft_event_id *)sent;
   events->passed = (const uint8_t *)sent + id_bytes;
-  return weft_copy_to_device(lane_use(self->lane, module), sent, staged, bytes);
+  return weft_copy_to_device(lane_use(on, module), sent, staged, bytes);
 }
 
 weft_status step_events(slot *owner, step *self, weft_events *events) {
   if (!self->work.on_device.count) {
-    WEFT_TRY(send_events(owner, self, self->work.passed, events));
+    WEFT_TRY(send_events(owner, self->node, self->lane, self->work.passed, events));
     self->work.on_device = *events;
   }
   *events = self->work.on_device;
@@ -96,13 +103,33 @@ static weft_status bring_to_device(slot *owner, step *self, const product *wante
 static weft_status select_events(slot *owner, step *self, const uint8_t *passed,
                                  const weft_table **table) {
   weft_events events;
-  WEFT_TRY(passed == self->work.passed ? step_events(owner, self, &events)
-                                       : send_events(owner, self, passed, &events));
+  WEFT_TRY(passed == self->work.passed
+               ? step_events(owner, self, &events)
+               : send_events(owner, self->node, self->lane, passed, &events));
   memory own = slot_memory(owner, self->node->place, self->node);
   stored *selected;
   WEFT_TRY(table_select(&own, self->lane->stream, *table, events.passed, &selected));
   *table = &selected->table;
   return self->node->place == PLACE_HOST ? stored_trim(selected) : WEFT_OK;
+}
+
+weft_status input_select_at_producer(slot *owner, const weft_port *input, lane *on,
+                                     const weft_table **table) {
+  uint32_t count = slot_events(owner);
+  uint8_t *passed;
+  WEFT_TRY(ARENA_NEW(&owner->memory.notes, passed, count));
+  memset(passed, 1, count);
+  apply_filters(owner, input->owner, NULL, passed);
+  if (apply_filters(owner, input->owner, input, passed) == count) return WEFT_OK;
+
+  const node *producer = input->product->producer;
+  memory device = slot_memory(owner, producer->place, producer);
+  weft_events events;
+  stored *selected;
+  WEFT_TRY(send_events(owner, producer, on, passed, &events));
+  WEFT_TRY(table_select(&device, on->stream, *table, events.passed, &selected));
+  *table = &selected->table;
+  return WEFT_OK;
 }
 
 /* An output skips the events that its own filters reject, so that needs no copy. */

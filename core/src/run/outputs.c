@@ -66,9 +66,12 @@ static weft_status download_part(slot *owner, step *self, const product *made, l
     held->download.stage = first ? DOWNLOAD_VALUES : DOWNLOAD_DONE;
     return WEFT_OK;
   }
-  memory host = slot_memory(owner, PLACE_HOST, self->node);
-  weft_status status =
-      download_advance(&held->download, &host, on->stream, &held->in[held->made_in]->table);
+  if (first) held->download.from = &held->in[held->made_in]->table;
+  if (first && made->keeper)
+    WEFT_TRY(input_select_at_producer(owner, made->keeper, on, &held->download.from));
+  memory host = slot_memory(owner, PLACE_HOST, self->node),
+         device = slot_memory(owner, held->made_in, self->node);
+  weft_status status = download_advance(&held->download, &host, &device, on->stream);
   if (held->download.stage != DOWNLOAD_DONE) lane_use(on, self->node);
   return status;
 }
@@ -77,6 +80,7 @@ static void download_product(slot *owner, step *self, const product *made) {
   holding *held = &owner->products[made->index];
   lane *on = &owner->lanes[made->download_lane];
   if (!lane_reached(on, held->ticket) || owner->failed) return;
+  if (made->keeper && !input_is_decided(owner, made->keeper)) return;
   /* Before the signal, so that the wait for the producer's kernels is not timed as a copy. */
   weft_status status = held->download.stage == DOWNLOAD_NEW
                            ? weft_token_acquire(self->token, WEFT_READ, lane_use(on, self->node))
@@ -94,11 +98,12 @@ static void download_product(slot *owner, step *self, const product *made) {
     held->ticket = lane_ticket(on);
 }
 
-bool step_download(slot *owner, step *self) {
+bool step_download(slot *owner, step *self, bool with_keeper) {
   bool arrived = true;
   FOR_EACH_PORT(port, self->node) {
     const holding *held = &owner->products[port->product->index];
     if (port->use != PORT_OUTPUT || !port->product->downloaded || held->on_host) continue;
+    if ((port->product->keeper != NULL) != with_keeper) continue;
     download_product(owner, self, port->product);
     arrived &= held->on_host;
   }

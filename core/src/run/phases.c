@@ -142,7 +142,13 @@ static bool produce(slot *self) {
   FOR_EACH_NODE(it, g->producers) {
     step *part = &self->steps[it->index];
     if (!doomed(self)) step_advance(self, part);
-    bool done = part->work.phase == STEP_DONE && !doomed(self) && step_download(self, part);
+    bool done = part->work.phase == STEP_DONE && !doomed(self) && step_download(self, part, false);
+    if (!done && !waiting) waiting = it;
+  }
+  /* A keeper's filters may come after the producer. */
+  FOR_EACH_NODE(it, g->producers) {
+    step *part = &self->steps[it->index];
+    bool done = part->work.phase == STEP_DONE && !doomed(self) && step_download(self, part, true);
     if (!done && !waiting) waiting = it;
   }
   if (doomed(self)) return go(self, settle);
