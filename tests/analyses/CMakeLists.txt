@@ -1,0 +1,5 @@
+foreach(name noisy_pixels pairs digitiser)
+  weft_add_python_test(${name} BACKENDS cpu sim cuda)
+endforeach()
+weft_add_python_test(spectra BACKENDS cuda)
+weft_add_python_test(waveform_readers)
