@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 #include <weft/internal/basics.h>
 #include <weft/internal/pool.h>
 #include <weft/log.h>
@@ -72,11 +73,33 @@ static void a_pool_runs_every_task_before_it_closes(void **state WEFT_UNUSED) {
   atomic_int runs = 0;
   repeater tasks[16];
   for (int i = 0; i < 16; i++) {
-    tasks[i] = (repeater){{repeat}, pool, 100, &runs};
+    tasks[i] = (repeater){{repeat, .contends = i % 2}, pool, 100, &runs};
     weft_pool_submit(pool, &tasks[i].task);
   }
   weft_pool_destroy(pool);
   assert_int_equal(runs, 1600);
+}
+
+static atomic_int contending, most_contending;
+
+static void contend(weft_pool_task *task WEFT_UNUSED) {
+  int now = ++contending;
+  int most = most_contending;
+  while (most < now && !atomic_compare_exchange_weak(&most_contending, &most, now)) continue;
+  usleep(2000);
+  contending--;
+}
+
+static void few_tasks_contend_at_once(void **state WEFT_UNUSED) {
+  weft_pool *pool;
+  assert_ok(weft_pool_create(8, &pool));
+  weft_pool_task tasks[16];
+  for (int i = 0; i < 16; i++) {
+    tasks[i] = (weft_pool_task){contend, .contends = true};
+    weft_pool_submit(pool, &tasks[i]);
+  }
+  weft_pool_destroy(pool);
+  assert_in_range(most_contending, 1, WEFT_POOL_CONTENDERS);
 }
 
 int main(void) {
@@ -87,6 +110,7 @@ int main(void) {
       cmocka_unit_test(a_typo_gets_the_nearest_name),
       cmocka_unit_test(a_logger_drops_lower_levels),
       cmocka_unit_test(a_pool_runs_every_task_before_it_closes),
+      cmocka_unit_test(few_tasks_contend_at_once),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

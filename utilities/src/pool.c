@@ -4,7 +4,6 @@
 #include <pthread.h>
 #include <sched.h>
 #include <semaphore.h>
-#include <stdbool.h>
 #include <weft/internal/basics.h>
 
 typedef struct worker {
@@ -14,10 +13,15 @@ typedef struct worker {
   struct worker *next_idle;
 } worker;
 
+typedef struct queue {
+  weft_pool_task *head, *tail;
+} queue;
+
 struct weft_pool {
   pthread_mutex_t lock;
-  weft_pool_task *head, *tail;
-  worker *idle; /* a stack: light work stays on the few threads whose caches are warm */
+  queue ready, held_back;
+  unsigned places; /* for more tasks that contend */
+  worker *idle;    /* a stack: light work stays on the few threads whose caches are warm */
   bool closing;
   unsigned started;
   worker *workers;
@@ -30,25 +34,49 @@ static void await_work(worker *self) {
   while (sem_wait(&self->wake) != 0) continue;
 }
 
+static void push(queue *self, weft_pool_task *task) {
+  task->next = NULL;
+  *(self->head ? &self->tail->next : &self->head) = task;
+  self->tail = task;
+}
+
+static weft_pool_task *pop(queue *self) {
+  weft_pool_task *task = self->head;
+  if (task) self->head = task->next;
+  return task;
+}
+
+static void pass_on_place(weft_pool *pool) {
+  weft_pool_task *next = pop(&pool->held_back);
+  if (next)
+    push(&pool->ready, next);
+  else
+    pool->places++;
+}
+
 /* Returns null when the pool closes. */
-static weft_pool_task *take(worker *self) {
+static weft_pool_task *take(worker *self, bool has_place) {
   weft_pool *pool = self->pool;
   pthread_mutex_lock(&pool->lock);
-  while (!pool->head && !pool->closing) {
+  if (has_place) pass_on_place(pool);
+  while (!pool->ready.head && !pool->closing) {
     self->next_idle = pool->idle;
     pool->idle = self;
     pthread_mutex_unlock(&pool->lock);
     await_work(self);
     pthread_mutex_lock(&pool->lock);
   }
-  weft_pool_task *task = pool->head;
-  if (task) pool->head = task->next;
+  weft_pool_task *task = pop(&pool->ready);
   pthread_mutex_unlock(&pool->lock);
   return task;
 }
 
 static void *work(void *self) {
-  for (weft_pool_task *task; (task = take(self));) task->run(task);
+  bool has_place = false;
+  for (weft_pool_task *task; (task = take(self, has_place));) {
+    has_place = task->contends;
+    task->run(task);
+  }
   return NULL;
 }
 
@@ -65,6 +93,7 @@ static weft_status start_worker(weft_pool *pool) {
 
 weft_status weft_pool_create(unsigned threads, weft_pool **pool) {
   WEFT_TRY(WEFT_NEW(*pool, 1));
+  (*pool)->places = WEFT_POOL_CONTENDERS;
   pthread_mutex_init(&(*pool)->lock, NULL);
   weft_status status = WEFT_NEW((*pool)->workers, threads);
   while (status == WEFT_OK && (*pool)->started < threads) status = start_worker(*pool);
@@ -89,11 +118,11 @@ void weft_pool_destroy(weft_pool *pool) {
 }
 
 void weft_pool_submit(weft_pool *pool, weft_pool_task *task) {
-  task->next = NULL;
   pthread_mutex_lock(&pool->lock);
-  *(pool->head ? &pool->tail->next : &pool->head) = task;
-  pool->tail = task;
-  worker *sleeper = pool->idle;
+  bool admitted = !task->contends || pool->places > 0;
+  pool->places -= admitted && task->contends;
+  push(admitted ? &pool->ready : &pool->held_back, task);
+  worker *sleeper = admitted ? pool->idle : NULL;
   if (sleeper) pool->idle = sleeper->next_idle;
   pthread_mutex_unlock(&pool->lock);
   if (sleeper) sem_post(&sleeper->wake);

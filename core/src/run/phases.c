@@ -260,6 +260,7 @@ static bool end_batch(slot *self) {
   slot_signal(self, WEFT_SIGNAL_BATCH_END, WEFT_CALLING, NULL, NULL);
   if (self->standing.reading) order_end_read(self, false);
   order_end_batch(self);
+  slot_weigh_batch(self);
   batch_clear(self->job, &self->batch);
   return go(self, slot_await_reader);
 }

@@ -20,6 +20,7 @@ void slot_wake_locked(slot *self) {
   }
   self->running = true;
   slot_pulse(self, NULL, false); /* waiting for a worker is no module's fault */
+  self->task.contends = self->mostly_launches;
   weft_pool_submit(self->job->pool, &self->task);
 }
 
@@ -27,6 +28,12 @@ void slot_wake(slot *self) {
   pthread_mutex_lock(&self->lock);
   slot_wake_locked(self);
   pthread_mutex_unlock(&self->lock);
+}
+
+void slot_weigh_batch(slot *self) {
+  const double little_host_work = 100e-6;
+  self->mostly_launches = self->job->place == PLACE_CUDA && self->host_seconds < little_host_work;
+  self->host_seconds = 0;
 }
 
 void slot_fail(slot *self, const node *culprit, weft_status status) {
@@ -67,7 +74,9 @@ weft_status slot_call(slot *self, weft_context *ctx, weft_hook hook, weft_activi
   const lane *on = ctx->step ? ctx->step->lane : NULL;
   slot_pulse(self, ctx->node, true);
   slot_signal(self, WEFT_SIGNAL_BEGIN, activity, ctx->node, on);
+  double begun = weft_seconds();
   weft_status status = context_call(ctx, hook);
+  if (!on || !on->on_device) self->host_seconds += weft_seconds() - begun;
   if (status == WEFT_OK && self->job->options.diagnose) status = weft_stream_finish(ctx->stream);
   weft_error error;
   error.status = WEFT_OK;

@@ -79,7 +79,9 @@ struct slot {
   uint32_t committer;  /* the next one to call */
   bool began_alive;    /* its first event had not failed before it */
   bool yielded;
-  scope memory; /* the attempt's */
+  bool mostly_launches; /* the last batch was little but calls of the driver */
+  double host_seconds;  /* that the batch has spent in hooks that do their work on the host */
+  scope memory;         /* the attempt's */
   holding *products;
 
   pthread_mutex_t lock; /* for the rest */
@@ -108,6 +110,9 @@ memory slot_memory(slot *self, place where, const node *owner);
 void slot_signal(const slot *self, weft_signal_kind kind, weft_activity activity,
                  const node *module, const lane *on);
 void slot_pulse(slot *self, const node *busy_with, bool in_call);
+
+/* At the end of a batch: judges whether the slot needs a worker of its own for the next. */
+void slot_weigh_batch(slot *self);
 
 /* Calls a hook, in view of the services and the watchdog. */
 weft_status slot_call(slot *self, weft_context *ctx, weft_hook hook, weft_activity activity);

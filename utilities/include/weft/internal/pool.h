@@ -2,6 +2,7 @@
 #ifndef WEFT_INTERNAL_POOL_H
 #define WEFT_INTERNAL_POOL_H
 
+#include <stdbool.h>
 #include <weft/status.h>
 
 typedef struct weft_pool weft_pool;
@@ -9,8 +10,12 @@ typedef struct weft_pool weft_pool;
 /* The submitter owns the storage, so submitting cannot fail. `run` may free or resubmit it. */
 typedef struct weft_pool_task {
   void (*run)(struct weft_pool_task *task);
+  bool contends; /* it spends its time on one lock, so more threads would only slow it down */
   struct weft_pool_task *next;
 } weft_pool_task;
+
+/* At most this many tasks that contend run at once. */
+enum { WEFT_POOL_CONTENDERS = 4 };
 
 WEFT_API weft_status weft_pool_create(unsigned threads, weft_pool **pool);
 
