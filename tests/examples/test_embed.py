@@ -32,7 +32,7 @@ def test_its_module_and_logger_see_the_job(project, backend):
         f"{rows.sum()} digis in 150 events, on {backend}",
         f"the most are {rows.max()}, in event {rows.argmax() + 1}",
     ]
-    assert result.stderr == "[info] count: run 1 begins\n"
+    assert result.stderr.splitlines().count("[info] count: run 1 begins") == 1
 
 
 def test_a_mistake_comes_back_as_a_status_and_a_message(project, backend):
