@@ -15,16 +15,22 @@ TIGHT = {"batch": 4, "slots": 2}
 
 @pytest.mark.seeds
 def test_a_slow_kernel_may_write_a_product_that_nobody_reads(run):
-    """The module's batch is rejected for its only reader, so nothing ever waits for its product."""
-    modules = CHAIN | {
-        "slow": module("test_step", times=0, plus=999, delay=3000),
-        "all": module("prescale", every=1),
-        "reader": module("test_step", input="slow.values", veto=["all"]),
-        "bins": module("test_histogram", input="reader.values", veto=["all"]),
+    """The kernel and its only reader run in alternate batches. If its block were freed early, one
+    of the next batch's parts would get it, and be overwritten before the sum."""
+    modules = {
+        "odd": module("prescale", every=8, offset=1),
+        "even": module("prescale", every=8, offset=5),
+        "slow": module("test_step", times=0, plus=999, delay=3000, require=["odd"]),
+        **{f"part{i}": module("test_step", input="source.values") for i in range(6)},
+        "sum0": module("test_step", input="slow.values", require=["even"]),
     }
-    result = run(job(48, modules, {"c": "c.values"}), **TIGHT)
-    assert result.count("slow", "calls") == 12
-    assert result["c"] == CHAIN_VALUES
+    for i in range(6):
+        modules[f"sum{i + 1}"] = module(
+            "test_step", input=f"part{i}.values", other=f"sum{i}.values"
+        )
+    result = run(job(48, modules, {"sum": "sum6.values"}, "test_source"), batch=4, slots=1)
+    assert result.count("slow", "calls") == 6
+    assert result["sum"] == [18 * n for n in numbers(48)]
 
 
 @pytest.mark.seeds
