@@ -46,7 +46,7 @@ static weft_status read_lists(builder *self, const char *path, weft_type type,
   WEFT_TRY(ARENA_NEW(self->memory, list->start, *rows));
   WEFT_TRY(ARENA_NEW(self->memory, list->length, *rows));
   const int64_t *ends = offsets;
-  for (uint32_t r = 0, start = 0; r < *rows; start = ends[r++]) {
+  for (uint32_t r = 0, start = 0; ends && r < *rows; start = ends[r++]) {
     if (ends[r] < start || ends[r] > list->capacity)
       return weft_fail(WEFT_ERROR_DATA, "%s: its offsets fall or overrun at row %u", path, r);
     list->start[r] = start;

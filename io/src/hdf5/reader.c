@@ -67,16 +67,18 @@ typedef struct {
   uint32_t skipped_filters;
 } stored_chunk;
 
+static weft_status make_room(const reader *self, stored_chunk *chunk) {
+  size_t whole = self->chunk_rows * series_size(self->series), bytes = chunk->bytes;
+  if (bytes == 0 || (self->packed ? bytes > 2 * packed_bound(whole) : bytes != whole))
+    return weft_fail(WEFT_ERROR_DATA, "its chunk is missing or has the wrong size");
+  return self->packed ? weft_allocated(chunk->data = malloc(bytes)) : WEFT_OK;
+}
+
 static weft_status fetch_chunk(reader *self, hsize_t first, stored_chunk *chunk) {
-  size_t whole = self->chunk_rows * series_size(self->series);
   h5_scope scope;
   h5_enter(&scope);
-  if (h5_ok(&scope, H5Dget_chunk_storage_size(self->dataset, &first, &chunk->bytes)) &&
-      (self->packed ? !chunk->bytes || chunk->bytes > 2 * packed_bound(whole)
-                    : chunk->bytes != whole))
-    h5_try(&scope, weft_fail(WEFT_ERROR_DATA, "its chunk is missing or has the wrong size"));
-  if (scope.status == WEFT_OK && self->packed)
-    h5_try(&scope, weft_allocated(chunk->data = malloc(chunk->bytes)));
+  if (h5_ok(&scope, H5Dget_chunk_storage_size(self->dataset, &first, &chunk->bytes)))
+    h5_try(&scope, make_room(self, chunk));
   if (scope.status == WEFT_OK)
     h5_ok(&scope,
           H5Dread_chunk(self->dataset, H5P_DEFAULT, &first, &chunk->skipped_filters, chunk->data));

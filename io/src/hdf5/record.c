@@ -34,7 +34,7 @@ static weft_status write_column(hid_t file, arena *memory, const weft_record *re
   for (uint32_t i = 0; i < record->input_count; i++) {
     const void *value = cell(record, i, column);
     if (column->text) value = *(char *const *)value;
-    memcpy(values + i * size, value, column->text ? strlen(value) : size);
+    memcpy(values + i * size, value, column->text ? strlen(value) + 1 : size);
   }
   h5_scope scope;
   h5_enter(&scope);
