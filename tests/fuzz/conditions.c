@@ -5,6 +5,7 @@
 #include "fuzz.h"
 
 #include <math.h>
+#include <sanitizer/asan_interface.h>
 
 #ifdef GAINS
 
@@ -54,23 +55,29 @@ static weft_status parse(const void *bytes, size_t size) {
 
 #endif
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-  static pixel_bytes sound;
-  if (!sound.data) REQUIRE(make_file(&sound) == WEFT_OK);
-  uint32_t cut = 0, change[2];
-  if (size >= sizeof cut) memcpy(&cut, data, sizeof cut);
-  size_t bytes = sound.size - cut % sound.size;
-  uint32_t *file = malloc(bytes);
-  REQUIRE(file);
-  memcpy(file, sound.data, bytes);
-
-  for (size_t at = sizeof cut; at + sizeof change <= size; at += sizeof change) {
-    memcpy(change, data + at, sizeof change);
-    size_t place = CHANGEABLE_WORDS - 1 - change[0] % CHANGEABLE_WORDS; /* the counts come last */
-    if (place < bytes / 4) file[place] = change[1];
+/* Makes the input's changes, or with `sound` given takes them back. */
+static void change(uint32_t *file, const uint8_t *data, size_t size, const uint32_t *sound) {
+  uint32_t pair[2];
+  for (size_t at = sizeof(uint32_t); at + sizeof pair <= size; at += sizeof pair) {
+    memcpy(pair, data + at, sizeof pair);
+    size_t place = CHANGEABLE_WORDS - 1 - pair[0] % CHANGEABLE_WORDS; /* the counts come last */
+    file[place] = sound ? sound[place] : pair[1];
   }
-  weft_status status = parse(file, bytes);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  static pixel_bytes sound, file;
+  if (!sound.data) REQUIRE(make_file(&sound) == WEFT_OK && make_file(&file) == WEFT_OK);
+  uint32_t cut = 0;
+  if (size >= sizeof cut) memcpy(&cut, data, sizeof cut);
+  cut %= file.size;
+  uint8_t *end = (uint8_t *)file.data + file.size - cut;
+
+  change(file.data, data, size, NULL);
+  ASAN_POISON_MEMORY_REGION(end, cut);
+  weft_status status = parse(file.data, file.size - cut);
   REQUIRE(status == WEFT_OK || status == WEFT_ERROR_DATA);
-  free(file);
+  ASAN_UNPOISON_MEMORY_REGION(end, cut);
+  change(file.data, data, size, sound.data);
   return 0;
 }
