@@ -91,6 +91,22 @@ def test_batches_that_start_together_share_one_upload_of_their_conditions(run, b
         assert runs <= uploads <= runs * result.report["devices"]
 
 
+def test_conditions_stay_on_the_device_for_a_batch_that_the_next_run_overtakes(run, backend):
+    rows = 50000
+    ranges = [module("test_conditions", rows=rows, runs=[r, r]) for r in (1, 2)]
+    modules = {
+        "second": module("prescale", every=4, offset=2),
+        "lag": module("test_outside", input="source.read", delay=200000, require=["second"]),
+        "sum": module("test_calibrate", input="lag.values", table="table"),
+    }
+    source = {"events": 4, "events_per_run": 2}
+    config = job(source, modules, {"sum": "sum.values"}, "test_source")
+    result = run(config | {"conditions": {"table": ranges}}, batch=1, slots=2, sim={"devices": 1})
+    assert result["sum"] == [sum(numbers(rows)) + lag for lag in (0, 9, 0, 0)]
+    uploads = result.report["bytes_to_device"] // (rows * 8)
+    assert uploads == (0 if backend == "cpu" else 2 * min(result.report["devices"], 2))
+
+
 @pytest.mark.parametrize("poison", [0x00, 0x5A, 0xA5])
 def test_tables_of_awkward_sizes(run, poison):
     """Each event is a run, and so a batch, with as many rows as its conditions say."""

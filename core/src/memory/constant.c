@@ -73,10 +73,15 @@ static void end_use(void *used) {
   pthread_mutex_unlock(&copy->job->conditions_lock);
 }
 
-static weft_status begin_use(product *first, product *range, weft_stream *stream, scope *user,
-                             const weft_table **table) {
+void conditions_drop_others(weft_job *job, product *first, const product *range) {
+  pthread_mutex_lock(&job->conditions_lock);
   for (product *other = first; other; other = other->next_range)
     if (other != range) constant_drop_unused(other->constant);
+  pthread_mutex_unlock(&job->conditions_lock);
+}
+
+static weft_status begin_use(product *range, weft_stream *stream, scope *user,
+                             const weft_table **table) {
   weft_device *device = weft_stream_device(stream);
   if (!copy_on(range->constant, device)) WEFT_TRY(add_copy(user->job, range, stream, upload));
   device_copy *copy = copy_on(range->constant, device);
@@ -87,10 +92,10 @@ static weft_status begin_use(product *first, product *range, weft_stream *stream
   return WEFT_OK;
 }
 
-weft_status conditions_on_device(product *first, product *range, weft_stream *stream, scope *user,
+weft_status conditions_on_device(product *range, weft_stream *stream, scope *user,
                                  const weft_table **table) {
   pthread_mutex_lock(&user->job->conditions_lock);
-  weft_status status = begin_use(first, range, stream, user, table);
+  weft_status status = begin_use(range, stream, user, table);
   pthread_mutex_unlock(&user->job->conditions_lock);
   return status;
 }

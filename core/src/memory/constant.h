@@ -35,9 +35,12 @@ void constant_drop_unused(constant *self);
 /* The range of `first` that covers the run. */
 weft_status conditions_for_run(product *first, uint32_t run, product **range);
 
+/* Frees the device copies of all other ranges that no batch is using. Thread-safe. */
+void conditions_drop_others(weft_job *job, product *first, const product *range);
+
 /* The range's table on the stream's device, ordered before the stream's later work. It is uploaded
  * if this is its first use there, and kept at least until `user` is cleared. Thread-safe. */
-weft_status conditions_on_device(product *first, product *range, weft_stream *stream, scope *user,
+weft_status conditions_on_device(product *range, weft_stream *stream, scope *user,
                                  const weft_table **table);
 
 /* Makes an accumulator's zeroed tables, on the host and on each of its module's devices. */

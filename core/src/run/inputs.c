@@ -158,8 +158,9 @@ static weft_status gather_conditions(slot *owner, step *self, const weft_port *p
   WEFT_TRY(conditions_for_run(port->product, owner->batch.ids[0].run, &range));
   *table = constant_table(range);
   if (self->node->place == PLACE_HOST) return WEFT_OK;
-  return conditions_on_device(port->product, range, lane_use(self->lane, self->node),
-                              &owner->memory, table);
+  if (port->product->next_range && !order_awaits_other_run(owner))
+    conditions_drop_others(owner->job, port->product, range);
+  return conditions_on_device(range, lane_use(self->lane, self->node), &owner->memory, table);
 }
 
 static weft_status gather(slot *owner, step *self, const weft_port *port,

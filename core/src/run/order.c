@@ -155,6 +155,16 @@ bool order_make_room(slot *self, uint32_t events) {
   return !alone;
 }
 
+bool order_awaits_other_run(slot *self) {
+  order *o = lock(self->job);
+  bool found = false;
+  FOR_EACH_SLOT(other, self->job)
+    if (other->standing.active && other->batch.number < self->batch.number && other->batch.count)
+      found |= other->batch.ids[0].run != self->batch.ids[0].run;
+  pthread_mutex_unlock(&o->lock);
+  return found;
+}
+
 void order_end_batch(slot *self) {
   lock(self->job);
   self->standing.active = false;

@@ -76,6 +76,9 @@ void order_leave_room(struct slot *slot, uint32_t committed, uint32_t failed);
  * later attempts are made smaller than its `events`. */
 bool order_make_room(struct slot *slot, uint32_t events);
 
+/* Whether an older batch of another run is in flight, and may yet need its conditions. */
+bool order_awaits_other_run(struct slot *slot);
+
 void order_end_batch(struct slot *slot);
 void order_retire(struct slot *slot);
 
