@@ -6,7 +6,7 @@ weft_add_package(core
     src/graph/plan.c src/graph/validate.c
     src/memory/constant.c src/memory/reshape.c src/memory/scope.c src/memory/stored.c
     src/memory/transfer.c
-    src/run/blame.c src/run/each_event.c src/run/inputs.c src/run/intake.c src/run/lanes.c
+    src/run/blame.c src/run/downloads.c src/run/each_event.c src/run/inputs.c src/run/intake.c src/run/lanes.c
     src/run/order.c src/run/outputs.c src/run/phases.c src/run/slot.c src/run/step.c
     src/run/watchdog.c
     src/context/context.c src/context/getting.c src/context/putting.c src/context/waiting.c

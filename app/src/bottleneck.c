@@ -60,7 +60,7 @@ bottleneck bottleneck_of(const weft_job *job) {
   const weft_outline *outline = weft_job_outline(job);
   resource serial = {"the time, one batch after another", report->seconds};
   resource workers = {"the workers' time", report->seconds * report->threads};
-  resource streams = {"the slots' time on the device", report->seconds * report->slots};
+  resource streams = {"the slots' time on the device", report->seconds * report->working_slots};
   double copies = 0;
   for (uint32_t i = 0; i < outline->module_count; i++) {
     const weft_module_view *module = &outline->modules[i];

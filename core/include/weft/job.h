@@ -47,6 +47,7 @@ typedef struct weft_report {
   const char *backend;
   const char *backend_reason; /* why `auto` did not choose cuda; else empty */
   uint32_t threads, slots, batch, devices;
+  uint32_t working_slots; /* those that may run modules at once; the others only read ahead */
   uint64_t events_read, events_failed;
   uint64_t events_written, events_rejected; /* by the first output */
   double seconds;                           /* from the first read to the last output closed */

@@ -101,6 +101,7 @@ typedef struct graph {
   uint32_t product_count;
   uint32_t lane_count; /* lane 0 is the host's */
   place *lane_places;
+  uint32_t shared_lanes[PLACE_COUNT]; /* one stream for all slots of a device, or 0 */
   weft_outline outline;
 } graph;
 

@@ -104,6 +104,7 @@ static void choose_download_lanes(graph *g, node *self) {
   FOR_EACH_PORT(port, self) {
     if (port->use != PORT_OUTPUT || !port->product->downloaded) continue;
     if (!lane) lane = add_lane(g, self->place);
+    if (!g->shared_lanes[self->place]) g->shared_lanes[self->place] = add_lane(g, self->place);
     port->product->download_lane = lane;
     self->marks |= lane != self->lane;
   }
@@ -113,7 +114,7 @@ weft_status graph_plan(graph *g) {
   for (int wanted = 0; wanted <= 2; wanted++)
     FOR_EACH_NODE(it, g->created)
       if (it->needed && rank(it) == wanted) enlist(g, it);
-  WEFT_TRY(ARENA_NEW(&g->memory, g->lane_places, 1 + 2 * g->needed.count));
+  WEFT_TRY(ARENA_NEW(&g->memory, g->lane_places, PLACE_COUNT + 2 * g->needed.count));
   add_lane(g, PLACE_HOST);
   FOR_EACH_NODE(it, g->needed) {
     place_reads(it);

@@ -14,13 +14,24 @@ static void choose_batch(weft_job *job) {
   if (job->options.diagnose) job->batch_events = 1;
 }
 
-/* Enough that the link and the workers stay busy while some batches wait for their turn. */
+static bool computes_on_host(const graph *g) {
+  FOR_EACH_NODE(it, g->producers)
+    if (it != g->source && it->place == PLACE_HOST) return true;
+  return false;
+}
+
+/* A few batches fill a GPU and its link. The other slots read ahead, and hold no device memory. */
 static void choose_slots(weft_job *job) {
-  uint32_t devices = job->sites[job->place].count, slots = 2 * job->threads;
-  if (job->place == PLACE_SIM) slots = WEFT_MAX(slots, 4 * devices);
-  if (job->place == PLACE_CUDA) slots = WEFT_MIN(WEFT_MAX(job->threads, 8 * devices), 12 * devices);
-  job->slot_count = job->spec->options.slots ? job->spec->options.slots : slots;
-  if (job->options.diagnose) job->slot_count = 1;
+  uint32_t devices = job->sites[job->place].count, slots = 2 * job->threads, window = slots;
+  if (job->place == PLACE_SIM) window = slots = WEFT_MAX(slots, 4 * devices);
+  if (job->place == PLACE_CUDA) {
+    slots = 8 * devices + WEFT_MIN(job->threads, 16 * devices);
+    window = computes_on_host(&job->graph) ? slots : 8 * devices;
+  }
+  if (job->spec->options.slots) window = slots = job->spec->options.slots;
+  if (job->options.diagnose) window = slots = 1;
+  job->slot_count = slots;
+  job->window = window;
 }
 
 static weft_status take_options(weft_job *job, const weft_job_options *options) {

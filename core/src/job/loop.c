@@ -48,7 +48,8 @@ weft_status job_loop(weft_job *job) {
   WEFT_TRY(ARENA_NEW(&job->memory, sightings, job->slot_count));
   WEFT_TRY(weft_pool_create(job->threads, &job->pool));
   order *o = &job->order;
-  o->working = o->window = job->slot_count;
+  o->working = job->slot_count;
+  o->window = job->window;
   o->range = job->batch_events;
   FOR_EACH_SLOT(it, job) slot_wake(it);
   keep_watch(job, sightings);

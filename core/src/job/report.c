@@ -38,6 +38,7 @@ weft_status job_describe(weft_job *job) {
   report->backend = place_name(job->place);
   report->threads = job->threads;
   report->slots = job->slot_count;
+  report->working_slots = job->window;
   report->batch = job->batch_events;
   report->devices = job->sites[job->place].count;
 

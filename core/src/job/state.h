@@ -29,6 +29,7 @@ struct weft_job {
   bool on_host_only;
   weft_stream *host_stream; /* for hooks outside batches */
   uint32_t threads, slot_count, batch_events;
+  uint32_t window; /* the most batches that hold device memory at once */
   uint64_t batch_bytes;
 
   weft_pool *pool;

@@ -16,7 +16,8 @@ typedef struct holding {
   bool on_host;  /* any other memory can read it now */
   counting counting;
   download download;
-  uint64_t ticket; /* that the download waits for */
+  struct lane *downloading; /* where the last part of the download was queued */
+  uint64_t ticket;
 } holding;
 
 #endif

@@ -63,7 +63,9 @@ static weft_status fetch_offsets(download *self, const memory *host, weft_stream
 
 static weft_status fetch_rows(download *self, const memory *host, weft_stream *stream,
                               const weft_table *from) {
-  self->stage = DOWNLOAD_ROWS;
+  self->stage = DOWNLOAD_LAST;
+  for (uint32_t c = 0; c < from->schema->column_count; c++)
+    if (from->schema->columns[c].list) self->stage = DOWNLOAD_ROWS;
   weft_table shape = *from;
   shape.offsets = self->offsets;
   shape.capacity = weft_rows(shape);
@@ -91,10 +93,9 @@ static weft_status fetch_values(download *self, const memory *host, const memory
   for (uint32_t c = 0; c < from->schema->column_count; c++)
     copy->columns[c].capacity = from->columns[c].capacity;
   WEFT_TRY(stored_trim(self->copy));
-  self->stage = DOWNLOAD_DONE;
+  self->stage = DOWNLOAD_LAST;
   for (uint32_t c = 0; c < from->schema->column_count; c++) {
     if (!value_bytes(copy, c)) continue;
-    self->stage = DOWNLOAD_VALUES;
     weft_column_data *list = &copy->columns[c];
     void *values = from->columns[c].values;
     if (is_mostly_gaps(list, copy->capacity))
@@ -110,7 +111,5 @@ weft_status download_advance(download *self, const memory *host, const memory *d
   const weft_table *from = self->from;
   if (self->stage == DOWNLOAD_NEW && from->offsets) return fetch_offsets(self, host, stream, from);
   if (self->stage < DOWNLOAD_ROWS) return fetch_rows(self, host, stream, from);
-  if (self->stage == DOWNLOAD_ROWS) return fetch_values(self, host, device, stream, from);
-  self->stage = DOWNLOAD_DONE;
-  return WEFT_OK;
+  return fetch_values(self, host, device, stream, from);
 }

@@ -11,12 +11,12 @@ weft_status table_upload(const memory *device, weft_stream *stream, const stored
 /* The host learns a table's size in parts: offsets, then rows, then the values of its lists. */
 typedef struct download {
   const weft_table *from;
-  enum { DOWNLOAD_NEW, DOWNLOAD_OFFSETS, DOWNLOAD_ROWS, DOWNLOAD_VALUES, DOWNLOAD_DONE } stage;
+  enum { DOWNLOAD_NEW, DOWNLOAD_OFFSETS, DOWNLOAD_ROWS, DOWNLOAD_LAST } stage; /* what is queued */
   uint32_t *offsets;
   stored *copy;
 } download;
 
-/* Queues the next part. Call it again when the stream has finished, until the stage is done.
+/* Queues the next part. Call it again when the stream has finished, until the last is queued.
  * `device` is needed only for a table with lists. */
 weft_status download_advance(download *self, const memory *host, const memory *device,
                              weft_stream *stream);

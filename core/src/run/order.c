@@ -118,7 +118,7 @@ static void widen(const weft_job *job, order *o) {
   o->streak = 0;
   if (o->range < job->batch_events)
     o->range += o->range / 2 + 1;
-  else if (o->window < job->slot_count)
+  else if (o->window < job->window)
     o->window++;
 }
 

@@ -125,7 +125,13 @@ static weft_status create(slot *self) {
     lane *made = &self->lanes[i];
     made->slot = self;
     made->on_device = g->lane_places[i] != PLACE_HOST;
-    WEFT_TRY(weft_stream_create(device_of(self, g->lane_places[i]), &made->stream));
+    place where = g->lane_places[i];
+    const slot *first_on_device = &job->slots[self->index % job->sites[where].count];
+    made->borrowed = made->on_device && i == g->shared_lanes[where] && first_on_device != self;
+    if (made->borrowed)
+      made->stream = first_on_device->lanes[i].stream;
+    else
+      WEFT_TRY(weft_stream_create(device_of(self, where), &made->stream));
   }
   return create_steps(self);
 }
@@ -162,7 +168,7 @@ static void destroy(slot *self) {
   for (uint32_t i = 0; self->uploads && i < g->product_count * PLACE_COUNT; i++)
     weft_token_destroy(self->uploads[i]);
   for (uint32_t i = 0; self->lanes && i < g->lane_count; i++)
-    weft_stream_destroy(self->lanes[i].stream);
+    if (!self->lanes[i].borrowed) weft_stream_destroy(self->lanes[i].stream);
   batch_destroy(&self->batch);
   /* The thread that released the last hold may not have let go of the lock yet. */
   pthread_mutex_lock(&self->lock);

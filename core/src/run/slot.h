@@ -17,7 +17,8 @@ typedef struct lane {
   slot *slot;
   weft_stream *stream;
   bool on_device;
-  bool dirty; /* work was queued since the last notice was asked for */
+  bool borrowed; /* the stream is another slot's */
+  bool dirty;    /* work was queued since the last notice was asked for */
   const node *last_user;
   uint64_t wanted, armed;
   _Atomic uint64_t done;

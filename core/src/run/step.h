@@ -35,6 +35,8 @@ weft_status step_take_batch_products(slot *owner, step *self);
 /* Checks that the module put everything, and makes that ready for its consumers. */
 weft_status step_publish(slot *owner, step *self);
 
+/* downloads.c */
+
 /* Moves the module's products that have a keeper, or those that have none, towards the host.
  * Returns whether all that should have arrived. */
 bool step_download(slot *owner, step *self, bool with_keeper);
