@@ -1,5 +1,7 @@
 #include "load.h"
 
+#include "past_cache.h"
+
 #include <unistd.h>
 #include <weft/internal/basics.h>
 
@@ -46,9 +48,8 @@ static weft_status make_room_for_event(raw_rows *rows) {
   return WEFT_OK;
 }
 
-static weft_status index_event(raw_event *event, uint8_t *block, raw_rows *rows) {
+static weft_status index_event(raw_event *event, uint8_t *bytes, raw_rows *rows) {
   WEFT_TRY(make_room_for_event(rows));
-  uint8_t *bytes = block + event->place;
   memset(bytes + event->bytes, 0, raw_event_room(event) - event->bytes);
   event->first_row = rows->count;
   weft_status status =
@@ -73,25 +74,30 @@ static size_t stretch_of(const raw_event *events, size_t count) {
 }
 
 static weft_status load_from(int descriptor, raw_event *events, size_t count, uint8_t *block,
-                             raw_rows *rows) {
+                             uint8_t *stage, raw_rows *rows) {
   for (size_t next = 0; next < count;) {
     const raw_event *first = &events[next];
     size_t end = next + stretch_of(first, count - next);
     size_t bytes = events[end - 1].offset + events[end - 1].bytes - first->offset;
-    weft_status status = raw_read(descriptor, first->offset, bytes, block + first->place);
+    size_t room = raw_events_end(events, end) - first->place;
+    uint8_t *into = stage && room <= RAW_STAGE_BYTES ? stage : block + first->place;
+    weft_status status = raw_read(descriptor, first->offset, bytes, into);
     WEFT_TRY(weft_explain(status, RAW_PLACE, first->file->path, first->offset));
-    for (; next < end; next++) WEFT_TRY(index_event(&events[next], block, rows));
+    for (; next < end; next++)
+      WEFT_TRY(index_event(&events[next], into + (events[next].place - first->place), rows));
+    if (into == stage) copy_past_cache(block + first->place, stage, room);
   }
   return WEFT_OK;
 }
 
-weft_status raw_load(raw_event *events, size_t count, uint8_t *block, raw_rows *rows) {
+weft_status raw_load(raw_event *events, size_t count, uint8_t *block, uint8_t *stage,
+                     raw_rows *rows) {
   for (size_t first = 0, end = 0; first < count; first = end) {
     const raw_input_file *file = events[first].file;
     while (end < count && events[end].file == file) end++;
     int descriptor;
     WEFT_TRY(weft_explain(raw_open(file->path, &descriptor), "%s", file->path));
-    weft_status status = load_from(descriptor, events + first, end - first, block, rows);
+    weft_status status = load_from(descriptor, events + first, end - first, block, stage, rows);
     close(descriptor);
     WEFT_TRY(status);
   }

@@ -22,9 +22,13 @@ static inline size_t raw_events_end(const raw_event *events, size_t count) {
 /* Adds a copy of the event, placed right after the one before. */
 weft_status raw_events_append(raw_events *events, const raw_event *event);
 
-/* Appends to `rows`. A corrupt event gets `damage` and no rows, and is no failure. Whatever this
+enum { RAW_STAGE_BYTES = 4 * RAW_WINDOW_BYTES };
+
+/* With a `stage` of RAW_STAGE_BYTES, events are checked there and reach the block past the caches.
+ * Appends to `rows`. A corrupt event gets `damage` and no rows, and is no failure. Whatever this
  * returns, the caller frees the rows and calls raw_forget_damage(). */
-weft_status raw_load(raw_event *events, size_t count, uint8_t *block, raw_rows *rows);
+weft_status raw_load(raw_event *events, size_t count, uint8_t *block, uint8_t *stage,
+                     raw_rows *rows);
 void raw_forget_damage(raw_event *events, size_t count);
 
 #endif

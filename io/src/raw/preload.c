@@ -35,7 +35,7 @@ weft_status raw_preload_create(weft_context *ctx, const raw_input *input, raw_pr
   size_t bytes = raw_events_end(events->items, events->count);
   status = weft_host_scratch(ctx, bytes, &preload->block);
   WEFT_TRY(weft_explain(status, "cannot preload %zu bytes", bytes));
-  return raw_load(events->items, events->count, preload->block, &preload->rows);
+  return raw_load(events->items, events->count, preload->block, NULL, &preload->rows);
 }
 
 void raw_preload_destroy(raw_preload *preload) {

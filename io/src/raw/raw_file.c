@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <weft/internal/basics.h>
 #include <weft/raw.h>
+#include <weft/service.h>
 
 #define FORMAT_NAMES "auto|patatrack|frd|dump"
 static const raw_format *const formats[] = {NULL, &raw_patatrack, &raw_frd, &raw_dump};
@@ -17,6 +18,7 @@ typedef struct {
   bool preload;
   raw_fragments_port raw;
 
+  bool for_device; /* the host will most likely not look at the bytes again */
   raw_input input;
   raw_preload preloaded;
   raw_cursor cursor;
@@ -62,6 +64,7 @@ static void destroy(void *data) {
 
 static weft_status begin_job(weft_context *ctx) {
   raw_file *self = weft_self(ctx);
+  self->for_device = strcmp(weft_backend_name(weft_job_of(ctx).backend), "cpu") != 0;
   WEFT_TRY(raw_cursor_create(&self->input, &self->cursor));
   WEFT_TRY(raw_cursor_open(&self->cursor)); /* the wrong kind of input leaves no output behind */
   return self->preload ? raw_preload_create(ctx, &self->input, &self->preloaded) : WEFT_OK;
@@ -152,8 +155,11 @@ static weft_status load_batch(weft_context *ctx) {
 
   uint8_t *block;
   WEFT_TRY(weft_host_scratch(ctx, raw_events_end(state->events, state->count), &block));
+  uint8_t *stage = NULL;
+  if (self->for_device) WEFT_TRY(weft_allocated(stage = malloc(RAW_STAGE_BYTES)));
   raw_rows rows = {0};
-  weft_status status = raw_load(state->events, state->count, block, &rows);
+  weft_status status = raw_load(state->events, state->count, block, stage, &rows);
+  free(stage);
   if (status == WEFT_OK) status = publish(ctx, state, block, rows.items);
   raw_forget_damage(state->events, state->count);
   free(rows.items);
