@@ -57,24 +57,20 @@ static void print_type(const json_t *type) {
   }
 }
 
-static weft_status describe_type(const weft_module_type *type, bool json) {
-  json_t *declaration = declaration_json(type);
-  WEFT_TRY(weft_allocated(declaration));
-  if (json) return format_json(stdout, declaration);
-  print_type(declaration);
-  json_decref(declaration);
-  return WEFT_OK;
-}
-
-/* A source and an output may share the name. As JSON, each is a value of its own. */
+/* A list, since a source and an output may share the name. */
 static weft_status describe_one(const weft_registry *registry, const char *name, bool json) {
-  const weft_module_type *first, *type;
-  WEFT_TRY(weft_registry_find(registry, name, &first));
-  for (uint32_t i = 0; (type = weft_registry_at(registry, i)); i++) {
-    if (strcmp(type->name, name) != 0) continue;
-    if (type != first && !json) putchar('\n');
-    WEFT_TRY(describe_type(type, json));
+  const weft_module_type *type;
+  WEFT_TRY(weft_registry_find(registry, name, &type));
+  json_t *list = json_array();
+  WEFT_TRY(weft_allocated(list));
+  for (uint32_t i = 0; (type = weft_registry_at(registry, i)); i++)
+    if (strcmp(type->name, name) == 0) json_array_append_new(list, declaration_json(type));
+  if (json) return format_json(stdout, list);
+  for (size_t i = 0; i < json_array_size(list); i++) {
+    if (i > 0) putchar('\n');
+    print_type(json_array_get(list, i));
   }
+  json_decref(list);
   return WEFT_OK;
 }
 
@@ -122,7 +118,7 @@ const command describe_command = {
     .options =
         (const option[]){
             {"plugin", "PATH", "also load this plugin; may be repeated"},
-            {"json", NULL, "write JSON"},
+            {"json", NULL, "write a JSON list of the types"},
             {0},
         },
     .run = run,

@@ -102,7 +102,10 @@ def test_describe_lists_types_and_their_fields(weft):
     listed = json.loads(weft("describe", "--plugin", "weft_testmodules", "--json").stdout)
     assert {"test_step", "raw_file", "timing"} <= {type["name"] for type in listed}
 
-    described = json.loads(weft("describe", "count_filter", "--json").stdout)
+    both = json.loads(weft("describe", "hdf5", "--json").stdout)
+    assert {type["kind"] for type in both} == {"source", "output"}
+
+    (described,) = json.loads(weft("describe", "count_filter", "--json").stdout)
     assert described["kind"] == "filter"
     assert [(p["name"], p["default"]) for p in described["parameters"]] == [
         ("min", "0"),
