@@ -101,11 +101,25 @@ static weft_status check_readable(const char *path) {
   return WEFT_OK;
 }
 
+/* HDF5 1.14 would also open a truncated file as a SWMR reader, and read zeros beyond its end. So
+ * this looks for a writer's flags in the superblock, which has them from version 3 on. */
+static bool marked_as_open(const char *path) {
+  enum { VERSION_AT = 8, FLAGS_AT = 11 };
+  unsigned char start[FLAGS_AT + 1];
+  int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return false;
+  bool whole = read(descriptor, start, sizeof start) == sizeof start;
+  close(descriptor);
+  return whole && start[VERSION_AT] >= 3 && start[FLAGS_AT] != 0;
+}
+
 hid_t h5_open_to_read(h5_scope *scope, const char *path, bool *unclosed) {
   if (!h5_try(scope, check_readable(path))) return H5I_INVALID_HID;
   hid_t access = file_access(scope);
   hid_t file = H5Fopen(path, H5F_ACC_RDONLY, access);
-  if (file < 0) {
+  if (file < 0 && !marked_as_open(path)) {
+    file = H5Fopen(path, H5F_ACC_RDONLY, access); /* its writer may have just closed it */
+  } else if (file < 0) {
     /* Each attempt waits twice as long, so the default of 100 never ends on a torn block. */
     h5_ok(scope, H5Pset_metadata_read_attempts(access, 24));
     file = H5Fopen(path, H5F_ACC_RDONLY | H5F_ACC_SWMR_READ, access);
