@@ -38,7 +38,10 @@ uint64_t malloc_calls(void) {
   return calls;
 }
 
-static bool fails(const void *caller) {
+/* A sanitizer's runtime allocates before it is ready to check a thread's code. */
+#define UNCHECKED __attribute__((no_sanitize("address", "thread", "undefined")))
+
+UNCHECKED static bool fails(const void *caller) {
   bool ours = false;
   for (size_t i = 0; i < code_count; i++) ours |= (uintptr_t)caller - code[i].start < code[i].size;
   if (!ours || ++calls != failing_call) return false;
@@ -46,12 +49,11 @@ static bool fails(const void *caller) {
   return true;
 }
 
-/* A sanitizer's runtime calls these before it is ready to check them. Its allocator comes first. */
+/* With a sanitizer, its allocator does the work. */
 #define REPLACE(name, parameters, arguments)                                                       \
   extern void *__interceptor_##name parameters __attribute__((weak));                              \
   extern void *__libc_##name parameters;                                                           \
-  __attribute__((visibility("default"),                                                            \
-                 no_sanitize("address", "thread", "undefined"))) void *name parameters {           \
+  UNCHECKED __attribute__((visibility("default"))) void *name parameters {                         \
     if (counting && fails(__builtin_return_address(0))) return NULL;                               \
     return __interceptor_##name ? __interceptor_##name arguments : __libc_##name arguments;        \
   }
