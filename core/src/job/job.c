@@ -25,8 +25,9 @@ static void choose_slots(weft_job *job) {
   uint32_t devices = job->sites[job->place].count, slots = 2 * job->threads, window = slots;
   if (job->place == PLACE_SIM) window = slots = WEFT_MAX(slots, 4 * devices);
   if (job->place == PLACE_CUDA) {
-    slots = 8 * devices + WEFT_MIN(job->threads, 16 * devices);
-    window = computes_on_host(&job->graph) ? slots : 8 * devices;
+    window = (job->batch_events < 16 ? 8 : 6) * devices; /* small batches are mostly latency */
+    slots = window + WEFT_MIN(job->threads, 16 * devices);
+    if (computes_on_host(&job->graph)) window = slots;
   }
   if (job->spec->options.slots) window = slots = job->spec->options.slots;
   if (job->options.diagnose) window = slots = 1;
