@@ -15,8 +15,8 @@ static weft_status run(const arguments *args) {
         weft_merge(made.registry, shards, args->operands[0], option_flag(args, "force"), &total);
   setup_clear(&made);
   WEFT_TRY(status);
-  fprintf(stderr, "Merged %" PRIu64 " events of %u shards into %s.\n", total.written, shards.count,
-          args->operands[0]);
+  fprintf(stderr, "Merged %" PRIu64 " events of %u shard%s into %s.\n", total.written, shards.count,
+          shards.count == 1 ? "" : "s", args->operands[0]);
   return WEFT_OK;
 }
 

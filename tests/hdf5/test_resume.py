@@ -130,3 +130,27 @@ def test_does_not_take_over_a_file_that_is_not_ours(job):
     (job.folder / "out.h5.part").write_text("precious")
     assert "cannot resume" in job.run("--resume", status=1)
     assert (job.folder / "out.h5.part").read_text() == "precious"
+
+
+@pytest.mark.parametrize("first", [0, 30, "3e1"])
+def test_a_job_that_ended_at_max_events_goes_on_to_a_higher_limit(job, first):
+    job.add_histogram()
+    job.run("--max-events", first)
+    assert "complete already" in job.run("--resume", "--max-events", first)
+    for flags, last in [(["--max-events", 60], 60), (["--max-events", 500], 100)]:
+        job.run("--resume", *flags)
+        assert_holds(job.folder / "out.h5", upto(last))
+        assert_histogram(job.folder / "out.h5", upto(last))
+    assert "complete already" in job.run("--resume")
+    assert job.files() == ["out.h5"]
+
+
+@pytest.mark.parametrize("cut", [0, 1])
+def test_a_shard_that_ended_at_max_events_is_not_merged_until_it_is_resumed(job, weft, cut):
+    job.run("--shard", f"{cut}/2", "--max-events", 5)
+    job.run("--shard", f"{1 - cut}/2")
+    merge = ["merge", "out.h5", "out.0-of-2.h5", "out.1-of-2.h5"]
+    assert f"out.{cut}-of-2.h5 ended at max_events 5" in weft(*merge, status=1).stderr
+    job.run("--shard", f"{cut}/2", "--resume")
+    weft(*merge)
+    assert_holds(job.folder / "out.h5", upto(100))

@@ -27,12 +27,26 @@ static weft_status check_finished(weft_store *shard, const weft_record **record)
                    shard->path);
 }
 
+/* A shard that is left over from a trial must not pass for its whole range. */
+static weft_status check_not_cut(weft_store *shard, const weft_record *own,
+                                 const weft_record *other) {
+  weft_commit last;
+  uint64_t commits, limit = record_max_events(own);
+  WEFT_TRY(weft_store_last_commit(shard, &last, &commits));
+  if (last.read < limit || record_max_events(other) <= limit) return WEFT_OK;
+  return weft_fail(WEFT_ERROR_DATA,
+                   "%s ended at max_events %" PRIu64 "; its job with --resume goes on", shard->path,
+                   limit);
+}
+
 static weft_status match(weft_store *first, const weft_record *was, weft_store *shard,
                          const weft_record *is) {
   if (is->shards != was->shards)
     return weft_fail(WEFT_ERROR_DATA, "it is one of %" PRId64 " shards, not of %" PRId64,
                      is->shards, was->shards);
   if (record_match(is, was, false) != WEFT_OK) return WEFT_ERROR_DATA;
+  WEFT_TRY(check_not_cut(first, was, is));
+  WEFT_TRY(check_not_cut(shard, is, was));
   return layout_match(&first->plan, &shard->plan);
 }
 

@@ -1,5 +1,6 @@
 #include "record.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -150,6 +151,14 @@ weft_status record_match(const weft_record *was, const weft_record *is, bool by_
     WEFT_TRY(weft_explain(match_input(&was->inputs[i], &is->inputs[i], by_time),
                           "the input %s differs", is->inputs[i].path));
   return WEFT_OK;
+}
+
+/* The configuration begins with the options, each in its plain form. */
+uint64_t record_max_events(const weft_record *record) {
+  static const char key[] = "\n  max_events: ";
+  const char *line = strstr(record->configuration, key);
+  if (!line || !isdigit((unsigned char)line[strlen(key)])) return UINT64_MAX;
+  return strtoull(line + strlen(key), NULL, 10);
 }
 
 const char *record_history(arena *memory, const weft_record *record, const char *what) {

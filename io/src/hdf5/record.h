@@ -17,6 +17,9 @@ weft_status record_read(hid_t file, arena *memory, weft_record *record);
  * takes a new modification time as a change, in a file whose checksum is only of samples. */
 weft_status record_match(const weft_record *was, const weft_record *is, bool by_time);
 
+/* The job's `max_events`; UINT64_MAX if it had none. */
+uint64_t record_max_events(const weft_record *record);
+
 /* The record's history, and a line on its own job that begins with `what`. Null if memory is short.
  */
 const char *record_history(arena *memory, const weft_record *record, const char *what);

@@ -58,8 +58,6 @@ static weft_status check_same_job(const hdf5_output *self, const weft_store *old
 }
 
 static weft_status take_finished(hdf5_output *self, weft_context *ctx, weft_store *old) {
-  uint64_t count;
-  WEFT_TRY(weft_store_last_commit(old, &self->appended, &count));
   if (strcmp(old->path, self->claim.part) == 0)
     WEFT_TRY(claim_publish(&self->claim, self->claim.part));
   weft_resume_at(ctx, (weft_progress){WEFT_END_OF_INPUT, self->appended.read});
@@ -91,7 +89,12 @@ static weft_status resume(hdf5_output *self, weft_context *ctx, weft_store *old,
   weft_status status = weft_store_results(old, &file->results);
   if (status != WEFT_OK && (was->finished || status == WEFT_ERROR_MEMORY)) return status;
   WEFT_TRY(restore(self, ctx, &file->results));
-  if (was->finished && !old->unclosed) return take_finished(self, ctx, old);
+  if (was->finished && !old->unclosed) {
+    uint64_t commits, limit = record_max_events(was);
+    WEFT_TRY(weft_store_last_commit(old, &self->appended, &commits));
+    bool wants_more = self->appended.read >= limit && record_max_events(record) > limit;
+    if (!wants_more) return take_finished(self, ctx, old);
+  }
   WEFT_TRY(weft_allocated(record->history = record_history(&self->memory, was, "an earlier run")));
   return go_on(self, ctx, old, file);
 }
