@@ -182,3 +182,15 @@ def test_a_truncated_file_gets_a_clear_error(job, kept):
     (job.folder / "bad.h5").write_bytes((job.folder / "out.h5").read_bytes()[:kept])
     copy_job(job, ["out.h5", "bad.h5"], ["hits"])
     assert "bad.h5: it cannot be read as HDF5" in job.run(status=1)
+
+
+def test_files_may_order_their_tables_freely_and_differ_in_those_not_read(job):
+    hits, number = {"hits": "hits.hits"}, {"number": "fault.values"}
+    for shard, products in enumerate([hits | number, number | hits, {"x": "source.read"} | hits]):
+        job.out["products"] = products | number
+        job.run("--shard", f"{shard}/3")
+    copy_job(job, ["out.*-of-3.h5"], ["hits", "number"])
+    assert "its table 'x' is extra" in job.run(status=1)
+    job.config["source"]["tables"] = ["number", "hits"]
+    job.run()
+    assert_holds(job.folder / "copy.h5", upto(100))

@@ -27,12 +27,6 @@ static bool wanted(const comparison *self, const char *name) {
   return self->only.count == 0;
 }
 
-static int find_table(const weft_store *store, const char *name) {
-  for (uint32_t t = 0; t < store->plan.table_count; t++)
-    if (strcmp(store->plan.tables[t].name, name) == 0) return (int)t;
-  return -1;
-}
-
 static weft_status compare_ids(comparison *self) {
   uint64_t common = WEFT_MIN(self->a->events, self->b->events);
   weft_event_id a[MOST_EVENTS], b[MOST_EVENTS];
@@ -93,7 +87,7 @@ static weft_status only_in(comparison *self, const char *name, const weft_store 
 
 static weft_status compare_table(comparison *self, const char *name) {
   if (*self->difference || !wanted(self, name)) return WEFT_OK;
-  int in_a = find_table(self->a, name), in_b = find_table(self->b, name);
+  int in_a = layout_find(&self->a->plan, name), in_b = layout_find(&self->b->plan, name);
   if (in_a < 0 || in_b < 0) return only_in(self, name, in_a < 0 ? self->b : self->a);
   const weft_stored_table *a = &self->a->plan.tables[in_a], *b = &self->b->plan.tables[in_b];
   if (a->extent != b->extent)
@@ -117,7 +111,7 @@ static weft_status compare_result(comparison *self, const char *name) {
 static weft_status check_only(const comparison *self) {
   for (uint32_t i = 0; i < self->only.count; i++) {
     const char *name = self->only.items[i];
-    if (find_table(self->a, name) < 0 && find_table(self->b, name) < 0 &&
+    if (layout_find(&self->a->plan, name) < 0 && layout_find(&self->b->plan, name) < 0 &&
         !results_find(self->results_a, name) && !results_find(self->results_b, name))
       return weft_fail(WEFT_ERROR_CONFIG, "neither file has a table '%s'", name);
   }
@@ -135,7 +129,7 @@ weft_status weft_store_compare(weft_store *a, weft_store *b, weft_texts only,
   for (uint32_t t = 0; t < a->plan.table_count; t++)
     WEFT_TRY(compare_table(&self, a->plan.tables[t].name));
   for (uint32_t t = 0; t < b->plan.table_count; t++)
-    if (find_table(a, b->plan.tables[t].name) < 0)
+    if (layout_find(&a->plan, b->plan.tables[t].name) < 0)
       WEFT_TRY(compare_table(&self, b->plan.tables[t].name));
   for (uint32_t i = 0; i < self.results_a.count; i++)
     WEFT_TRY(compare_result(&self, self.results_a.items[i].name));

@@ -63,6 +63,12 @@ weft_status layout_create(arena *memory, const weft_stored_table *tables, uint32
   return WEFT_OK;
 }
 
+int layout_find(const layout *self, const char *name) {
+  for (uint32_t t = 0; t < self->table_count; t++)
+    if (strcmp(self->tables[t].name, name) == 0) return (int)t;
+  return -1;
+}
+
 static weft_status match_table(const weft_stored_table *a, const weft_stored_table *b) {
   if (a->extent != b->extent)
     return weft_fail(WEFT_ERROR_DATA, "it has %s, not %s", weft_extent_text(b->extent),
@@ -78,17 +84,20 @@ static weft_status match_table(const weft_stored_table *a, const weft_stored_tab
   return WEFT_OK;
 }
 
+weft_status layout_has(const layout *self, const weft_stored_table *table) {
+  int t = layout_find(self, table->name);
+  if (t < 0) return weft_fail(WEFT_ERROR_DATA, "it has no table '%s'", table->name);
+  return weft_explain(match_table(table, &self->tables[t]), "table '%s'", table->name);
+}
+
 weft_status layout_match(const layout *a, const layout *b) {
   for (uint32_t t = 0; t < WEFT_MAX(a->table_count, b->table_count); t++) {
     if (t == a->table_count)
       return weft_fail(WEFT_ERROR_DATA, "its table '%s' is extra", b->tables[t].name);
-    if (t == b->table_count)
-      return weft_fail(WEFT_ERROR_DATA, "it has no table '%s'", a->tables[t].name);
+    WEFT_TRY(layout_has(b, &a->tables[t]));
     if (strcmp(a->tables[t].name, b->tables[t].name) != 0)
       return weft_fail(WEFT_ERROR_DATA, "it has the table '%s' in place of '%s'", b->tables[t].name,
                        a->tables[t].name);
-    WEFT_TRY(
-        weft_explain(match_table(&a->tables[t], &b->tables[t]), "table '%s'", a->tables[t].name));
   }
   return WEFT_OK;
 }

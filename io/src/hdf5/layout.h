@@ -63,6 +63,12 @@ weft_status layout_create(arena *memory, const weft_stored_table *tables, uint32
 /* The layout of an existing file. */
 weft_status layout_read(arena *memory, hid_t file, layout *self);
 
+/* The index of a table, or -1. */
+int layout_find(const layout *self, const char *name);
+
+/* Fails, saying how, unless there is a table of that name with the same columns in that order. */
+weft_status layout_has(const layout *self, const weft_stored_table *table);
+
 /* Fails, saying how, unless `b` has the same tables and columns as `a`, in the same order. */
 weft_status layout_match(const layout *a, const layout *b);
 

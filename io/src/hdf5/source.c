@@ -16,6 +16,7 @@ typedef struct {
 
 typedef struct {
   weft_texts files, tables;
+  bool all_tables;
   weft_store *model; /* the first file, which the others must match */
   weft_port **ports; /* of its tables; null for those left out */
   input *inputs;
@@ -29,6 +30,7 @@ typedef struct {
 typedef struct {
   uint32_t file;
   uint64_t first; /* event within it */
+  weft_port *loading;
 } batch_state;
 
 static weft_status offer(hdf5_source *self, weft_context *ctx, const char *name) {
@@ -52,7 +54,7 @@ static weft_status create(weft_context *ctx) {
   WEFT_TRY(weft_store_open(self->files.items[0], &self->model));
   const layout *plan = &self->model->plan;
   WEFT_TRY(WEFT_NEW(self->ports, plan->table_count));
-  bool all = !weft_given(ctx, "tables");
+  bool all = self->all_tables = !weft_given(ctx, "tables");
   for (uint32_t i = 0; i < (all ? plan->table_count : self->tables.count); i++)
     WEFT_TRY(offer(self, ctx, all ? plan->tables[i].name : self->tables.items[i]));
   return WEFT_OK;
@@ -65,11 +67,28 @@ static void close_idle_before(hdf5_source *self, uint32_t end) {
   }
 }
 
+/* Files may list their tables in any order. Null for a table that is not read. */
+static weft_port *port_of(const hdf5_source *self, const weft_store *store, uint32_t t) {
+  int in_model = layout_find(&self->model->plan, store->plan.tables[t].name);
+  return in_model < 0 ? NULL : self->ports[in_model];
+}
+
+static weft_status match_model(const hdf5_source *self, const weft_store *store) {
+  const layout *model = &self->model->plan;
+  for (uint32_t t = 0; t < model->table_count; t++)
+    if (self->ports[t]) WEFT_TRY(layout_has(&store->plan, &model->tables[t]));
+  for (uint32_t t = 0; self->all_tables && t < store->plan.table_count; t++)
+    if (!port_of(self, store, t))
+      return weft_fail(WEFT_ERROR_DATA, "its table '%s' is extra; `tables` picks those to read",
+                       store->plan.tables[t].name);
+  return WEFT_OK;
+}
+
 static weft_status open_input(hdf5_source *self, uint32_t file) {
   weft_store *store;
   WEFT_TRY(weft_store_open(self->files.items[file], &store));
-  weft_status status = weft_explain(layout_match(&self->model->plan, &store->plan),
-                                    "%s does not match %s", store->path, self->model->path);
+  weft_status status = weft_explain(match_model(self, store), "%s does not match %s", store->path,
+                                    self->model->path);
   if (status == WEFT_OK && store->events != self->inputs[file].events)
     status = weft_fail(WEFT_ERROR_DATA, "%s has changed since the job began", store->path);
   if (status != WEFT_OK) {
@@ -117,7 +136,7 @@ static weft_status describe_event(hdf5_source *self, weft_store *store, uint64_t
   WEFT_TRY(weft_store_ids(store, index, 1, &event->id));
   for (uint32_t t = 0; t < store->plan.table_count; t++) {
     uint64_t bytes = 0;
-    if (self->ports[t]) WEFT_TRY(store_bytes(store, t, index, index + 1, &bytes));
+    if (port_of(self, store, t)) WEFT_TRY(store_bytes(store, t, index, index + 1, &bytes));
     event->bytes += bytes;
   }
   return WEFT_OK;
@@ -152,8 +171,9 @@ static weft_status read_batch(weft_context *ctx) {
 static weft_status put_table(void *ctx, uint32_t t, uint32_t events, uint32_t rows,
                              weft_table **table) {
   (void)events;
-  const hdf5_source *self = weft_self(ctx);
-  return weft_put_table(ctx, self->ports[t], rows, table);
+  (void)t;
+  const batch_state *state = weft_state(ctx);
+  return weft_put_table(ctx, state->loading, rows, table);
 }
 
 static weft_status put_values(void *ctx, weft_column_data *list, weft_type type, uint32_t count) {
@@ -163,14 +183,16 @@ static weft_status put_values(void *ctx, weft_column_data *list, weft_type type,
 
 static weft_status load(weft_context *ctx) {
   hdf5_source *self = weft_self(ctx);
-  const batch_state *state = weft_state(ctx);
+  batch_state *state = weft_state(ctx);
   const table_maker maker = {put_table, put_values, ctx};
   weft_store *store;
   WEFT_TRY(acquire(self, state->file, &store));
   weft_status status = WEFT_OK;
-  for (uint32_t t = 0; t < store->plan.table_count && status == WEFT_OK; t++)
-    if (self->ports[t])
+  for (uint32_t t = 0; t < store->plan.table_count && status == WEFT_OK; t++) {
+    state->loading = port_of(self, store, t);
+    if (state->loading)
       status = store_load(store, t, state->first, weft_events_of(ctx).count, &maker);
+  }
   release(self, state->file);
   return status;
 }
