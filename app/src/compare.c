@@ -1,4 +1,5 @@
 #include "command.h"
+#include "format.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -13,10 +14,15 @@ static weft_status compare(const arguments *args, weft_store *stores[2], const c
   for (int i = 0; i < 2; i++) WEFT_TRY(weft_store_open(args->operands[i], &stores[i]));
   char difference[WEFT_MESSAGE_SIZE];
   WEFT_TRY(weft_store_compare(stores[0], stores[1], only, difference));
+  const bool json = option_flag(args, "json");
+  if (json)
+    WEFT_TRY(format_json(stdout, json_pack("{sb so}", "same", !*difference, "difference",
+                                           format_json_text(difference))));
   if (*difference)
     return weft_fail(WEFT_ERROR_DATA, "%s and %s differ: %s", args->operands[0], args->operands[1],
                      difference);
-  printf("The same %" PRIu64 " events and tables.\n", weft_store_view_of(stores[0]).events);
+  if (!json)
+    printf("The same %" PRIu64 " events and tables.\n", weft_store_view_of(stores[0]).events);
   return WEFT_OK;
 }
 
@@ -44,6 +50,7 @@ const command compare_command = {
     .options =
         (const option[]){
             {"table", "NAME", "compare only this table; may be repeated"},
+            {"json", NULL, "write the answer as JSON"},
             {0},
         },
     .run = run,

@@ -149,3 +149,11 @@ def test_each_command_names_a_file_that_it_cannot_read(weft, tmp_path, command):
     assert [path.name for path in tmp_path.iterdir()] == ["x"]
     weft(command[0], status=2)
     assert "Example" in weft(command[0], "--help").stdout
+
+
+def test_compare_answers_in_json(job, weft, output):
+    same = json.loads(weft("compare", output, output, "--json").stdout)
+    assert same == {"same": True, "difference": ""}
+    job.run("--max-events", 5, "--set", "outputs.out.file=five.h5")
+    other = json.loads(weft("compare", output, "five.h5", "--json", status=1).stdout)
+    assert other == {"same": False, "difference": "99 events against 5"}
