@@ -136,3 +136,8 @@ BEYOND = {
 @pytest.mark.parametrize("limit", BEYOND)
 def test_a_configuration_beyond_a_limit_is_refused(weft, tmp_path, limit):
     assert limit in refusal(weft, tmp_path, BEYOND[limit])
+
+
+def test_a_mistake_inside_an_override_has_its_key_once(weft, tmp_path):
+    message = refusal(weft, tmp_path, JOB, "--set", "options={events: ['1:1:1', x]}")
+    assert message.startswith("weft: --set options.events.1: 'x' is not RUN")

@@ -6,6 +6,16 @@
 #include <stdio.h>
 #include <string.h>
 
+/* The place of an override has its key, which begins the path of all that is in its value. */
+static bool extend_override(char place[NODE_NAME_SIZE], const char *path) {
+  const size_t flag = strlen("--set ");
+  if (strncmp(place, "--set ", flag) != 0) return false;
+  char *key = place + flag;
+  if (strncmp(path, key, strlen(key)) != 0) return false;
+  snprintf(key, NODE_NAME_SIZE - flag, "%.1000s", path);
+  return true;
+}
+
 void reader_complain(reader *self, const node *at, const char *format, ...) {
   char text[WEFT_MESSAGE_SIZE / 2], place[NODE_NAME_SIZE], path[NODE_NAME_SIZE];
   va_list args;
@@ -14,11 +24,9 @@ void reader_complain(reader *self, const node *at, const char *format, ...) {
   va_end(args);
   node_place(at, place);
   node_path(at, path);
-  const char *last_word = strrchr(place, ' ');
-  if (!path[0] || (last_word && strcmp(last_word + 1, path) == 0))
-    problems_add(&self->problems, place, "%s", text);
-  else
-    problems_add(&self->problems, place, "%s: %s", path, text);
+  bool path_said = !path[0] || extend_override(place, path);
+  problems_add(&self->problems, place, "%s%s%s", path_said ? "" : path, path_said ? "" : ": ",
+               text);
 }
 
 bool reader_check(reader *self, const node *at, weft_status status) {
