@@ -56,7 +56,7 @@ def test_the_seed_decides_the_events(weft, tmp_path):
 
 
 def test_fed_ids_list_the_cabled_feds(weft, tmp_path):
-    weft("generate", "data", "--events", 0)
+    weft("generate", "data", "--events", 1)
     arrays = np.fromfile(tmp_path / "data/cablingMap.bin", "<u4", 6 * 57600).reshape(6, -1)
     feds = np.unique(arrays[0][~np.isin(arrays[3], [0, 9999])])
     assert list(np.fromfile(tmp_path / "data/fedIds.bin", "<u4")) == [108, *feds]
@@ -116,3 +116,11 @@ def test_bad_conditions_stop_the_job_before_any_event(weft, tmp_path, name, dama
     result = run_job(weft, tmp_path, pixel_job(path.parent), status=1, backend="cpu")
     assert f"{path}: {message}" in result.stderr
     assert not list(tmp_path.glob("out.h5*"))
+
+
+def test_no_events_are_written_only_in_a_format_that_can_say_so(weft, tmp_path):
+    for empty in [[], ["--format", "frd", "--frd-header", "none"]]:
+        assert "can hold no events" in weft("generate", "a", "--events", 0, *empty, status=2).stderr
+    assert not (tmp_path / "a").exists()
+    weft("generate", "a", "--events", 0, "--format", "frd")
+    assert "0 read" in weft("run", "a/job.yaml").stderr

@@ -143,6 +143,8 @@ weft_status pixel_sample_write(const pixel_sample *sample, const char *folder, b
   if (sample->frd && sample->frd_header == 1 && sample->events > UINT16_MAX)
     return weft_fail(WEFT_ERROR_CONFIG, "an FRD header of version 1 counts at most %d events",
                      UINT16_MAX);
+  if (sample->events == 0 && !(sample->frd && sample->frd_header))
+    return weft_fail(WEFT_ERROR_CONFIG, "only an FRD file with a header can hold no events");
   folder_writer *self;
   WEFT_TRY(WEFT_NEW(self, 1));
   self->sample = sample;
