@@ -1,5 +1,5 @@
 # Compiles kernels once per backend. This file is also part of the installed package, so it reads
-# only WEFT_HAS_CUDA and WEFT_CUDA_ARCHITECTURES.
+# only WEFT_HAS_CUDA, WEFT_CUDA_ARCHITECTURES and WEFT_CUDA_COMPILER.
 #
 # weft_add_kernels(<target> <header>...)
 #   Adds the kernels of each header to the target.
@@ -13,6 +13,9 @@ macro(weft_enable_cuda_)
   if(WEFT_HAS_CUDA AND NOT CMAKE_CUDA_COMPILER_LOADED)
     if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
       set(CMAKE_CUDA_ARCHITECTURES ${WEFT_CUDA_ARCHITECTURES})
+    endif()
+    if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX} AND EXISTS "${WEFT_CUDA_COMPILER}")
+      set(CMAKE_CUDA_COMPILER ${WEFT_CUDA_COMPILER} CACHE FILEPATH "The CUDA compiler")
     endif()
     enable_language(CUDA)
   endif()

@@ -1,6 +1,8 @@
 """What `cmake --install` gives is whole, and works after it has been moved."""
 
 import os
+import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -95,3 +97,16 @@ def test_the_cmake_package(prefix, tmp_path):
     run("cmake", "-B", "build", f"-DCMAKE_PREFIX_PATH={prefix}", flags, cwd=tmp_path)
     run("cmake", "--build", "build", cwd=tmp_path)
     run(tmp_path / "build/user", cwd=tmp_path)
+
+
+def test_a_plugin_gets_the_nvcc_that_built_weft_or_none(build, prefix, tmp_path):
+    folders = [each for each in os.get_exec_path() if not Path(each, "nvcc").exists()]
+    env = {**os.environ, "PATH": os.pathsep.join([*folders, os.defpath])}
+    env.pop("CUDACXX", None)
+    configure = [shutil.which("cmake"), "-B", tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}"]
+    run(*configure, "-S", ROOT / "examples/pairs", env=env)
+    assert cuda_compiler_of(tmp_path) == cuda_compiler_of(build)
+
+
+def cuda_compiler_of(build):
+    return re.findall("CMAKE_CUDA_COMPILER:.*=(/.*)", (build / "CMakeCache.txt").read_text())
