@@ -111,7 +111,7 @@ static void a_wrong_plugin_is_refused_by_name_and_adds_nothing(void **state) {
       {"libconfig_plugin_entry.so", "no WEFT_PLUGIN()"},
       {"libconfig_plugin_name.so", "'first' is given twice"},
       {"absent", "libabsent.so"},
-      {"libm.so.6", "no such library"},
+      {"libm.so.6", "no such library in the working directory"},
       {"./absent.so", "No such file"},
   };
   for (size_t i = 0; i < WEFT_COUNT_OF(cases); i++)

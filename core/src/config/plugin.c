@@ -17,6 +17,8 @@ static weft_status locate(const char *name, char path[PATH_MAX]) {
   Dl_info library;
   const char *slash = dladdr(&in_libweft, &library) ? strrchr(library.dli_fname, '/') : NULL;
   if (!slash || (strstr(name, ".so") && access(path, F_OK) == 0)) return WEFT_OK;
+  if (strstr(name, ".so"))
+    return weft_fail(WEFT_ERROR_CONFIG, "no such library in the working directory");
   snprintf(path, PATH_MAX, "%.*s/lib%s.so", (int)(slash - library.dli_fname), library.dli_fname,
            name);
   if (access(path, F_OK) == 0) return WEFT_OK;

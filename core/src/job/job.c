@@ -99,7 +99,8 @@ static void finish(weft_job *job, double started, weft_error *error) {
   slots_destroy(job);
   job_end_services(job, error);
   job_log_dropped(job);
-  if (error->status == WEFT_OK && job->spec->options.event_range_count && !job->report.events_read)
+  bool whole = error->status == WEFT_OK && job->options.shards <= 1 && job->intake.start == 0;
+  if (whole && job->spec->options.event_range_count && !job->report.events_read)
     weft_logger_write(&job->options.logger, WEFT_LOG_WARNING, "job",
                       "none of the events asked for is in the input");
 }
