@@ -185,7 +185,6 @@ static void settings_hold_what_decides_the_results(void **state) {
   (void)state;
   assert_ok(read_job(job));
   assert_string_equal(spec->settings,
-                      "options.on_error: skip\n"
                       "options.events: [\"1:2:3\", \"1:2:7-9\", \"4:5:6\"]\n"
                       "conditions.gains.0.type: c\n"
                       "conditions.gains.0.u32: 7\n"

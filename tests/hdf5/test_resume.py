@@ -154,3 +154,18 @@ def test_a_shard_that_ended_at_max_events_is_not_merged_until_it_is_resumed(job,
     job.run("--shard", f"{cut}/2", "--resume")
     weft(*merge)
     assert_holds(job.folder / "out.h5", upto(100))
+
+
+def test_a_job_that_stopped_at_a_bad_event_can_go_on_by_skipping_it(job):
+    job.modules["fault"]["events"] = [70]
+    job.add_histogram()
+    job.run("--set", "options.on_error=stop", status=1)
+    assert "resuming" in job.run("--resume")
+    assert_holds(job.folder / "out.h5", upto(100, [70]), [70])
+    assert_histogram(job.folder / "out.h5", upto(100, [70]))
+
+
+def test_only_a_job_that_saw_all_the_input_says_that_it_lacks_the_events(job):
+    assert "none of the events" in job.run("--events", "9:1:1")
+    for flags in [["--force"], ["--resume"], ["--shard", "1/2"]]:
+        assert "none of the events" not in job.run("--events", "1:1:2", *flags)

@@ -135,7 +135,6 @@ void reader_options(reader *self, const node *root, spec_options *options, node 
   written values = {.max_events = UINT64_MAX};
   reader_check_keys(self, map, option_fields, "events|sim");
   read_struct(self, option_fields, map, &values, resolved);
-  reader_mark_setting(node_find(resolved, "on_error"));
   const node *backend = node_given(map, "backend");
   *options = (spec_options){
       .backend = backends[WEFT_MAX(values.backend, 0)],
