@@ -67,11 +67,11 @@ const char *fixture_file(pixel_bytes bytes) {
 }
 
 weft_harness *fixture_form(const char *type, uint32_t form) {
-  static const char *const forms[] = {"device kernels", "portable", "best"};
+  static const char *const forms[] = {"device kernels", "portable", "avx2", "best"};
   static weft_module_type copy;
   const weft_module_type *found;
   weft_harness *harness;
-  if (form >= (strcmp(test_backend_name(), "cpu") == 0 ? 3 : 1)) return NULL;
+  if (form >= (strcmp(test_backend_name(), "cpu") == 0 ? 4 : 1)) return NULL;
   assert_ok(weft_registry_find(registry, type, &found));
   copy = *found;
   form_name = forms[form];
