@@ -42,9 +42,10 @@ def test_a_long_cause_is_cut_between_characters(job):
         assert file["failed/cause"][0].decode().startswith("module 'éé")
 
 
-def test_commits_at_least_as_often_as_asked(job):
+@pytest.mark.parametrize("batch", [7, 64])
+def test_commits_at_least_as_often_as_asked(job, batch):
     job.out["commit_events"] = 20
-    job.run()
+    job.run("--batch", batch)
     with h5py.File(job.folder / "out.h5") as file:
         read = [0, *map(int, file["commits/read"])]
     assert read[-1] == 100

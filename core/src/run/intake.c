@@ -9,6 +9,10 @@ uint32_t weft_batch_event_limit(const weft_context *ctx) {
   return ctx->job->batch_events;
 }
 
+void weft_limit_batches(weft_context *ctx, uint64_t events) {
+  ctx->job->batch_events = (uint32_t)WEFT_MIN(ctx->job->batch_events, events);
+}
+
 uint64_t weft_batch_byte_limit(const weft_context *ctx) {
   return ctx->job->batch_bytes;
 }
