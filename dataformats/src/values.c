@@ -51,27 +51,40 @@ void weft_value_print(weft_type type, const void *values, size_t index,
   }
 }
 
-/* Signed integers are added as unsigned ones, so that they wrap as a device's atomics do. */
-static void add_values(weft_type type, void *sum, const void *part, uint32_t count) {
-#define ADD(c_type)                                                                                \
-  for (uint32_t i = 0; i < count; i++) ((c_type *)sum)[i] += ((const c_type *)part)[i];            \
-  break
+/* Integers wrap, as with a device's atomics. Returns whether one did. */
+static bool add_values(weft_type type, void *sum, const void *part, uint32_t count) {
+  bool wrapped = false;
+#define ADD_INTEGERS(code, c_type)                                                                 \
+  case code:                                                                                       \
+    for (uint32_t i = 0; i < count; i++)                                                           \
+      wrapped |= __builtin_add_overflow(((c_type *)sum)[i], ((const c_type *)part)[i],             \
+                                        (c_type *)sum + i);                                        \
+    break
+#define ADD_FLOATS(code, c_type)                                                                   \
+  case code:                                                                                       \
+    for (uint32_t i = 0; i < count; i++) ((c_type *)sum)[i] += ((const c_type *)part)[i];          \
+    break
   switch (type) {
-  case WEFT_U8:
-  case WEFT_I8: ADD(uint8_t);
-  case WEFT_U16:
-  case WEFT_I16: ADD(uint16_t);
-  case WEFT_U32:
-  case WEFT_I32: ADD(uint32_t);
-  case WEFT_U64:
-  case WEFT_I64: ADD(uint64_t);
-  case WEFT_F32: ADD(float);
-  case WEFT_F64: ADD(double);
+    ADD_INTEGERS(WEFT_U8, uint8_t);
+    ADD_INTEGERS(WEFT_U16, uint16_t);
+    ADD_INTEGERS(WEFT_U32, uint32_t);
+    ADD_INTEGERS(WEFT_U64, uint64_t);
+    ADD_INTEGERS(WEFT_I8, int8_t);
+    ADD_INTEGERS(WEFT_I16, int16_t);
+    ADD_INTEGERS(WEFT_I32, int32_t);
+    ADD_INTEGERS(WEFT_I64, int64_t);
+    ADD_FLOATS(WEFT_F32, float);
+    ADD_FLOATS(WEFT_F64, double);
   }
+  return wrapped;
 }
 
-void weft_table_add(weft_table *sum, const weft_table *part) {
-  for (uint32_t c = 0; c < sum->schema->column_count; c++)
-    add_values(sum->schema->columns[c].type, sum->columns[c].values, part->columns[c].values,
-               sum->capacity);
+const char *weft_table_add(weft_table *sum, const weft_table *part) {
+  const char *wrapped = NULL;
+  for (uint32_t c = 0; c < sum->schema->column_count; c++) {
+    const weft_column *column = &sum->schema->columns[c];
+    if (add_values(column->type, sum->columns[c].values, part->columns[c].values, sum->capacity))
+      wrapped = column->name;
+  }
+  return wrapped;
 }

@@ -146,10 +146,12 @@ static void tables_add_as_the_atomics_of_a_device_do(void **state WEFT_UNUSED) {
   double weight[] = {0.25, -1};
   weft_table table = {&sums_schema, WEFT_NO_EVENTS, .capacity = 2,
                       .columns = (weft_column_data[]){{small}, {large}, {weight}}};
-  weft_table_add(&table, &table);
+  assert_string_equal(weft_table_add(&table, &table), sums_schema.columns[0].name);
   assert_true(small[0] == -2 && small[1] == -6);
   assert_true(large[0] == UINT64_C(1) << 63 && large[1] == 2);
   assert_true(weight[0] == 0.5 && weight[1] == -2);
+  assert_string_equal(weft_table_add(&table, &table), sums_schema.columns[1].name);
+  assert_null(weft_table_add(&table, &table));
 }
 
 int main(void) {

@@ -17,8 +17,9 @@ WEFT_API void *weft_self(const weft_context *ctx);
 WEFT_API void *weft_type_data(const weft_context *ctx);
 WEFT_API const char *weft_label(const weft_context *ctx);
 
-/* Whether the configuration names this parameter. */
-WEFT_API bool weft_given(const weft_context *ctx, const char *parameter);
+/* Whether the field has a value, from the configuration or its default: so false only for an
+ * optional one that was left out. */
+WEFT_API bool weft_given(weft_context *ctx, const char *parameter);
 
 /* Logs under the module's label. After ten messages of a level, one a second gets through, and the
  * job says at its end how many did not. */
@@ -30,7 +31,8 @@ WEFT_API weft_stream *weft_stream_of(const weft_context *ctx);
 
 /* Points `pointer` at `count` elements of memory with undefined contents, which nobody frees. It
  * lasts until the batch has left its devices; outside a batch, until the job is destroyed.
- * weft_scratch() gives the module's own kind of memory, and the other pinned host memory. */
+ * weft_scratch() gives the module's own kind of memory, and the other pinned host memory. Not in
+ * `tick`. */
 #define weft_scratch(ctx, count, pointer)                                                          \
   weft_scratch_bytes(ctx, false, (size_t)(count) * sizeof **(pointer), pointer)
 #define weft_host_scratch(ctx, count, pointer)                                                     \
@@ -57,7 +59,7 @@ WEFT_API weft_events weft_events_of(const weft_context *ctx);
 WEFT_API weft_status weft_get_events(weft_context *ctx, weft_events *events);
 
 /* Fails one event, and lets the module go on with the others. Later modules see it as not passed.
- * For sources, producers and filters. */
+ * Its offsets and lists must still be valid, if only empty. For sources, producers and filters. */
 WEFT_API void weft_fail_event(weft_context *ctx, uint32_t event, const char *format, ...)
     WEFT_PRINTF(3);
 
@@ -66,6 +68,8 @@ WEFT_API const char *weft_event_failure(const weft_context *ctx, uint32_t event)
 
 /* `state_size` bytes of pinned host memory, zeroed for each batch and kept from hook to hook. */
 WEFT_API void *weft_state(const weft_context *ctx);
+
+/* `workspace_size` bytes of ordinary host memory, zeroed at first and kept from batch to batch. */
 WEFT_API void *weft_workspace(const weft_context *ctx);
 
 /* Waiting, which holds no worker */

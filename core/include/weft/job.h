@@ -29,8 +29,9 @@ WEFT_API weft_status weft_job_create(const weft_registry *registry, const weft_c
  * kernel is still running, and only ending the process stops it and frees the job's memory. */
 WEFT_API weft_status weft_job_run(weft_job *job);
 
-/* Makes the job finish the batches in flight and return WEFT_ERROR_STOPPED. Safe from any thread
- * and from a signal handler, before or during the run. */
+/* Makes the job finish the batches in flight and return WEFT_ERROR_STOPPED, or WEFT_OK if the
+ * input had ended anyway. A hook that is running, such as a `read` that waits, is not interrupted.
+ * Safe from any thread and from a signal handler, before or during the run. */
 WEFT_API void weft_job_stop(weft_job *job);
 
 /* Accepts null. */

@@ -53,14 +53,16 @@ typedef struct weft_module_type {
   weft_implementation host, device;
   unsigned backends; /* the WEFT_ON_ flags that `device` is limited to; 0 is all */
 
-  /* Each of these runs while no other hook of the module does. `create` checks the parameters and
-   * has no side effects, since a job may only be checked. `destroy` follows even if it failed.
-   * `end_job` follows a `begin_job` that succeeded, whatever weft_outcome_of() says. */
+  /* Each of these runs while no other hook of the module does, but for `tick` and `observe`.
+   * `create` checks the parameters and has no side effects, since a job may only be checked.
+   * `destroy` follows even if it failed. `end_job` follows a `begin_job` that succeeded, whatever
+   * weft_outcome_of() says. */
   weft_hook create, begin_job, begin_run, end_run, end_job;
   void (*destroy)(void *self);
 
-  /* A workspace belongs to one slot and device, and is set up on its first batch. Scratch memory
-   * taken in `create_workspace` lasts as long. `destroy_workspace` follows if that succeeded. */
+  /* A workspace belongs to one slot and device, and is set up on its first batch, and again after
+   * memory was short. Scratch memory taken in `create_workspace` lasts as long. `destroy_workspace`
+   * follows if that succeeded, on any thread. */
   size_t workspace_size;
   weft_hook create_workspace;
   void (*destroy_workspace)(void *workspace);
@@ -68,7 +70,8 @@ typedef struct weft_module_type {
   /* An analyzer or output that has no results, so a resumed job may skip events for it. */
   bool stateless;
 
-  /* Outputs and services: called about ten times a second, alongside their other hooks. */
+  /* Outputs and services: called about ten times a second, alongside their other hooks. The
+   * watchdog shares its thread, so it should not wait for them. */
   weft_hook tick;
 
   /* Sources. */

@@ -7,7 +7,8 @@
 #include <weft/context.h>
 
 /* Events that did not pass the module's filters have no rows in its inputs of WEFT_ROWS. Whatever
- * it writes for them is dropped. */
+ * it writes for them is dropped. An output is the exception: its inputs may still hold rows of such
+ * events, which it must skip by weft_events_of(). */
 #define weft_get(ctx, port, view) weft_get_view(ctx, (port).handle, WEFT_AS_((port).view_, view))
 
 /* A table with room for `capacity` rows. The module writes offsets[0] to offsets[events]. With no
@@ -52,7 +53,9 @@
 #define weft_size_accumulator(ctx, port, rows) weft_size_port(ctx, (port).handle, rows)
 
 /* In a batch: the accumulator's copy on this device. Kernels of several batches may overlap, so
- * they add with atomics. In `end_job`, weft_get() gives the sum over devices. */
+ * they add with atomics. An integer that overflows there wraps around unnoticed, so count in 64
+ * bits. In `end_job`, weft_get() gives the sum over devices, unless the outcome is WEFT_BROKEN; in
+ * `begin_run` and `end_run` it fails. */
 #define weft_accumulate(ctx, port, out)                                                            \
   weft_accumulator_view(ctx, (port).handle, WEFT_AS_((port).out_, out))
 

@@ -9,7 +9,7 @@ typedef enum weft_signal_kind {
   WEFT_SIGNAL_BEGIN, /* an activity begins on this thread */
   WEFT_SIGNAL_END,   /* and ends on it; a copy's may lie within a module's */
   WEFT_SIGNAL_BATCH_BEGIN,
-  WEFT_SIGNAL_BATCH_END, /* the batch's streams are idle, so events recorded on them are done */
+  WEFT_SIGNAL_BATCH_END, /* events recorded in its activities are done; a stream may be shared */
   WEFT_SIGNAL_ALLOCATE,
   WEFT_SIGNAL_RELEASE
 } weft_signal_kind;
@@ -23,12 +23,12 @@ typedef enum weft_activity {
   WEFT_DOWNLOADING
 } weft_activity;
 
-/* Signals with one `slot` never overlap, except those of WEFT_WORKING. */
+/* Signals of one slot never overlap, except those of WEFT_WORKING. Those of no slot may. */
 typedef struct weft_signal {
   weft_signal_kind kind;
   weft_activity activity;
   uint32_t module; /* its index for weft_module_at(); 0 in signals about a batch */
-  uint32_t slot;   /* below weft_job_view.slots; equal to it outside a batch */
+  uint32_t slot;   /* below weft_job_view.slots; equal to it for what outlasts batches */
   uint64_t batch;  /* counts from 0 in input order */
   uint32_t events;
   weft_stream *stream; /* that the activity queues work on; null if it is all on this thread */

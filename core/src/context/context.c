@@ -70,7 +70,15 @@ const char *weft_label(const weft_context *ctx) {
   return ctx->node->label;
 }
 
-bool weft_given(const weft_context *ctx, const char *parameter) {
+/* A stored configuration names the defaults too, and must give the same answers. */
+bool weft_given(weft_context *ctx, const char *parameter) {
+  const weft_field *field = ctx->node->type->fields;
+  while (field && field->name && strcmp(field->name, parameter) != 0) field++;
+  if (!field || !field->name) {
+    ctx->misuse = "weft_given needs the name of one of the module's fields";
+    return false;
+  }
+  if (field->fallback) return true;
   const weft_texts *given = &ctx->node->spec->given;
   for (uint32_t i = 0; i < given->count; i++)
     if (strcmp(given->items[i], parameter) == 0) return true;

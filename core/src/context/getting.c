@@ -43,6 +43,9 @@ static weft_status get_outside_batch(weft_context *ctx, weft_port *port, const w
     WEFT_TRY(conditions_for_run(wanted, ctx->run, &wanted));
   }
   weft_outcome outcome = ctx->job->outcome;
+  if (wanted->accumulates && ctx->job->intake.in_run && outcome != WEFT_BROKEN)
+    return weft_fail(WEFT_ERROR_MISUSE, "the accumulator '%s' is summed only after the last run",
+                     port->name);
   bool withheld = wanted->accumulates ? outcome == WEFT_BROKEN : outcome != WEFT_FINISHED;
   *table = withheld && node_is(ctx->node, WEFT_WRITER) ? NULL : constant_table(wanted);
   return WEFT_OK;

@@ -23,11 +23,15 @@ void weft_hold_retain(weft_hold *hold) {
   if (hold) hold->count++;
 }
 
+static void hold_fail(const weft_hold *hold, weft_status status) {
+  if (status != WEFT_OK && !*weft_message()) weft_message_set("%s", weft_status_text(status));
+  slot_fail(hold->slot, hold->node, status);
+}
+
 void weft_hold_release(weft_hold *hold, weft_status status) {
   if (!hold) return;
   slot *owner = hold->slot;
-  if (status != WEFT_OK && !*weft_message()) weft_message_set("%s", weft_status_text(status));
-  slot_fail(owner, hold->node, status);
+  hold_fail(hold, status);
   /* Under the lock, or the job could end and be freed between the count and the wake. */
   pthread_mutex_lock(&owner->lock);
   if (--hold->count == 0) slot_wake_locked(owner);
@@ -45,7 +49,8 @@ static void run_spawned(weft_pool_task *task) {
   spawned *self = WEFT_CONTAINER_OF(task, spawned, task);
   weft_hold *hold = self->hold;
   slot_signal(hold->slot, WEFT_SIGNAL_BEGIN, WEFT_WORKING, hold->node, NULL);
-  slot_fail(hold->slot, hold->node, self->work(self->data));
+  if (*weft_message()) weft_message_set("%s", "");
+  hold_fail(hold, self->work(self->data));
   slot_signal(hold->slot, WEFT_SIGNAL_END, WEFT_WORKING, hold->node, NULL);
   weft_hold_release(hold, WEFT_OK);
 }

@@ -131,13 +131,21 @@ weft_table *accumulator_on(const product *self, const weft_device *device) {
   return &(copy ? copy->table : self->constant->holding.in[PLACE_HOST])->table;
 }
 
+static void add_part(const weft_job *job, const product *to, const weft_table *part) {
+  const char *wrapped = weft_table_add(accumulator_on(to, NULL), part);
+  if (wrapped)
+    weft_logger_write(&job->options.logger, WEFT_LOG_WARNING, to->producer->label,
+                      "the sum in column '%s' of '%s' wraps around; give it a wider type", wrapped,
+                      to->full_name);
+}
+
 static weft_status add_from(const device_copy *copy, const memory *host, weft_stream *stream,
-                            weft_table *sum) {
+                            const product *to) {
   download fetch = {&copy->table->table};
   weft_error error = {0};
   weft_error_keep(&error, download_advance(&fetch, host, NULL, stream));
   weft_error_keep(&error, weft_stream_finish(stream));
-  if (error.status == WEFT_OK) weft_table_add(sum, &fetch.copy->table);
+  if (error.status == WEFT_OK) add_part(copy->job, to, &fetch.copy->table);
   return weft_error_raise(&error);
 }
 
@@ -147,7 +155,7 @@ weft_status accumulator_reduce(weft_job *job, product *self) {
     WEFT_TRY(weft_stream_create(copy->device, &stream));
     scope fetched = {.job = job, .slot = NO_SLOT};
     memory host = job_host_memory(job, &fetched, self->producer);
-    weft_status status = add_from(copy, &host, stream, accumulator_on(self, NULL));
+    weft_status status = add_from(copy, &host, stream, self);
     scope_clear(&fetched);
     weft_stream_destroy(stream);
     WEFT_TRY(status);

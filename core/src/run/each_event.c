@@ -2,8 +2,10 @@
 #include "context/context.h"
 #include "run/step.h"
 
-static bool makes_piece(const weft_port *port) {
-  return port->use == PORT_OUTPUT && !port->product->accumulates;
+/* A product that is final already is one that a source put while it read. */
+static bool makes_piece(const slot *owner, const weft_port *port) {
+  return port->use == PORT_OUTPUT && !port->product->accumulates &&
+         !owner->products[port->product->index].final;
 }
 
 static weft_status take_piece(holding *held, stored **piece) {
@@ -28,7 +30,7 @@ static weft_status call_for(weft_context *ctx, uint32_t event, stored **pieces) 
     WEFT_TRY(status);
 
   FOR_EACH_PORT(port, ctx->node) {
-    if (!makes_piece(port)) continue;
+    if (!makes_piece(owner, port)) continue;
     holding *held = &owner->products[port->product->index];
     if (owner->batch.alive[owner->begin + event])
       WEFT_TRY(weft_explain(take_piece(held, &pieces[port->index * slot_events(owner) + event]),
@@ -47,7 +49,7 @@ weft_status call_for_each_event(weft_context *ctx) {
     if (ctx->step->work.passed[e]) WEFT_TRY(call_for(ctx, e, pieces));
 
   FOR_EACH_PORT(port, ctx->node) {
-    if (!makes_piece(port) || port->product->extent == WEFT_OPAQUE) continue;
+    if (!makes_piece(owner, port) || port->product->extent == WEFT_OPAQUE) continue;
     holding *held = &owner->products[port->product->index];
     weft_table shape = {port->schema, port->product->extent, events};
     WEFT_TRY(stored_join(&ctx->own, &shape, pieces + port->index * events, &held->in[PLACE_HOST]));

@@ -142,12 +142,13 @@ weft_status intake_load(slot *self) {
   return WEFT_OK;
 }
 
-/* Reads the whole input with a second instance of the source. */
+/* Reads the whole input with a second instance of the source. A stop leaves the count short, but
+ * then no batch is read either. */
 static weft_status count_events(weft_job *job, uint64_t *count) {
   node *counter = job->graph.counter;
   WEFT_TRY(call_outside(job, counter, counter->type->begin_job));
   weft_error error = {0};
-  while (error.status == WEFT_OK && !job->intake.ended)
+  while (error.status == WEFT_OK && !job->intake.ended && !job->stop_requested)
     weft_error_keep(&error, weft_explain(read_once(&job->slots[0], counter), "source"));
   batch_clear(job, &job->slots[0].batch);
   weft_error_keep(&error, call_outside(job, counter, counter->type->end_job));

@@ -108,6 +108,12 @@ static void begin_attempt(slot *self) {
   self->began_alive = self->batch.alive[self->begin];
 }
 
+/* While one slot runs alone no other is in an attempt, so none touches its workspaces. */
+static void drop_idle_workspaces(slot *self) {
+  FOR_EACH_SLOT(other, self->job)
+    if (other != self) slot_drop_workspaces(other);
+}
+
 static bool await_room(slot *self) {
   const batch *b = &self->batch;
   while (self->begin < b->wanted_end && !intake_wants(self->job, b, self->begin)) self->begin++;
@@ -115,6 +121,7 @@ static bool await_room(slot *self) {
   if (stops_job(self, self->begin)) return stop(self, blame_event(self, self->begin));
   verdict found = order_try(self, GATE_ROOM);
   if (found != PASSED) return found == ABANDON && go(self, end_batch);
+  if (self->standing.alone) drop_idle_workspaces(self);
   begin_attempt(self);
   return go(self, produce);
 }
@@ -172,13 +179,20 @@ static const node *outstanding(slot *self) {
   return waiting;
 }
 
+/* Whether the attempt might have succeeded without one of its events. */
+static bool may_be_fault_of_event(const slot *self) {
+  weft_status status = self->error.status;
+  if (status == WEFT_ERROR_MEMORY) return true;
+  if (self->culprit && node_commits(self->culprit)) return false; /* it has not seen them yet */
+  return status != WEFT_ERROR_DEVICE && status != WEFT_ERROR_MISUSE && status != WEFT_ERROR_CONFIG;
+}
+
 /* Decides what follows a failed attempt, whose memory is free again. */
 static bool recover(slot *self) {
   weft_status status = self->error.status;
   uint32_t events = slot_events(self);
   if (status == WEFT_ERROR_MEMORY && order_make_room(self, events)) return go(self, await_room);
-  bool of_event =
-      status != WEFT_ERROR_DEVICE && status != WEFT_ERROR_MISUSE && status != WEFT_ERROR_CONFIG;
+  bool of_event = may_be_fault_of_event(self);
   if (of_event && events > 1)
     self->range = (events + 1) / 2;
   else if (of_event && self->culprit && self->began_alive)

@@ -107,7 +107,7 @@ static weft_status create_steps(slot *self) {
     made->node = it;
     made->lane = &self->lanes[it->lane];
     made->hold = (weft_hold){self, it};
-    made->workspace_memory = self->memory;
+    made->workspace_memory = (scope){.job = job, .slot = NO_SLOT}; /* another slot may clear it */
     if (it->place != PLACE_HOST)
       WEFT_TRY(weft_token_create(job->sites[it->place].backend, &made->token));
   }

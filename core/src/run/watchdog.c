@@ -33,15 +33,16 @@ typedef struct {
 weft_status watchdog_check(const weft_job *job, sighting *sightings) {
   double now = weft_seconds(), limit = job->spec->options.timeout;
   if (limit == 0) return WEFT_OK;
+  const double longest_gap = 0.5; /* between two looks; in a longer one the process was suspended */
   suspect call = {0}, wait = {0};
   FOR_EACH_SLOT(it, job) {
     sighting *seen = &sightings[it->index];
     const node *module = it->pulse.node;
     uint64_t beat = it->pulse.beat;
-    if (!module || beat != seen->beat) *seen = (sighting){beat, now};
+    double stood = seen->seconds + WEFT_MIN(now - seen->time, longest_gap);
+    *seen = (sighting){beat, now, module && beat == seen->beat ? stood : 0};
     suspect *longest = it->pulse.in_call ? &call : &wait;
-    if (module && now - seen->since > longest->seconds)
-      *longest = (suspect){it, module, now - seen->since};
+    if (seen->seconds > longest->seconds) *longest = (suspect){it, module, seen->seconds};
   }
   if (call.slot && call.seconds >= limit) return accuse(call.slot, call.module, limit);
   /* A wait may only be for a worker that a hung call keeps, so give that call time to be found. */

@@ -8,7 +8,8 @@
 /* One per slot. Starts zeroed. */
 typedef struct sighting {
   uint64_t beat;
-  double since;
+  double time;    /* of the last look */
+  double seconds; /* that the beat has stood still */
 } sighting;
 
 /* Returns WEFT_ERROR_TIMEOUT, naming the module and its events. Needs the order's lock. */

@@ -39,7 +39,8 @@ typedef struct weft_difference {
 WEFT_API bool weft_tables_differ(const weft_table *a, const weft_table *b, double tolerance,
                                  weft_difference *difference);
 
-/* Adds `part` to `sum`, value by value. Both have the same schema and rows, and no lists. */
-WEFT_API void weft_table_add(weft_table *sum, const weft_table *part);
+/* Adds `part` to `sum`, value by value. Both have the same schema and rows, and no lists. Returns
+ * the name of a column in which an integer wrapped around, or null. */
+WEFT_API const char *weft_table_add(weft_table *sum, const weft_table *part);
 
 #endif

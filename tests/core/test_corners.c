@@ -1,0 +1,257 @@
+/* Where two features of the scheduler meet, such as workspaces and short memory. */
+#include "trial.h"
+
+#include <signal.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#include <weft/source.h>
+
+#define TALLY_COLUMNS(X) X(uint32_t, count)
+WEFT_TABLE(tally, TALLY_COLUMNS);
+
+typedef struct {
+  test_values_port input, values;
+  tally_port total;
+  uint32_t fixed, loose;
+} probe;
+
+#define INPUT WEFT_INPUT(probe, input, test_values, WEFT_PER_EVENT, "anything")
+#define VALUES WEFT_OUTPUT(probe, values, test_values, WEFT_PER_EVENT, "anything")
+
+static weft_status nothing(weft_context *ctx WEFT_UNUSED) {
+  return WEFT_OK;
+}
+
+static const weft_field analyzer_fields[] = {INPUT, {0}};
+static const weft_module_type analyzer_type = {.name = "probe",
+                                               .kind = WEFT_ANALYZER,
+                                               .size = sizeof(probe),
+                                               .fields = analyzer_fields,
+                                               .device.consume = nothing};
+
+static trial *probed_by(const weft_module_type *type) {
+  return trial_create("options: {batch: 2, slots: 8, threads: 4}\n"
+                      "source: {type: empty, events: 64}\n"
+                      "modules:\n"
+                      "  slow: {type: test_step, delay: 1000}\n"
+                      "  probe: {type: probe, input: slow.values}\n",
+                      TYPES(type));
+}
+
+static weft_status take_a_mebibyte(weft_context *ctx) {
+  char *memory;
+  return weft_scratch(ctx, 1 << 20, &memory);
+}
+
+static void idle_slots_give_up_their_workspaces_when_memory_is_short(void **state WEFT_UNUSED) {
+  weft_module_type type = analyzer_type;
+  type.create_workspace = take_a_mebibyte;
+  trial *t = probed_by(&type);
+  trial_set(t, "options.device_memory", "1536KiB");
+  assert_ok(trial_run(t));
+  assert_int_equal(weft_job_report(t->job)->events_read, 64);
+  trial_destroy(t);
+}
+
+static weft_status refuse(weft_context *ctx WEFT_UNUSED) {
+  return weft_fail(WEFT_ERROR_IO, "planted");
+}
+
+static void an_analyzer_that_cannot_set_up_is_no_fault_of_the_events(void **state WEFT_UNUSED) {
+  weft_module_type type = analyzer_type;
+  type.create_workspace = refuse;
+  trial *t = probed_by(&type);
+  trial_set(t, "options.on_error", "skip");
+  assert_fails(trial_run(t), WEFT_ERROR_IO, "'probe': planted");
+  assert_int_equal(weft_job_report(t->job)->events_failed, 0);
+  trial_destroy(t);
+}
+
+static weft_status size_total(weft_context *ctx) {
+  return weft_size_accumulator(ctx, ((probe *)weft_self(ctx))->total, 1);
+}
+
+static weft_status get_total(weft_context *ctx) {
+  tally view;
+  return weft_get(ctx, ((probe *)weft_self(ctx))->total, &view);
+}
+
+static const weft_field tally_fields[] = {INPUT, WEFT_ACCUMULATOR(probe, total, tally, "a"), {0}};
+
+static void an_accumulator_cannot_be_read_before_it_is_summed(void **state WEFT_UNUSED) {
+  weft_module_type type = analyzer_type;
+  type.fields = tally_fields;
+  type.create = size_total;
+  type.end_run = get_total;
+  trial *t = probed_by(&type);
+  assert_fails(trial_run(t), WEFT_ERROR_MISUSE, "'total' is summed only");
+  type.end_run = nothing;
+  type.end_job = get_total;
+  assert_ok(trial_run(t));
+  trial_destroy(t);
+}
+
+static weft_status count_many(weft_context *ctx) {
+  tally_out out;
+  WEFT_TRY(weft_accumulate(ctx, ((probe *)weft_self(ctx))->total, &out));
+  return weft_fill(weft_stream_of(ctx), out.count, 0x90, sizeof *out.count);
+}
+
+static void a_sum_over_devices_that_wraps_is_reported(void **state WEFT_UNUSED) {
+  weft_module_type type = analyzer_type;
+  type.fields = tally_fields;
+  type.create = size_total;
+  type.device.consume = count_many;
+  trial *t = probed_by(&type);
+  trial_set(t, "options.backend", "sim");
+  trial_set(t, "options.threads", "1");
+  for (int devices = 1; devices <= 2; devices++) {
+    trial_set(t, "options.sim.devices", "%d", devices);
+    assert_ok(trial_run(t));
+    assert_int_equal(strstr(t->log, "'count' of 'probe.total' wraps") != NULL, devices == 2);
+  }
+  trial_destroy(t);
+}
+
+static weft_status ask_what_is_given(weft_context *ctx) {
+  if (weft_given(ctx, "fixed") && !weft_given(ctx, "loose")) (void)weft_given(ctx, "lose");
+  return WEFT_OK;
+}
+
+static void a_default_counts_as_given_and_a_typo_is_refused(void **state WEFT_UNUSED) {
+  weft_module_type type = analyzer_type;
+  type.fields = (const weft_field[]){INPUT,
+                                     WEFT_PARAM(probe, fixed, "a", .fallback = "1"),
+                                     WEFT_PARAM(probe, loose, "b", .optional = true),
+                                     {0}};
+  type.create = ask_what_is_given;
+  trial *t = probed_by(&type);
+  assert_fails(trial_check(t), WEFT_ERROR_MISUSE, "weft_given");
+  trial_set(t, "modules.probe.loose", "1");
+  assert_ok(trial_check(t));
+  trial_destroy(t);
+}
+
+static weft_status fail_silently(void *data WEFT_UNUSED) {
+  return WEFT_ERROR_IO;
+}
+
+static weft_status spawn_a_failure(weft_context *ctx) {
+  weft_message_set("stale");
+  return weft_spawn(ctx, fail_silently, NULL);
+}
+
+static void spawned_work_does_not_inherit_a_message(void **state WEFT_UNUSED) {
+  weft_module_type type = analyzer_type;
+  type.device.consume = spawn_a_failure;
+  trial *t = probed_by(&type);
+  trial_set(t, "options.threads", "1");
+  trial_set(t, "options.slots", "1");
+  assert_fails(trial_run(t), WEFT_ERROR_IO, weft_status_text(WEFT_ERROR_IO));
+  trial_destroy(t);
+}
+
+/* As Ctrl-Z or a batch system does, in the middle of a call that the watchdog has seen. */
+static weft_status get_suspended(weft_context *ctx WEFT_UNUSED) {
+  usleep(250000);
+  pid_t self = getpid(), child = fork();
+  if (child == 0) {
+    kill(self, SIGSTOP);
+    sleep(3);
+    _exit(kill(self, SIGCONT));
+  }
+  if (child < 0 || waitpid(child, NULL, 0) != child) return WEFT_ERROR_UNAVAILABLE;
+  usleep(250000);
+  return WEFT_OK;
+}
+
+static void time_spent_suspended_is_no_module_s_fault(void **state WEFT_UNUSED) {
+  if (strcmp(test_backend_name(), "cpu") != 0) skip();
+  weft_module_type type = analyzer_type;
+  type.device.consume = get_suspended;
+  trial *t = probed_by(&type);
+  trial_set(t, "source.events", "1");
+  trial_set(t, "options.timeout", "3");
+  assert_ok(trial_run(t));
+  trial_destroy(t);
+}
+
+static trial *running;
+static uint64_t events_given;
+
+/* Ten events, whose `input` is their number. Asks the job to stop if the type has data. */
+static weft_status read_ten(weft_context *ctx) {
+  if (weft_type_data(ctx)) weft_job_stop(running->job);
+  weft_source_event event = {{1, 1, events_given + 1}};
+  while (events_given < 10 && weft_batch_takes(ctx, &event)) {
+    WEFT_TRY(weft_add_event(ctx, &event));
+    event.id.event = ++events_given + 1;
+  }
+  weft_events events = weft_events_of(ctx);
+  test_values_out out;
+  WEFT_TRY(weft_put_per_event(ctx, ((probe *)weft_self(ctx))->input, &out));
+  for (uint32_t e = 0; e < events.count; e++) out.value[e] = events.ids[e].event;
+  return WEFT_OK;
+}
+
+static weft_status double_the_number(weft_context *ctx) {
+  test_values_out out;
+  WEFT_TRY(weft_put_per_event(ctx, ((probe *)weft_self(ctx))->values, &out));
+  out.value[0] = 2 * weft_events_of(ctx).ids[0].event;
+  return WEFT_OK;
+}
+
+static const weft_field source_fields[] = {
+    WEFT_OUTPUT(probe, input, test_values, WEFT_PER_EVENT, "from `read`"), VALUES, {0}};
+static const weft_module_type source_type = {.name = "ten",
+                                             .kind = WEFT_SOURCE,
+                                             .size = sizeof(probe),
+                                             .fields = source_fields,
+                                             .read = read_ten,
+                                             .host.each_event = double_the_number};
+
+static trial *fed_by(const weft_module_type *type) {
+  events_given = 0;
+  return running = trial_create("options: {batch: 4}\n"
+                                "source: {type: ten}\n"
+                                "outputs: {out: {type: collect, input: source.values}}\n",
+                                TYPES(type));
+}
+
+static void a_source_puts_some_tables_in_read_and_others_for_each_event(void **state WEFT_UNUSED) {
+  trial *t = fed_by(&source_type);
+  assert_ok(trial_run(t));
+  trial_assert_values(t, 10, 2, 0);
+  events_given = 0;
+  trial_set(t, "outputs.out.input", "source.input");
+  assert_ok(trial_run(t));
+  trial_assert_values(t, 10, 1, 0);
+  trial_destroy(t);
+}
+
+static void a_shard_stops_on_request_while_it_counts_the_input(void **state WEFT_UNUSED) {
+  weft_module_type type = source_type;
+  type.data = &type;
+  trial *t = fed_by(&type);
+  assert_ok(weft_job_create(t->registry, t->config, &(weft_job_options){.shards = 2}, &t->job));
+  assert_fails(weft_job_run(t->job), WEFT_ERROR_STOPPED, "on request");
+  assert_int_equal(events_given, 4);
+  assert_int_equal(t->count, 0);
+  trial_destroy(t);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(idle_slots_give_up_their_workspaces_when_memory_is_short),
+      cmocka_unit_test(an_analyzer_that_cannot_set_up_is_no_fault_of_the_events),
+      cmocka_unit_test(an_accumulator_cannot_be_read_before_it_is_summed),
+      cmocka_unit_test(a_sum_over_devices_that_wraps_is_reported),
+      cmocka_unit_test(a_default_counts_as_given_and_a_typo_is_refused),
+      cmocka_unit_test(spawned_work_does_not_inherit_a_message),
+      cmocka_unit_test(time_spent_suspended_is_no_module_s_fault),
+      cmocka_unit_test(a_source_puts_some_tables_in_read_and_others_for_each_event),
+      cmocka_unit_test(a_shard_stops_on_request_while_it_counts_the_input),
+  };
+  return cmocka_run_group_tests(tests, trial_require_backend, NULL);
+}
