@@ -1,4 +1,4 @@
-#include "node.h"
+#include "entry.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -7,12 +7,12 @@
 static weft_status fill(weft_config *self, const char *name, const char *yaml, size_t size) {
   const char *origin = arena_print(&self->memory, "%s", name);
   WEFT_TRY(weft_allocated(origin));
-  WEFT_TRY(node_parse(&self->memory, origin, true, yaml, size, &self->root));
-  if (self->root->kind == NODE_BLANK) self->root->kind = NODE_MAP;
-  if (self->root->kind != NODE_MAP)
+  WEFT_TRY(entry_parse(&self->memory, origin, true, yaml, size, &self->root));
+  if (self->root->kind == ENTRY_BLANK) self->root->kind = ENTRY_MAP;
+  if (self->root->kind != ENTRY_MAP)
     return weft_fail(WEFT_ERROR_CONFIG,
                      "%s:%u: a configuration is a map of sections such as 'source', not %s", name,
-                     self->root->line, node_kind_text(self->root->kind));
+                     self->root->line, entry_kind_text(self->root->kind));
   self->root->line = 0;
   return WEFT_OK;
 }
@@ -50,8 +50,8 @@ weft_status weft_config_load(const char *path, weft_config **config) {
   *config = NULL;
   char *yaml;
   size_t size;
-  WEFT_TRY(WEFT_NEW(yaml, NODE_MAX_BYTES + 1));
-  weft_status status = read_file(path, yaml, NODE_MAX_BYTES + 1, &size);
+  WEFT_TRY(WEFT_NEW(yaml, ENTRY_MAX_BYTES + 1));
+  weft_status status = read_file(path, yaml, ENTRY_MAX_BYTES + 1, &size);
   if (status == WEFT_OK) status = create(path, yaml, size, config);
   free(yaml);
   return status;
@@ -63,7 +63,7 @@ void weft_config_destroy(weft_config *config) {
   free(config);
 }
 
-static weft_status find_item(const node *list, const char *part, node **item) {
+static weft_status find_item(const entry *list, const char *part, entry **item) {
   unsigned long index = strtoul(part, NULL, 10);
   if (part[strspn(part, "0123456789")] || index > list->count)
     return weft_fail(WEFT_ERROR_CONFIG, "'%s' is not an index from 0 to %u of the list", part,
@@ -73,63 +73,63 @@ static weft_status find_item(const node *list, const char *part, node **item) {
 }
 
 /* Goes down to the child named `part`, and makes it if need be. */
-static weft_status descend(arena *memory, const char *origin, const char *part, node **at) {
-  node *parent = *at;
-  if (parent->kind == NODE_TEXT) {
-    char path[NODE_NAME_SIZE];
-    node_path(parent, path);
+static weft_status descend(arena *memory, const char *origin, const char *part, entry **at) {
+  entry *parent = *at;
+  if (parent->kind == ENTRY_TEXT) {
+    char path[ENTRY_NAME_SIZE];
+    entry_path(parent, path);
     return weft_fail(WEFT_ERROR_CONFIG, "%s is a single value, with no '%s' in it", path, part);
   }
-  if (parent->kind != NODE_MAP && !parent->first)
-    parent->kind = strcmp(part, "0") == 0 ? NODE_LIST : NODE_MAP;
-  bool list = parent->kind == NODE_LIST;
-  *at = node_find(parent, part);
+  if (parent->kind != ENTRY_MAP && !parent->first)
+    parent->kind = strcmp(part, "0") == 0 ? ENTRY_LIST : ENTRY_MAP;
+  bool list = parent->kind == ENTRY_LIST;
+  *at = entry_find(parent, part);
   if (list) WEFT_TRY(find_item(parent, part, at));
   if (*at) return WEFT_OK;
-  WEFT_TRY(weft_allocated(*at = node_add(memory, parent, list ? NULL : part, NODE_BLANK, NULL)));
+  WEFT_TRY(weft_allocated(*at = entry_add(memory, parent, list ? NULL : part, ENTRY_BLANK, NULL)));
   (*at)->origin = origin;
   return WEFT_OK;
 }
 
 static weft_status check_key(const char *key) {
-  for (int depth = 0; depth < NODE_MAX_DEPTH; depth++) {
+  for (int depth = 0; depth < ENTRY_MAX_DEPTH; depth++) {
     size_t length = strcspn(key, ".");
     if (length == 0) return weft_fail(WEFT_ERROR_CONFIG, "a part of the key is empty");
     if (!key[length]) return WEFT_OK;
     key += length + 1;
   }
-  return weft_fail(WEFT_ERROR_CONFIG, "nested deeper than the limit of %d", NODE_MAX_DEPTH);
+  return weft_fail(WEFT_ERROR_CONFIG, "nested deeper than the limit of %d", ENTRY_MAX_DEPTH);
 }
 
-static weft_status put(weft_config *self, const char *key, const node *value) {
+static weft_status put(weft_config *self, const char *key, const entry *value) {
   WEFT_TRY(check_key(key));
   char *parts = arena_print(&self->memory, "%s", key);
   WEFT_TRY(weft_allocated(parts));
-  node *at = self->root;
+  entry *at = self->root;
   while (parts) WEFT_TRY(descend(&self->memory, value->origin, strsep(&parts, "."), &at));
 
-  node replaced = *at;
+  entry replaced = *at;
   *at = *value;
   at->key = replaced.key;
   at->index = replaced.index;
   at->parent = replaced.parent;
   at->next = replaced.next;
-  for (node *child = at->first; child; child = child->next) child->parent = at;
+  for (entry *child = at->first; child; child = child->next) child->parent = at;
   return WEFT_OK;
 }
 
 weft_status weft_config_set(weft_config *config, const char *key, const char *yaml) {
   const char *origin = arena_print(&config->memory, "--set %s", key);
   WEFT_TRY(weft_allocated(origin));
-  node *value;
-  WEFT_TRY(node_parse(&config->memory, origin, false, yaml, strlen(yaml), &value));
+  entry *value;
+  WEFT_TRY(entry_parse(&config->memory, origin, false, yaml, strlen(yaml), &value));
   return weft_explain(put(config, key, value), "%s", origin);
 }
 
 weft_status weft_config_set_text(weft_config *config, const char *key, const char *text) {
-  node value = {.kind = NODE_TEXT,
-                .text = arena_print(&config->memory, "%s", text),
-                .origin = arena_print(&config->memory, "--set %s", key)};
+  entry value = {.kind = ENTRY_TEXT,
+                 .text = arena_print(&config->memory, "%s", text),
+                 .origin = arena_print(&config->memory, "--set %s", key)};
   WEFT_TRY(weft_allocated(value.text && value.origin));
   return weft_explain(put(config, key, &value), "%s", value.origin);
 }

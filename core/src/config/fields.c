@@ -1,75 +1,75 @@
-/* Parameters, from their nodes into the members of a struct. */
+/* Parameters, from their entries into the members of a struct. */
 #include "reader.h"
 
 #include "scalars.h"
 
 #include <string.h>
 
-static void read_single(reader *self, const weft_field *field, const node *value, void *member,
-                        node *resolved) {
+static void read_single(reader *self, const weft_field *field, const entry *value, void *member,
+                        entry *resolved) {
   const char *key = field->kind == WEFT_FIELD_NUMBERS ? NULL : field->name;
   char spelling[SCALAR_TEXT];
-  if (!reader_expect(self, value, NODE_TEXT)) return;
+  if (!reader_expect(self, value, ENTRY_TEXT)) return;
   if (field->kind == WEFT_FIELD_TEXT || field->kind == WEFT_FIELD_FILE) {
     *(const char **)member = reader_keep(self, value->text);
     if (field->kind == WEFT_FIELD_FILE)
       reader_file(self, value, key, resolved);
     else
-      reader_note(self, resolved, key, NODE_TEXT, value->text);
+      reader_note(self, resolved, key, ENTRY_TEXT, value->text);
   } else if (reader_check(self, value, scalar_read(field, value->text, member, spelling))) {
-    reader_note(self, resolved, key, NODE_TEXT, spelling);
+    reader_note(self, resolved, key, ENTRY_TEXT, spelling);
   }
 }
 
-static void read_numbers(reader *self, const weft_field *field, const node *value,
-                         weft_numbers *numbers, node *list) {
-  double *items = arena_alloc(self->memory, node_item_count(value), sizeof *items);
+static void read_numbers(reader *self, const weft_field *field, const entry *value,
+                         weft_numbers *numbers, entry *list) {
+  double *items = arena_alloc(self->memory, entry_item_count(value), sizeof *items);
   if (!items) return;
   *numbers = (weft_numbers){.items = items};
-  NODE_FOR_ITEMS(item, value) read_single(self, field, item, &items[numbers->count++], list);
+  ENTRY_FOR_ITEMS(item, value) read_single(self, field, item, &items[numbers->count++], list);
 }
 
-static void read_texts(reader *self, const weft_field *field, const node *value, weft_texts *texts,
-                       node *list) {
+static void read_texts(reader *self, const weft_field *field, const entry *value, weft_texts *texts,
+                       entry *list) {
   bool files = field->kind == WEFT_FIELD_FILES;
-  if (files && !node_first_item(value) && !field->optional && !field->fallback)
+  if (files && !entry_first_item(value) && !field->optional && !field->fallback)
     reader_complain(self, value, "expected at least one file");
-  NODE_FOR_ITEMS(item, value) {
-    if (!reader_expect(self, item, NODE_TEXT)) continue;
+  ENTRY_FOR_ITEMS(item, value) {
+    if (!reader_expect(self, item, ENTRY_TEXT)) continue;
     if (files)
       reader_pattern(self, item, list);
     else
-      reader_note(self, list, NULL, NODE_TEXT, item->text);
+      reader_note(self, list, NULL, ENTRY_TEXT, item->text);
   }
   const char **items = list ? arena_alloc(self->memory, list->count, sizeof *items) : NULL;
   if (!items) return;
-  NODE_FOR_EACH(item, list) items[item->index] = item->text;
+  ENTRY_FOR_EACH(item, list) items[item->index] = item->text;
   *texts = (weft_texts){list->count, items};
 }
 
-node *reader_parameter(reader *self, const weft_field *field, const node *value, void *member,
-                       node *resolved) {
+entry *reader_parameter(reader *self, const weft_field *field, const entry *value, void *member,
+                        entry *resolved) {
   size_t mistakes = self->problems.count;
   if (field->kind == WEFT_FIELD_NUMBERS)
     read_numbers(self, field, value, member,
-                 reader_note(self, resolved, field->name, NODE_LIST, NULL));
+                 reader_note(self, resolved, field->name, ENTRY_LIST, NULL));
   else if (field->kind == WEFT_FIELD_TEXTS || field->kind == WEFT_FIELD_FILES)
     read_texts(self, field, value, member,
-               reader_note(self, resolved, field->name, NODE_LIST, NULL));
+               reader_note(self, resolved, field->name, ENTRY_LIST, NULL));
   else
     read_single(self, field, value, member, resolved);
   return resolved && self->problems.count == mistakes ? resolved->last : NULL;
 }
 
 /* Makes a default look as if it were written where its module is. */
-static void relocate(node *tree, const node *map) {
+static void relocate(entry *tree, const entry *map) {
   tree->origin = map->origin;
   tree->line = map->line;
-  for (node *child = tree->first; child; child = child->next) relocate(child, map);
+  for (entry *child = tree->first; child; child = child->next) relocate(child, map);
 }
 
-const node *reader_value_of(reader *self, const weft_field *field, const node *map) {
-  const node *value = node_given(map, field->name);
+const entry *reader_value_of(reader *self, const weft_field *field, const entry *map) {
+  const entry *value = entry_given(map, field->name);
   if (value) return value;
   if (!field->fallback) {
     if (!field->optional)
@@ -77,14 +77,14 @@ const node *reader_value_of(reader *self, const weft_field *field, const node *m
                       field->help ? field->help : "");
     return NULL;
   }
-  node *fallback;
-  weft_status status = node_parse(self->memory, field->name, false, field->fallback,
-                                  strlen(field->fallback), &fallback);
+  entry *fallback;
+  weft_status status = entry_parse(self->memory, field->name, false, field->fallback,
+                                   strlen(field->fallback), &fallback);
   if (!reader_check(self, map, weft_explain(status, "the type's default"))) return NULL;
-  if (fallback->kind == NODE_BLANK && field->kind == WEFT_FIELD_TEXT)
-    *fallback = (node){.kind = NODE_TEXT, .text = ""};
+  if (fallback->kind == ENTRY_BLANK && field->kind == WEFT_FIELD_TEXT)
+    *fallback = (entry){.kind = ENTRY_TEXT, .text = ""};
   relocate(fallback, map);
   fallback->key = field->name;
-  fallback->parent = (node *)map;
+  fallback->parent = (entry *)map;
   return fallback;
 }

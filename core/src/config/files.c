@@ -16,17 +16,17 @@ static weft_status check_readable(const char *path) {
   return weft_fail_errno(WEFT_ERROR_CONFIG, "cannot read '%s'", path);
 }
 
-static void add_file(reader *self, const node *at, const char *path, const char *key,
-                     node *resolved) {
+static void add_file(reader *self, const entry *at, const char *path, const char *key,
+                     entry *resolved) {
   if (reader_check(self, at, check_readable(path)))
-    reader_note(self, resolved, key, NODE_TEXT, path);
+    reader_note(self, resolved, key, ENTRY_TEXT, path);
 }
 
-void reader_file(reader *self, const node *value, const char *key, node *resolved) {
+void reader_file(reader *self, const entry *value, const char *key, entry *resolved) {
   add_file(self, value, value->text, key, resolved);
 }
 
-void reader_pattern(reader *self, const node *value, node *resolved) {
+void reader_pattern(reader *self, const entry *value, entry *resolved) {
   /* A file of just this name wins, so that expanding twice changes nothing. */
   if (!strpbrk(value->text, "*?[") || access(value->text, F_OK) == 0) {
     reader_file(self, value, NULL, resolved);

@@ -20,11 +20,11 @@ static const char *const framework_keys[] = {
     [WEFT_SERVICE] = "type",
 };
 
-static const weft_module_type *read_type(reader *self, const node *map, const char *section) {
+static const weft_module_type *read_type(reader *self, const entry *map, const char *section) {
   static const weft_field field = {.name = "type", .help = "`weft describe` lists the types"};
-  if (!reader_expect(self, map, NODE_MAP)) return NULL;
-  const node *name = reader_value_of(self, &field, map);
-  if (!name || !reader_expect(self, name, NODE_TEXT)) return NULL;
+  if (!reader_expect(self, map, ENTRY_MAP)) return NULL;
+  const entry *name = reader_value_of(self, &field, map);
+  if (!name || !reader_expect(self, name, ENTRY_TEXT)) return NULL;
   const weft_module_type *type;
   weft_status status = weft_registry_find(self->registry, name->text, &type);
   if (status != WEFT_OK && self->plugin_failed) return NULL;
@@ -45,11 +45,11 @@ static bool is_setting(const weft_module_type *type, const weft_field *field) {
   return type->kind != WEFT_WRITER && type->kind != WEFT_SERVICE;
 }
 
-static void read_field(reader *self, const weft_field *field, const node *value,
-                       spec_module *module, node *resolved) {
+static void read_field(reader *self, const weft_field *field, const entry *value,
+                       spec_module *module, entry *resolved) {
   if (field->kind < WEFT_FIELD_PRODUCTS) {
     void *member = (char *)module->parameters + field->offset;
-    node *noted = reader_parameter(self, field, value, member, resolved);
+    entry *noted = reader_parameter(self, field, value, member, resolved);
     if (is_setting(module->type, field)) reader_mark_setting(noted);
     return;
   }
@@ -62,37 +62,37 @@ static void read_field(reader *self, const weft_field *field, const node *value,
       self, field, value, inputs + module->input_count, resolved);
 }
 
-static void read_fields(reader *self, const node *map, spec_module *module, node *resolved) {
+static void read_fields(reader *self, const entry *map, spec_module *module, entry *resolved) {
   const char **given = arena_alloc(self->memory, map->count, sizeof *given);
   module->parameters = arena_alloc(self->memory, 1, module->type->size);
   if (!given || !module->parameters) return;
   module->given.items = given;
-  NODE_FOR_EACH(entry, map)
-    if (entry->kind != NODE_NULL) given[module->given.count++] = reader_keep(self, entry->key);
+  ENTRY_FOR_EACH(child, map)
+    if (child->kind != ENTRY_NULL) given[module->given.count++] = reader_keep(self, child->key);
   FOR_EACH_FIELD(field, module->type->fields) {
-    const node *value = field->kind <= WEFT_FIELD_INPUT ? reader_value_of(self, field, map) : NULL;
+    const entry *value = field->kind <= WEFT_FIELD_INPUT ? reader_value_of(self, field, map) : NULL;
     if (value) read_field(self, field, value, module, resolved);
   }
 }
 
-static void read_backend(reader *self, const node *value, spec_module *module, node *resolved) {
+static void read_backend(reader *self, const entry *value, spec_module *module, entry *resolved) {
   static const weft_field field = {"backend", WEFT_FIELD_CHOICE, .choices = "auto|cpu|sim|cuda"};
   int choice = 0;
   if (value && reader_parameter(self, &field, value, &choice, resolved) && choice > 0)
     module->backend = reader_keep(self, value->text);
 }
 
-static bool read_runs(reader *self, const node *value, spec_module *module, node *resolved) {
+static bool read_runs(reader *self, const entry *value, spec_module *module, entry *resolved) {
   static const weft_field field = {"runs", WEFT_FIELD_U32};
   if (!value) return true;
-  if (value->kind != NODE_TEXT && (value->kind != NODE_LIST || value->count != 2)) {
+  if (value->kind != ENTRY_TEXT && (value->kind != ENTRY_LIST || value->count != 2)) {
     reader_complain(self, value, "expected [FIRST, LAST] or one run");
     return false;
   }
-  const node *first = node_first_item(value), *last = value->last ? value->last : value;
-  node *list = reader_note(self, resolved, "runs", NODE_LIST, NULL);
-  node *from = reader_parameter(self, &field, first, &module->first_run, list);
-  node *to = from ? reader_parameter(self, &field, last, &module->last_run, list) : NULL;
+  const entry *first = entry_first_item(value), *last = value->last ? value->last : value;
+  entry *list = reader_note(self, resolved, "runs", ENTRY_LIST, NULL);
+  entry *from = reader_parameter(self, &field, first, &module->first_run, list);
+  entry *to = from ? reader_parameter(self, &field, last, &module->last_run, list) : NULL;
   if (!to) return false;
   from->key = to->key = NULL;
   reader_mark_setting(list);
@@ -103,8 +103,8 @@ static bool read_runs(reader *self, const node *value, spec_module *module, node
 }
 
 /* Returns false if the entry is too wrong to be compared with others. */
-static bool read_module(reader *self, const node *map, const char *section, const char *label,
-                        spec_module *module, node *resolved) {
+static bool read_module(reader *self, const entry *map, const char *section, const char *label,
+                        spec_module *module, entry *resolved) {
   const weft_module_type *type = read_type(self, map, section);
   if (!type) return false;
   *module = (spec_module){.label = reader_keep(self, label),
@@ -113,17 +113,17 @@ static bool read_module(reader *self, const node *map, const char *section, cons
                           .last_run = UINT32_MAX};
   const char *keys = framework_keys[type->kind];
   reader_check_keys(self, map, type->fields, keys);
-  node *name = reader_note(self, resolved, "type", NODE_TEXT, type->name);
+  entry *name = reader_note(self, resolved, "type", ENTRY_TEXT, type->name);
   if (type->kind != WEFT_SERVICE) reader_mark_setting(name);
   read_fields(self, map, module, resolved);
   if (choices_find(keys, "backend") >= 0)
-    read_backend(self, node_given(map, "backend"), module, resolved);
+    read_backend(self, entry_given(map, "backend"), module, resolved);
   if (choices_find(keys, "require") >= 0) module->gate = reader_gate(self, map, resolved);
   return type->kind != WEFT_CONDITIONS ||
-         read_runs(self, node_given(map, "runs"), module, resolved);
+         read_runs(self, entry_given(map, "runs"), module, resolved);
 }
 
-static void check_overlap(reader *self, const node *at, const spec_module *ranges, uint32_t last) {
+static void check_overlap(reader *self, const entry *at, const spec_module *ranges, uint32_t last) {
   const spec_module *added = &ranges[last];
   for (const spec_module *other = ranges; other != added; other++) {
     if (added->first_run > other->last_run || other->first_run > added->last_run) continue;
@@ -134,77 +134,78 @@ static void check_overlap(reader *self, const node *at, const spec_module *range
 }
 
 /* Conditions with an entry for each range of runs. */
-static uint32_t read_ranges(reader *self, const node *list, spec_module *modules, node *resolved) {
-  if (list->count == 0 || list->count > NODE_MAX_KEYS) {
-    reader_complain(self, list, "expected 1 to %d ranges of runs", NODE_MAX_KEYS);
+static uint32_t read_ranges(reader *self, const entry *list, spec_module *modules,
+                            entry *resolved) {
+  if (list->count == 0 || list->count > ENTRY_MAX_KEYS) {
+    reader_complain(self, list, "expected 1 to %d ranges of runs", ENTRY_MAX_KEYS);
     return 0;
   }
   uint32_t count = 0;
-  NODE_FOR_EACH(item, list)
+  ENTRY_FOR_EACH(item, list)
     if (read_module(self, item, "conditions", list->key, &modules[count],
-                    reader_note(self, resolved, NULL, NODE_MAP, NULL)))
+                    reader_note(self, resolved, NULL, ENTRY_MAP, NULL)))
       check_overlap(self, item, modules, count++);
   return count;
 }
 
-static void check_label(reader *self, const node *entry) {
-  const node *section = entry->parent;
-  if (!entry->key[0] || strchr(entry->key, '.'))
-    reader_complain(self, entry, "a label cannot be empty or hold a dot");
-  if (strcmp(entry->key, "source") == 0)
-    reader_complain(self, entry, "the label 'source' is kept for the source");
+static void check_label(reader *self, const entry *child) {
+  const entry *section = child->parent;
+  if (!child->key[0] || strchr(child->key, '.'))
+    reader_complain(self, child, "a label cannot be empty or hold a dot");
+  if (strcmp(child->key, "source") == 0)
+    reader_complain(self, child, "the label 'source' is kept for the source");
   for (const char *const *name = labelled_sections; strcmp(*name, section->key) != 0; name++) {
-    const node *other = node_given(node_find(section->parent, *name), entry->key);
+    const entry *other = entry_given(entry_find(section->parent, *name), child->key);
     if (other)
-      reader_complain(self, entry, "the label is already used under '%s', at %s", *name,
+      reader_complain(self, child, "the label is already used under '%s', at %s", *name,
                       reader_place(self, other));
   }
 }
 
-static uint32_t read_section(reader *self, const node *section, spec_module *modules,
-                             node *resolved) {
-  if (!section || !reader_expect(self, section, NODE_MAP)) return 0;
+static uint32_t read_section(reader *self, const entry *section, spec_module *modules,
+                             entry *resolved) {
+  if (!section || !reader_expect(self, section, ENTRY_MAP)) return 0;
   bool conditions = strcmp(section->key, "conditions") == 0;
   bool services = strcmp(section->key, "services") == 0;
-  node unrecorded = {.kind = NODE_MAP}, *recorded = NULL;
+  entry unrecorded = {.kind = ENTRY_MAP}, *recorded = NULL;
   uint32_t count = 0;
-  NODE_FOR_EACH(entry, section) {
-    if (entry->kind == NODE_NULL) continue;
-    check_label(self, entry);
+  ENTRY_FOR_EACH(child, section) {
+    if (child->kind == ENTRY_NULL) continue;
+    check_label(self, child);
     /* A program's own services, such as its progress line, are no part of the job. */
-    bool record = !services || entry->key[0] != '_';
-    if (record && !recorded) recorded = reader_note(self, resolved, section->key, NODE_MAP, NULL);
-    bool ranges = conditions && entry->kind == NODE_LIST;
-    node *noted = reader_note(self, record ? recorded : &unrecorded, entry->key,
-                              ranges ? NODE_LIST : NODE_MAP, NULL);
-    count += ranges ? read_ranges(self, entry, &modules[count], noted)
-                    : read_module(self, entry, section->key, entry->key, &modules[count], noted);
+    bool record = !services || child->key[0] != '_';
+    if (record && !recorded) recorded = reader_note(self, resolved, section->key, ENTRY_MAP, NULL);
+    bool ranges = conditions && child->kind == ENTRY_LIST;
+    entry *noted = reader_note(self, record ? recorded : &unrecorded, child->key,
+                               ranges ? ENTRY_LIST : ENTRY_MAP, NULL);
+    count += ranges ? read_ranges(self, child, &modules[count], noted)
+                    : read_module(self, child, section->key, child->key, &modules[count], noted);
   }
   return count;
 }
 
-static uint32_t read_source(reader *self, const node *root, spec_module *module, node *resolved) {
+static uint32_t read_source(reader *self, const entry *root, spec_module *module, entry *resolved) {
   static const weft_field field = {.name = "source", .help = "where the events come from"};
-  const node *source = reader_value_of(self, &field, root);
+  const entry *source = reader_value_of(self, &field, root);
   return source && read_module(self, source, "source", "source", module,
-                               reader_note(self, resolved, "source", NODE_MAP, NULL));
+                               reader_note(self, resolved, "source", ENTRY_MAP, NULL));
 }
 
-static size_t most_modules(const node *root) {
+static size_t most_modules(const entry *root) {
   size_t most = 1;
   for (size_t i = 0; i < WEFT_COUNT_OF(labelled_sections); i++) {
-    const node *section = node_find(root, labelled_sections[i]);
-    NODE_FOR_EACH(entry, section) most += 1 + node_item_count(entry);
+    const entry *section = entry_find(root, labelled_sections[i]);
+    ENTRY_FOR_EACH(child, section) most += 1 + entry_item_count(child);
   }
   return most;
 }
 
-void reader_modules(reader *self, const node *root, job_spec *spec, node *resolved) {
+void reader_modules(reader *self, const entry *root, job_spec *spec, entry *resolved) {
   spec_module *modules = arena_alloc(self->memory, most_modules(root), sizeof *modules);
   if (!modules) return;
   uint32_t count = 0;
   for (size_t i = 0; i < WEFT_COUNT_OF(labelled_sections); i++) {
-    count += read_section(self, node_given(root, labelled_sections[i]), modules + count, resolved);
+    count += read_section(self, entry_given(root, labelled_sections[i]), modules + count, resolved);
     if (i == 0) count += read_source(self, root, modules + count, resolved);
   }
   spec->modules = modules;

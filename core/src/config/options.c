@@ -40,18 +40,18 @@ static const weft_field sim_fields[] = {
 };
 
 /* A number whose default is `auto` keeps the value that it has. */
-static bool is_left_to_us(const weft_field *field, const node *value) {
+static bool is_left_to_us(const weft_field *field, const entry *value) {
   return field->kind != WEFT_FIELD_CHOICE && field->fallback &&
-         strcmp(field->fallback, "auto") == 0 && value->kind == NODE_TEXT &&
+         strcmp(field->fallback, "auto") == 0 && value->kind == ENTRY_TEXT &&
          strcmp(value->text, "auto") == 0;
 }
 
-static void read_struct(reader *self, const weft_field *fields, const node *map, void *target,
-                        node *resolved) {
+static void read_struct(reader *self, const weft_field *fields, const entry *map, void *target,
+                        entry *resolved) {
   FOR_EACH_FIELD(field, fields) {
-    const node *value = reader_value_of(self, field, map);
+    const entry *value = reader_value_of(self, field, map);
     if (value && is_left_to_us(field, value))
-      reader_note(self, resolved, field->name, NODE_TEXT, "auto");
+      reader_note(self, resolved, field->name, ENTRY_TEXT, "auto");
     else if (value)
       reader_parameter(self, field, value, (char *)target + field->offset, resolved);
   }
@@ -84,15 +84,15 @@ static bool take_range(const char **text, spec_events *range) {
   return first <= last;
 }
 
-static void note_range(reader *self, const spec_events *range, node *list) {
+static void note_range(reader *self, const spec_events *range, entry *list) {
   char text[80];
   int length = sprintf(text, "%u:%u:%" PRIu64, range->run, range->lumi, range->first);
   if (range->last != range->first) sprintf(text + length, "-%" PRIu64, range->last);
-  reader_note(self, list, NULL, NODE_TEXT, text);
+  reader_note(self, list, NULL, ENTRY_TEXT, text);
 }
 
 /* Returns how many ranges it has stored. */
-static uint32_t read_ranges(reader *self, const node *item, spec_events *ranges, node *list) {
+static uint32_t read_ranges(reader *self, const entry *item, spec_events *ranges, entry *list) {
   uint32_t count = 0;
   const char *text = item->text;
   do {
@@ -109,33 +109,33 @@ static uint32_t read_ranges(reader *self, const node *item, spec_events *ranges,
   return count;
 }
 
-static void read_events(reader *self, const node *value, spec_options *options, node *resolved) {
-  if (!node_first_item(value)) reader_complain(self, value, "expected at least one event");
+static void read_events(reader *self, const entry *value, spec_options *options, entry *resolved) {
+  if (!entry_first_item(value)) reader_complain(self, value, "expected at least one event");
   size_t most = 0;
-  NODE_FOR_ITEMS(item, value) {
-    if (!reader_expect(self, item, NODE_TEXT)) return;
+  ENTRY_FOR_ITEMS(item, value) {
+    if (!reader_expect(self, item, ENTRY_TEXT)) return;
     most += strlen(item->text) / strlen("1:1:1,") + 2;
   }
   spec_events *ranges = arena_alloc(self->memory, most, sizeof *ranges);
   if (!ranges) return;
   options->event_ranges = ranges;
-  node *list = reader_note(self, resolved, "events", NODE_LIST, NULL);
+  entry *list = reader_note(self, resolved, "events", ENTRY_LIST, NULL);
   reader_mark_setting(list);
-  NODE_FOR_ITEMS(item, value)
+  ENTRY_FOR_ITEMS(item, value)
     options->event_range_count +=
         read_ranges(self, item, ranges + options->event_range_count, list);
 }
 
-void reader_options(reader *self, const node *root, spec_options *options, node *resolved) {
-  const node none = {.kind = NODE_MAP, .origin = root->origin};
-  const node *map = node_given(root, "options");
-  if (!map || !reader_expect(self, map, NODE_MAP)) map = &none;
-  resolved = reader_note(self, resolved, "options", NODE_MAP, NULL);
+void reader_options(reader *self, const entry *root, spec_options *options, entry *resolved) {
+  const entry none = {.kind = ENTRY_MAP, .origin = root->origin};
+  const entry *map = entry_given(root, "options");
+  if (!map || !reader_expect(self, map, ENTRY_MAP)) map = &none;
+  resolved = reader_note(self, resolved, "options", ENTRY_MAP, NULL);
 
   written values = {.max_events = UINT64_MAX};
   reader_check_keys(self, map, option_fields, "events|sim");
   read_struct(self, option_fields, map, &values, resolved);
-  const node *backend = node_given(map, "backend");
+  const entry *backend = entry_given(map, "backend");
   *options = (spec_options){
       .backend = backends[WEFT_MAX(values.backend, 0)],
       .backend_place = reader_place(self, backend ? backend : map),
@@ -149,10 +149,10 @@ void reader_options(reader *self, const node *root, spec_options *options, node 
       .backend_options.tuning = (weft_tuning)values.tuning,
   };
 
-  const node *events = node_given(map, "events"), *sim = node_given(map, "sim");
+  const entry *events = entry_given(map, "events"), *sim = entry_given(map, "sim");
   if (events) read_events(self, events, options, resolved);
-  if (!sim || !reader_expect(self, sim, NODE_MAP)) return;
+  if (!sim || !reader_expect(self, sim, ENTRY_MAP)) return;
   reader_check_keys(self, sim, sim_fields, "");
   read_struct(self, sim_fields, sim, &options->backend_options.sim,
-              reader_note(self, resolved, "sim", NODE_MAP, NULL));
+              reader_note(self, resolved, "sim", ENTRY_MAP, NULL));
 }

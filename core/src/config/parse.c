@@ -1,13 +1,13 @@
 /* From libyaml's events to a tree. An alias becomes a copy, so that setting a key changes one
  * place, and the copy counts towards the limits, so that a bomb is refused as it starts to grow. */
-#include "node.h"
+#include "entry.h"
 
 #include <string.h>
 #include <yaml.h>
 
 typedef struct {
   const char *name;
-  const node *value;
+  const entry *value;
 } anchor;
 
 typedef struct {
@@ -17,7 +17,7 @@ typedef struct {
   const char *origin, *input;
   bool has_lines;
   size_t size, line, values, bytes, anchor_count;
-  anchor anchors[NODE_MAX_ANCHORS];
+  anchor anchors[ENTRY_MAX_ANCHORS];
 } parser;
 
 #define refuse(...) weft_fail(WEFT_ERROR_CONFIG, __VA_ARGS__)
@@ -69,36 +69,36 @@ static weft_status advance(parser *self) {
   return WEFT_OK;
 }
 
-static weft_status new_node(parser *self, unsigned depth, size_t bytes, node **made) {
-  if (depth > NODE_MAX_DEPTH) return refuse("nested deeper than the limit of %d", NODE_MAX_DEPTH);
-  if (++self->values > NODE_MAX_VALUES)
+static weft_status new_entry(parser *self, unsigned depth, size_t bytes, entry **made) {
+  if (depth > ENTRY_MAX_DEPTH) return refuse("nested deeper than the limit of %d", ENTRY_MAX_DEPTH);
+  if (++self->values > ENTRY_MAX_VALUES)
     return refuse("more than the limit of %d keys and values, counting what aliases repeat",
-                  NODE_MAX_VALUES);
-  if ((self->bytes += bytes) > NODE_MAX_BYTES)
+                  ENTRY_MAX_VALUES);
+  if ((self->bytes += bytes) > ENTRY_MAX_BYTES)
     return refuse("more text than the limit of %d MiB, counting what aliases repeat",
-                  NODE_MAX_BYTES >> 20);
+                  ENTRY_MAX_BYTES >> 20);
   WEFT_TRY(ARENA_NEW(self->memory, *made, 1));
   (*made)->origin = self->origin;
   (*made)->line = self->has_lines ? (uint32_t)self->line : 0;
   return WEFT_OK;
 }
 
-static weft_status copy_tree(parser *self, const node *from, unsigned depth, node **copy) {
+static weft_status copy_tree(parser *self, const entry *from, unsigned depth, entry **copy) {
   size_t bytes = (from->text ? strlen(from->text) : 0) + (from->key ? strlen(from->key) : 0);
-  WEFT_TRY(new_node(self, depth, bytes, copy));
+  WEFT_TRY(new_entry(self, depth, bytes, copy));
   (*copy)->kind = from->kind;
   (*copy)->text = from->text;
-  NODE_FOR_EACH(child, from) {
-    node *made;
+  ENTRY_FOR_EACH(child, from) {
+    entry *made;
     WEFT_TRY(copy_tree(self, child, depth + 1, &made));
     made->key = child->key;
     made->line = child->line;
-    node_append(*copy, made);
+    entry_append(*copy, made);
   }
   return WEFT_OK;
 }
 
-static weft_status read_alias(parser *self, unsigned depth, node **value) {
+static weft_status read_alias(parser *self, unsigned depth, entry **value) {
   const char *name = (const char *)self->event.data.alias.anchor;
   for (size_t i = self->anchor_count; i-- > 0;)
     if (strcmp(self->anchors[i].name, name) == 0)
@@ -106,66 +106,66 @@ static weft_status read_alias(parser *self, unsigned depth, node **value) {
   return refuse("the alias *%s has no finished anchor &%s before it", name, name);
 }
 
-static weft_status read_scalar(parser *self, unsigned depth, node **value) {
+static weft_status read_scalar(parser *self, unsigned depth, entry **value) {
   const char *text = (const char *)self->event.data.scalar.value;
   size_t length = self->event.data.scalar.length;
   if (strlen(text) != length) return refuse("text cannot hold a null character");
-  WEFT_TRY(new_node(self, depth, length, value));
-  (*value)->kind = NODE_TEXT;
+  WEFT_TRY(new_entry(self, depth, length, value));
+  (*value)->kind = ENTRY_TEXT;
   if (self->event.data.scalar.plain_implicit) {
-    if (length == 0) (*value)->kind = NODE_BLANK;
-    if (strcmp(text, "~") == 0 || strcasecmp(text, "null") == 0) (*value)->kind = NODE_NULL;
+    if (length == 0) (*value)->kind = ENTRY_BLANK;
+    if (strcmp(text, "~") == 0 || strcasecmp(text, "null") == 0) (*value)->kind = ENTRY_NULL;
   }
   return weft_allocated((*value)->text = arena_print(self->memory, "%s", text));
 }
 
-static weft_status read_value(parser *self, unsigned depth, node **value);
+static weft_status read_value(parser *self, unsigned depth, entry **value);
 
-static weft_status read_list(parser *self, unsigned depth, node **list) {
-  WEFT_TRY(new_node(self, depth, 0, list));
-  (*list)->kind = NODE_LIST;
+static weft_status read_list(parser *self, unsigned depth, entry **list) {
+  WEFT_TRY(new_entry(self, depth, 0, list));
+  (*list)->kind = ENTRY_LIST;
   for (;;) {
     WEFT_TRY(advance(self));
     if (self->event.type == YAML_SEQUENCE_END_EVENT) return WEFT_OK;
-    node *item;
+    entry *item;
     WEFT_TRY(read_value(self, depth + 1, &item));
-    node_append(*list, item);
+    entry_append(*list, item);
   }
 }
 
-static weft_status add_entry(node *map, node *entry) {
-  if (map->count == NODE_MAX_KEYS)
-    return refuse("a map has more than the limit of %d keys", NODE_MAX_KEYS);
-  node_append(map, entry);
+static weft_status add_entry(entry *map, entry *child) {
+  if (map->count == ENTRY_MAX_KEYS)
+    return refuse("a map has more than the limit of %d keys", ENTRY_MAX_KEYS);
+  entry_append(map, child);
   return WEFT_OK;
 }
 
 /* Moves in the entries of `<<` whose keys the map does not have yet. */
-static weft_status merge(parser *self, node *map, const node *from) {
-  NODE_FOR_ITEMS(item, from) {
-    if (item->kind != NODE_MAP) {
+static weft_status merge(parser *self, entry *map, const entry *from) {
+  ENTRY_FOR_ITEMS(item, from) {
+    if (item->kind != ENTRY_MAP) {
       self->line = item->line;
-      return refuse("'<<' merges a map or a list of maps, not %s", node_kind_text(item->kind));
+      return refuse("'<<' merges a map or a list of maps, not %s", entry_kind_text(item->kind));
     }
-    for (node *entry = item->first, *next; entry; entry = next) {
-      next = entry->next;
-      if (!node_find(map, entry->key)) WEFT_TRY(add_entry(map, entry));
+    for (entry *child = item->first, *next; child; child = next) {
+      next = child->next;
+      if (!entry_find(map, child->key)) WEFT_TRY(add_entry(map, child));
     }
   }
   return WEFT_OK;
 }
 
-static weft_status read_map(parser *self, unsigned depth, node **map) {
-  WEFT_TRY(new_node(self, depth, 0, map));
-  (*map)->kind = NODE_MAP;
-  node *merged = NULL;
+static weft_status read_map(parser *self, unsigned depth, entry **map) {
+  WEFT_TRY(new_entry(self, depth, 0, map));
+  (*map)->kind = ENTRY_MAP;
+  entry *merged = NULL;
   for (;;) {
     WEFT_TRY(advance(self));
     if (self->event.type == YAML_MAPPING_END_EVENT) return merge(self, *map, merged);
     bool plain = self->event.type == YAML_SCALAR_EVENT && self->event.data.scalar.plain_implicit;
-    node *key, *value;
+    entry *key, *value;
     WEFT_TRY(read_value(self, depth + 1, &key));
-    if (!key->text) return refuse("a key is a single value, not %s", node_kind_text(key->kind));
+    if (!key->text) return refuse("a key is a single value, not %s", entry_kind_text(key->kind));
     WEFT_TRY(advance(self));
     WEFT_TRY(read_value(self, depth + 1, &value));
     value->key = key->text;
@@ -180,7 +180,7 @@ static weft_status read_map(parser *self, unsigned depth, node **map) {
   }
 }
 
-static weft_status read_value(parser *self, unsigned depth, node **value) {
+static weft_status read_value(parser *self, unsigned depth, entry **value) {
   const yaml_event_t *event = &self->event;
   if (event->type == YAML_ALIAS_EVENT) return read_alias(self, depth, value);
 
@@ -194,35 +194,35 @@ static weft_status read_value(parser *self, unsigned depth, node **value) {
            : event->type == YAML_SEQUENCE_START_EVENT ? read_list(self, depth, value)
                                                       : read_map(self, depth, value));
   if (!name) return WEFT_OK;
-  if (self->anchor_count == NODE_MAX_ANCHORS)
-    return refuse("more than the limit of %d anchors", NODE_MAX_ANCHORS);
+  if (self->anchor_count == ENTRY_MAX_ANCHORS)
+    return refuse("more than the limit of %d anchors", ENTRY_MAX_ANCHORS);
   self->anchors[self->anchor_count++] = (anchor){name, *value};
   return WEFT_OK;
 }
 
-static weft_status read_stream(parser *self, node **root) {
+static weft_status read_stream(parser *self, entry **root) {
   WEFT_TRY(advance(self));
-  WEFT_TRY(new_node(self, 0, 0, root));
+  WEFT_TRY(new_entry(self, 0, 0, root));
   for (;;) {
     WEFT_TRY(advance(self));
     if (self->event.type == YAML_STREAM_END_EVENT) return WEFT_OK;
     size_t start = self->line;
-    node *document;
+    entry *document;
     WEFT_TRY(advance(self));
     WEFT_TRY(read_value(self, 0, &document));
     WEFT_TRY(advance(self));
-    if (document->kind == NODE_BLANK) continue;
+    if (document->kind == ENTRY_BLANK) continue;
     self->line = start;
-    if ((*root)->kind != NODE_BLANK) return refuse("a second document begins; a job has one");
+    if ((*root)->kind != ENTRY_BLANK) return refuse("a second document begins; a job has one");
     *root = document;
   }
 }
 
-weft_status node_parse(arena *memory, const char *origin, bool has_lines, const char *yaml,
-                       size_t size, node **root) {
-  if (size > NODE_MAX_BYTES)
+weft_status entry_parse(arena *memory, const char *origin, bool has_lines, const char *yaml,
+                        size_t size, entry **root) {
+  if (size > ENTRY_MAX_BYTES)
     return refuse("%s: larger than the limit of %d MiB for a configuration", origin,
-                  NODE_MAX_BYTES >> 20);
+                  ENTRY_MAX_BYTES >> 20);
   parser self = {
       .memory = memory, .origin = origin, .has_lines = has_lines, .input = yaml, .size = size};
   WEFT_TRY(weft_allocated(yaml_parser_initialize(&self.yaml)));

@@ -3,80 +3,81 @@
 
 #include <string.h>
 
-static bool read_reference(reader *self, const node *value, spec_reference *reference) {
-  if (!reader_expect(self, value, NODE_TEXT)) return false;
+static bool read_reference(reader *self, const entry *value, spec_reference *reference) {
+  if (!reader_expect(self, value, ENTRY_TEXT)) return false;
   *reference = (spec_reference){reader_keep(self, value->text), reader_place(self, value)};
   return true;
 }
 
-static const spec_reference *read_filters(reader *self, const node *map, const char *key,
-                                          uint32_t *count, node *resolved) {
-  const node *value = node_given(map, key);
-  if (!node_first_item(value)) return NULL;
-  spec_reference *filters = arena_alloc(self->memory, node_item_count(value), sizeof *filters);
+static const spec_reference *read_filters(reader *self, const entry *map, const char *key,
+                                          uint32_t *count, entry *resolved) {
+  const entry *value = entry_given(map, key);
+  if (!entry_first_item(value)) return NULL;
+  spec_reference *filters = arena_alloc(self->memory, entry_item_count(value), sizeof *filters);
   if (!filters) return NULL;
-  node *list = reader_note(self, resolved, key, NODE_LIST, NULL);
+  entry *list = reader_note(self, resolved, key, ENTRY_LIST, NULL);
   reader_mark_setting(list);
-  NODE_FOR_ITEMS(item, value)
+  ENTRY_FOR_ITEMS(item, value)
     if (read_reference(self, item, &filters[*count]))
-      reader_note(self, list, NULL, NODE_TEXT, filters[(*count)++].text);
+      reader_note(self, list, NULL, ENTRY_TEXT, filters[(*count)++].text);
   return filters;
 }
 
-spec_gate reader_gate(reader *self, const node *map, node *resolved) {
+spec_gate reader_gate(reader *self, const entry *map, entry *resolved) {
   spec_gate gate = {0};
   gate.require = read_filters(self, map, "require", &gate.require_count, resolved);
   gate.veto = read_filters(self, map, "veto", &gate.veto_count, resolved);
   return gate;
 }
 
-uint32_t reader_input(reader *self, const weft_field *field, const node *value, spec_input *inputs,
-                      node *resolved) {
+uint32_t reader_input(reader *self, const weft_field *field, const entry *value, spec_input *inputs,
+                      entry *resolved) {
   *inputs = (spec_input){.field = field, .name = field->name};
   if (!read_reference(self, value, &inputs->product)) return 0;
-  reader_mark_setting(reader_note(self, resolved, field->name, NODE_TEXT, value->text));
+  reader_mark_setting(reader_note(self, resolved, field->name, ENTRY_TEXT, value->text));
   return 1;
 }
 
-static bool read_gated_product(reader *self, const node *entry, spec_input *input, node *resolved) {
+static bool read_gated_product(reader *self, const entry *child, spec_input *input,
+                               entry *resolved) {
   static const weft_field product = {.name = "product", .help = "such as unpack.digis"};
-  reader_check_keys(self, entry, NULL, "product|require|veto");
-  const node *value = reader_value_of(self, &product, entry);
+  reader_check_keys(self, child, NULL, "product|require|veto");
+  const entry *value = reader_value_of(self, &product, child);
   if (!value || !read_reference(self, value, &input->product)) return false;
-  input->name = reader_keep(self, entry->key);
-  node *map = reader_note(self, resolved, input->name, NODE_MAP, NULL);
-  reader_note(self, map, "product", NODE_TEXT, value->text);
-  input->gate = reader_gate(self, entry, map);
+  input->name = reader_keep(self, child->key);
+  entry *map = reader_note(self, resolved, input->name, ENTRY_MAP, NULL);
+  reader_note(self, map, "product", ENTRY_TEXT, value->text);
+  input->gate = reader_gate(self, child, map);
   return true;
 }
 
-static bool read_product(reader *self, const node *entry, bool named, spec_input *input,
-                         node *resolved) {
-  if (named && entry->kind == NODE_MAP) return read_gated_product(self, entry, input, resolved);
-  if (!read_reference(self, entry, &input->product)) return false;
-  const char *dot = strchr(entry->text, '.');
-  input->name = reader_keep(self, named ? entry->key : dot ? dot + 1 : entry->text);
-  if (!named && node_find(resolved, input->name))
-    reader_complain(self, entry, "two products are named '%s'; write a map of NAME: PRODUCT",
+static bool read_product(reader *self, const entry *child, bool named, spec_input *input,
+                         entry *resolved) {
+  if (named && child->kind == ENTRY_MAP) return read_gated_product(self, child, input, resolved);
+  if (!read_reference(self, child, &input->product)) return false;
+  const char *dot = strchr(child->text, '.');
+  input->name = reader_keep(self, named ? child->key : dot ? dot + 1 : child->text);
+  if (!named && entry_find(resolved, input->name))
+    reader_complain(self, child, "two products are named '%s'; write a map of NAME: PRODUCT",
                     input->name);
-  reader_note(self, resolved, input->name, NODE_TEXT, entry->text);
+  reader_note(self, resolved, input->name, ENTRY_TEXT, child->text);
   return true;
 }
 
-uint32_t reader_products(reader *self, const weft_field *field, const node *value,
-                         spec_input *inputs, node *resolved) {
-  if (value->count > NODE_MAX_KEYS) {
-    reader_complain(self, value, "more than the limit of %d products", NODE_MAX_KEYS);
+uint32_t reader_products(reader *self, const weft_field *field, const entry *value,
+                         spec_input *inputs, entry *resolved) {
+  if (value->count > ENTRY_MAX_KEYS) {
+    reader_complain(self, value, "more than the limit of %d products", ENTRY_MAX_KEYS);
     return 0;
   }
-  node *map = reader_note(self, resolved, field->name, NODE_MAP, NULL);
+  entry *map = reader_note(self, resolved, field->name, ENTRY_MAP, NULL);
   reader_mark_setting(map);
-  bool named = value->kind == NODE_MAP;
+  bool named = value->kind == ENTRY_MAP;
   uint32_t count = 0;
-  for (const node *entry = named ? value->first : node_first_item(value); entry;
-       entry = node_next_item(value, entry)) {
+  for (const entry *child = named ? value->first : entry_first_item(value); child;
+       child = entry_next_item(value, child)) {
     inputs[count] = (spec_input){.field = field};
-    if (entry->kind != NODE_NULL) count += read_product(self, entry, named, &inputs[count], map);
+    if (child->kind != ENTRY_NULL) count += read_product(self, child, named, &inputs[count], map);
   }
   return count;
 }

@@ -25,9 +25,9 @@ static bool emit_text(yaml_emitter_t *out, const char *text) {
   return made && yaml_emitter_emit(out, &event);
 }
 
-static bool emit_start(yaml_emitter_t *out, node_kind kind, bool one_line) {
+static bool emit_start(yaml_emitter_t *out, entry_kind kind, bool one_line) {
   yaml_event_t event;
-  if (kind == NODE_MAP)
+  if (kind == ENTRY_MAP)
     yaml_mapping_start_event_initialize(
         &event, NULL, NULL, true, one_line ? YAML_FLOW_MAPPING_STYLE : YAML_BLOCK_MAPPING_STYLE);
   else
@@ -43,28 +43,28 @@ static bool emit_mark(yaml_emitter_t *out, yaml_event_type_t type) {
   return yaml_emitter_emit(out, &event);
 }
 
-static bool emit_tree(yaml_emitter_t *out, const node *tree, bool one_line) {
-  if (tree->kind == NODE_TEXT) return emit_text(out, tree->text);
-  bool list = tree->kind == NODE_LIST;
-  bool few_values = list && tree->count <= 4 && tree->first && tree->first->kind == NODE_TEXT;
+static bool emit_tree(yaml_emitter_t *out, const entry *tree, bool one_line) {
+  if (tree->kind == ENTRY_TEXT) return emit_text(out, tree->text);
+  bool list = tree->kind == ENTRY_LIST;
+  bool few_values = list && tree->count <= 4 && tree->first && tree->first->kind == ENTRY_TEXT;
   if (!emit_start(out, tree->kind, one_line || few_values)) return false;
-  NODE_FOR_EACH(child, tree)
+  ENTRY_FOR_EACH(child, tree)
     if (!(list || emit_text(out, child->key)) || !emit_tree(out, child, one_line)) return false;
   return emit_mark(out, list ? YAML_SEQUENCE_END_EVENT : YAML_MAPPING_END_EVENT);
 }
 
-static bool emit_settings(yaml_emitter_t *out, const node *tree) {
+static bool emit_settings(yaml_emitter_t *out, const entry *tree) {
   if (tree->decides) {
-    char path[NODE_NAME_SIZE];
-    node_path(tree, path);
+    char path[ENTRY_NAME_SIZE];
+    entry_path(tree, path);
     return emit_text(out, path) && emit_tree(out, tree, true);
   }
-  NODE_FOR_EACH(child, tree)
+  ENTRY_FOR_EACH(child, tree)
     if (!emit_settings(out, child)) return false;
   return true;
 }
 
-static bool emit_document(FILE *file, const node *root, bool settings) {
+static bool emit_document(FILE *file, const entry *root, bool settings) {
   yaml_emitter_t out;
   if (!yaml_emitter_initialize(&out)) return false;
   yaml_emitter_set_output_file(&out, file);
@@ -72,7 +72,7 @@ static bool emit_document(FILE *file, const node *root, bool settings) {
   yaml_emitter_set_width(&out, -1);
   bool done = emit_mark(&out, YAML_STREAM_START_EVENT) &&
               emit_mark(&out, YAML_DOCUMENT_START_EVENT) &&
-              (settings ? emit_start(&out, NODE_MAP, false) && emit_settings(&out, root) &&
+              (settings ? emit_start(&out, ENTRY_MAP, false) && emit_settings(&out, root) &&
                               emit_mark(&out, YAML_MAPPING_END_EVENT)
                         : emit_tree(&out, root, false)) &&
               emit_mark(&out, YAML_DOCUMENT_END_EVENT) && emit_mark(&out, YAML_STREAM_END_EVENT);
@@ -80,7 +80,7 @@ static bool emit_document(FILE *file, const node *root, bool settings) {
   return done;
 }
 
-static weft_status render(arena *memory, const node *root, bool settings, const char **text) {
+static weft_status render(arena *memory, const entry *root, bool settings, const char **text) {
   char *buffer = NULL;
   size_t size;
   FILE *file = open_memstream(&buffer, &size);
@@ -91,10 +91,10 @@ static weft_status render(arena *memory, const node *root, bool settings, const 
   return weft_allocated(*text);
 }
 
-weft_status render_configuration(arena *memory, const node *root, const char **text) {
+weft_status render_configuration(arena *memory, const entry *root, const char **text) {
   return render(memory, root, false, text);
 }
 
-weft_status render_settings(arena *memory, const node *root, const char **text) {
+weft_status render_settings(arena *memory, const entry *root, const char **text) {
   return render(memory, root, true, text);
 }

@@ -2,11 +2,11 @@
 #ifndef WEFT_CORE_RENDER_H
 #define WEFT_CORE_RENDER_H
 
-#include "node.h"
+#include "entry.h"
 
-weft_status render_configuration(arena *memory, const node *root, const char **text);
+weft_status render_configuration(arena *memory, const entry *root, const char **text);
 
-/* A line of "path: value" for each node that decides. */
-weft_status render_settings(arena *memory, const node *root, const char **text);
+/* A line of "path: value" for each entry that decides. */
+weft_status render_settings(arena *memory, const entry *root, const char **text);
 
 #endif

@@ -9,8 +9,8 @@ typedef struct {
   arena memory;
 } owned_spec;
 
-static void check_sections(reader *self, const node *root) {
-  NODE_FOR_EACH(section, root) {
+static void check_sections(reader *self, const entry *root) {
+  ENTRY_FOR_EACH(section, root) {
     /* Such a section is a place for anchors. */
     if (strncmp(section->key, "x-", 2) == 0) continue;
     reader_check_key(self, section, NULL,
@@ -18,24 +18,24 @@ static void check_sections(reader *self, const node *root) {
   }
 }
 
-static void load_plugins(reader *self, const node *plugins, node *resolved) {
-  if (!node_first_item(plugins)) return;
-  node *list = reader_note(self, resolved, "plugins", NODE_LIST, NULL);
-  NODE_FOR_ITEMS(item, plugins) {
-    if (reader_expect(self, item, NODE_TEXT) &&
+static void load_plugins(reader *self, const entry *plugins, entry *resolved) {
+  if (!entry_first_item(plugins)) return;
+  entry *list = reader_note(self, resolved, "plugins", ENTRY_LIST, NULL);
+  ENTRY_FOR_ITEMS(item, plugins) {
+    if (reader_expect(self, item, ENTRY_TEXT) &&
         reader_check(self, item, weft_registry_load(self->registry, item->text)))
-      reader_note(self, list, NULL, NODE_TEXT, item->text);
+      reader_note(self, list, NULL, ENTRY_TEXT, item->text);
     else
       self->plugin_failed = true;
   }
 }
 
-static weft_status read_spec(reader *self, const node *root, job_spec *spec) {
-  node resolved = {.kind = NODE_MAP};
+static weft_status read_spec(reader *self, const entry *root, job_spec *spec) {
+  entry resolved = {.kind = ENTRY_MAP};
   reader_check_repeats(self, root);
   check_sections(self, root);
   reader_options(self, root, &spec->options, &resolved);
-  load_plugins(self, node_given(root, "plugins"), &resolved);
+  load_plugins(self, entry_given(root, "plugins"), &resolved);
   reader_modules(self, root, spec, &resolved);
   WEFT_TRY(weft_allocated(!self->memory->starved));
   WEFT_TRY(problems_raise(&self->problems));
@@ -44,7 +44,7 @@ static weft_status read_spec(reader *self, const node *root, job_spec *spec) {
 }
 
 /* The program's locale must change neither how numbers read nor how files sort. */
-static weft_status read_in_c_locale(reader *self, const node *root, job_spec *spec) {
+static weft_status read_in_c_locale(reader *self, const entry *root, job_spec *spec) {
   locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
   WEFT_TRY(weft_allocated(plain));
   locale_t before = uselocale(plain);

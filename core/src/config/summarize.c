@@ -5,7 +5,7 @@
 #include <string.h>
 #include <weft/internal/tables.h>
 
-#include "node.h"
+#include "entry.h"
 #include "types.h"
 
 typedef struct {
@@ -72,42 +72,43 @@ static weft_status take_summaries(weft_context *ctx) {
 }
 
 /* The copy shares the value's children, so neither may change. */
-static weft_status graft(arena *memory, node *parent, const node *value) {
-  node *copy;
+static weft_status graft(arena *memory, entry *parent, const entry *value) {
+  entry *copy;
   WEFT_TRY(ARENA_NEW(memory, copy, 1));
   *copy = *value;
-  node_append(parent, copy);
+  entry_append(parent, copy);
   return WEFT_OK;
 }
 
 static weft_status keep_module(weft_config *reduced, const weft_registry *registry,
-                               const node *module) {
+                               const entry *module) {
   arena *memory = &reduced->memory;
-  const node *name = node_given(module, "type");
+  const entry *name = entry_given(module, "type");
   const weft_module_type *type;
   if (!name || !name->text) return WEFT_OK;
   WEFT_TRY(weft_registry_find(registry, name->text, &type));
-  if (type->kind == WEFT_SUMMARY) return graft(memory, node_find(reduced->root, "modules"), module);
+  if (type->kind == WEFT_SUMMARY)
+    return graft(memory, entry_find(reduced->root, "modules"), module);
   if (type->kind != WEFT_ANALYZER) return WEFT_OK;
-  node *stand_in =
-      node_add(memory, node_find(reduced->root, "conditions"), module->key, NODE_MAP, NULL);
-  node *kind = node_add(memory, stand_in, "type", NODE_TEXT, "_sums");
+  entry *stand_in =
+      entry_add(memory, entry_find(reduced->root, "conditions"), module->key, ENTRY_MAP, NULL);
+  entry *kind = entry_add(memory, stand_in, "type", ENTRY_TEXT, "_sums");
   WEFT_TRY(weft_allocated(kind));
   stand_in->origin = kind->origin = module->origin;
   return WEFT_OK;
 }
 
-static weft_status reduce(const node *root, weft_registry *registry, weft_config **reduced) {
+static weft_status reduce(const entry *root, weft_registry *registry, weft_config **reduced) {
   WEFT_TRY(weft_config_parse(
       "summaries",
       "{options: {backend: cpu, threads: 1}, source: {type: _nothing}, conditions: {},"
       " modules: {}, outputs: {_take: {type: _take}}}",
       reduced));
-  NODE_FOR_ITEMS(plugin, node_given(root, "plugins"))
+  ENTRY_FOR_ITEMS(plugin, entry_given(root, "plugins"))
     WEFT_TRY(weft_registry_load(registry, plugin->text ? plugin->text : ""));
-  NODE_FOR_EACH(provider, node_given(root, "conditions"))
-    WEFT_TRY(graft(&(*reduced)->memory, node_find((*reduced)->root, "conditions"), provider));
-  NODE_FOR_EACH(module, node_given(root, "modules"))
+  ENTRY_FOR_EACH(provider, entry_given(root, "conditions"))
+    WEFT_TRY(graft(&(*reduced)->memory, entry_find((*reduced)->root, "conditions"), provider));
+  ENTRY_FOR_EACH(module, entry_given(root, "modules"))
     WEFT_TRY(keep_module(*reduced, registry, module));
   return WEFT_OK;
 }
