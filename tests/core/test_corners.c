@@ -152,6 +152,21 @@ static void spawned_work_does_not_inherit_a_message(void **state WEFT_UNUSED) {
   trial_destroy(t);
 }
 
+static weft_status release_twice(weft_context *ctx) {
+  weft_hold *hold = weft_hold_take(ctx);
+  weft_hold_release(hold, WEFT_OK);
+  weft_hold_release(hold, WEFT_OK);
+  return WEFT_OK;
+}
+
+static void a_hold_that_is_released_too_often_is_refused(void **state WEFT_UNUSED) {
+  weft_module_type type = analyzer_type;
+  type.device.consume = release_twice;
+  trial *t = probed_by(&type);
+  assert_fails(trial_run(t), WEFT_ERROR_MISUSE, "'probe': it released a hold more often");
+  trial_destroy(t);
+}
+
 /* As Ctrl-Z or a batch system does, in the middle of a call that the watchdog has seen. */
 static weft_status get_suspended(weft_context *ctx WEFT_UNUSED) {
   usleep(250000);
@@ -241,6 +256,24 @@ static void a_shard_stops_on_request_while_it_counts_the_input(void **state WEFT
   trial_destroy(t);
 }
 
+static weft_status seek_nowhere(weft_context *ctx WEFT_UNUSED, uint64_t position WEFT_UNUSED) {
+  return WEFT_OK;
+}
+
+static weft_status tell_ten(weft_context *ctx WEFT_UNUSED, uint64_t *position) {
+  *position = 10;
+  return WEFT_OK;
+}
+
+static void a_source_that_seeks_must_give_positions(void **state WEFT_UNUSED) {
+  weft_module_type type = source_type;
+  type.seek = seek_nowhere;
+  type.tell_end = tell_ten;
+  trial *t = fed_by(&type);
+  assert_fails(trial_run(t), WEFT_ERROR_MISUSE, "positions must rise, but 0 follows 0");
+  trial_destroy(t);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(idle_slots_give_up_their_workspaces_when_memory_is_short),
@@ -249,9 +282,11 @@ int main(void) {
       cmocka_unit_test(a_sum_over_devices_that_wraps_is_reported),
       cmocka_unit_test(a_default_counts_as_given_and_a_typo_is_refused),
       cmocka_unit_test(spawned_work_does_not_inherit_a_message),
+      cmocka_unit_test(a_hold_that_is_released_too_often_is_refused),
       cmocka_unit_test(time_spent_suspended_is_no_module_s_fault),
       cmocka_unit_test(a_source_puts_some_tables_in_read_and_others_for_each_event),
       cmocka_unit_test(a_shard_stops_on_request_while_it_counts_the_input),
+      cmocka_unit_test(a_source_that_seeks_must_give_positions),
   };
   return cmocka_run_group_tests(tests, trial_require_backend, NULL);
 }

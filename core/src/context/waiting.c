@@ -31,6 +31,10 @@ static void hold_fail(const weft_hold *hold, weft_status status) {
 void weft_hold_release(weft_hold *hold, weft_status status) {
   if (!hold) return;
   slot *owner = hold->slot;
+  if (!hold->count) {
+    hold_fail(hold, weft_fail(WEFT_ERROR_MISUSE, "it released a hold more often than it took it"));
+    return;
+  }
   hold_fail(hold, status);
   /* Under the lock, or the job could end and be freed between the count and the wake. */
   pthread_mutex_lock(&owner->lock);

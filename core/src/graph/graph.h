@@ -4,13 +4,13 @@
 #define WEFT_CORE_GRAPH_H
 
 #include <stdatomic.h>
+#include <weft/internal/arena.h>
 #include <weft/internal/outline.h>
 #include <weft/internal/outputs.h>
 
 #include "config/problems.h"
 #include "config/spec.h"
 #include "memory/scope.h"
-#include <weft/internal/arena.h>
 
 /* A kind of memory, with the backend that works in it. In the order of the WEFT_ON_ flags. */
 typedef enum place { PLACE_HOST, PLACE_SIM, PLACE_CUDA, PLACE_COUNT } place;

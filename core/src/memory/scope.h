@@ -2,10 +2,9 @@
 #ifndef WEFT_CORE_SCOPE_H
 #define WEFT_CORE_SCOPE_H
 
+#include <weft/internal/arena.h>
 #include <weft/job.h>
 #include <weft/memory.h>
-
-#include <weft/internal/arena.h>
 
 #define NO_SLOT UINT32_MAX
 

@@ -1,5 +1,6 @@
 #include "run/intake.h"
 
+#include <inttypes.h>
 #include <string.h>
 #include <weft/source.h>
 
@@ -18,7 +19,7 @@ uint64_t weft_batch_byte_limit(const weft_context *ctx) {
 }
 
 static uint64_t position_of(const weft_context *ctx, const weft_source_event *event) {
-  return ctx->node->type->seek ? event->position : ctx->job->intake.ordinal;
+  return ctx->node->type->seek ? event->position : ctx->job->intake.next;
 }
 
 static bool job_wants_more(const weft_job *job, uint64_t position) {
@@ -58,15 +59,20 @@ static weft_status grow(batch *b) {
 weft_status weft_add_event(weft_context *ctx, const weft_source_event *event) {
   if (!weft_batch_takes(ctx, event))
     return weft_fail(WEFT_ERROR_MISUSE, "it adds an event that the batch does not take");
+  uint64_t position = position_of(ctx, event);
+  /* Resuming and sharding would lose or repeat events. */
+  if (position < ctx->job->intake.next)
+    return weft_fail(WEFT_ERROR_MISUSE, "its positions must rise, but %" PRIu64 " follows %" PRIu64,
+                     position, ctx->job->intake.next - 1);
   batch *b = &ctx->slot->batch;
   if (b->count == b->room) WEFT_TRY(grow(b));
   uint32_t e = b->count++;
   b->ids[e] = event->id;
-  b->positions[e] = position_of(ctx, event);
+  b->positions[e] = position;
   b->failures[e] = NULL;
   b->alive[e] = 1;
   b->bytes += event->bytes;
-  ctx->job->intake.ordinal++;
+  ctx->job->intake.next = position + 1;
   if (ctx->node == ctx->job->graph.source && intake_wants(ctx->job, b, e)) {
     ctx->job->intake.taken++;
     b->wanted_end = b->count;
@@ -152,8 +158,8 @@ static weft_status count_events(weft_job *job, uint64_t *count) {
     weft_error_keep(&error, weft_explain(read_once(&job->slots[0], counter), "source"));
   batch_clear(job, &job->slots[0].batch);
   weft_error_keep(&error, call_outside(job, counter, counter->type->end_job));
-  *count = job->intake.ordinal;
-  job->intake.ordinal = 0;
+  *count = job->intake.next;
+  job->intake.next = 0;
   job->intake.ended = false;
   return weft_error_raise(&error);
 }

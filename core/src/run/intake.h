@@ -8,7 +8,7 @@ typedef struct intake {
   uint64_t first, end; /* the positions of this shard; `end` is UINT64_MAX if unknown */
   uint64_t start;      /* events before this position are dropped */
   uint64_t limit;      /* and those from this one on are not taken */
-  uint64_t ordinal;    /* the position, for a source that has none of its own */
+  uint64_t next;       /* one past the last position; a source that cannot seek is there */
   uint64_t taken;      /* towards max_events */
   bool ended;
   bool has_run_hooks, in_run;
