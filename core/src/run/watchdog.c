@@ -42,7 +42,7 @@ weft_status watchdog_check(const weft_job *job, sighting *sightings) {
     double stood = seen->seconds + WEFT_MIN(now - seen->time, longest_gap);
     *seen = (sighting){beat, now, module && beat == seen->beat ? stood : 0};
     suspect *longest = it->pulse.in_call ? &call : &wait;
-    if (seen->seconds > longest->seconds) *longest = (suspect){it, module, seen->seconds};
+    if (module && seen->seconds > longest->seconds) *longest = (suspect){it, module, seen->seconds};
   }
   if (call.slot && call.seconds >= limit) return accuse(call.slot, call.module, limit);
   /* A wait may only be for a worker that a hung call keeps, so give that call time to be found. */
