@@ -72,9 +72,10 @@ weft_status list_kept_products(graph *g, node *self) {
   for (const weft_field *field = self->type->fields; field && field->name; field++) {
     if (field->kind != WEFT_FIELD_PRODUCTS) continue;
     listing list = {g, self};
-    size_t most = g->product_count;
+    size_t most = (size_t)g->product_count + self->port_count;
     FOR_EACH_PORT(port, self)
-      for (const product *range = port->product; range; range = range->next_range) most++;
+      for (const product *range = port->product; range->next_range; range = range->next_range)
+        most++;
     WEFT_TRY(ARENA_NEW(&g->memory, list.items, most));
     WEFT_TRY(fill(&list));
     weft_products products = {list.count, list.items};

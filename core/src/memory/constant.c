@@ -48,12 +48,13 @@ static weft_status add_copy(weft_job *job, product *of, weft_stream *stream, fil
 }
 
 weft_status conditions_for_run(product *first, uint32_t run, product **range) {
+  const node *provider = first->producer;
   for (*range = first; *range; *range = (*range)->next_range) {
     const spec_module *spec = (*range)->producer->spec;
     if (spec->first_run <= run && run <= spec->last_run) return WEFT_OK;
   }
   return weft_fail(WEFT_ERROR_CONFIG, "the conditions '%s' (%s) do not cover run %u",
-                   first->producer->label, first->producer->spec->place, run);
+                   provider->label, provider->spec->place, run);
 }
 
 static weft_status upload(const product *of, device_copy *copy, const memory *in,

@@ -27,17 +27,29 @@ static weft_status describe(scope *in, const weft_table *shape, stored **made) {
   return WEFT_OK;
 }
 
-/* Hands out the next array of the block, or only counts its bytes while there is no block. */
+static bool has_own_offsets(const stored *self) {
+  return self->table.extent == WEFT_ROWS && !self->shares_offsets;
+}
+
+static size_t measure_block(const stored *self) {
+  const weft_table *table = &self->table;
+  size_t bytes = has_own_offsets(self) ? padded(((size_t)table->events + 1) * sizeof(uint32_t)) : 0;
+  for (uint32_t i = 0; i < row_array_count(table); i++) {
+    size_t width = row_array_of(table, i).width;
+    if (width) bytes += padded(self->room * width);
+  }
+  return bytes;
+}
+
 static void *next_array(stored *self, size_t entries, size_t width) {
-  void *array = self->block ? self->block + self->block_bytes : NULL;
+  void *array = self->block + self->block_bytes;
   self->block_bytes += padded(entries * width);
   return array;
 }
 
 static void lay_out(stored *self) {
   weft_table *table = &self->table;
-  self->block_bytes = 0;
-  if (table->extent == WEFT_ROWS && !self->shares_offsets)
+  if (has_own_offsets(self))
     table->offsets = next_array(self, (size_t)table->events + 1, sizeof(uint32_t));
   for (uint32_t c = 0; c < table->schema->column_count; c++) {
     const weft_column *column = &table->schema->columns[c];
@@ -57,8 +69,7 @@ weft_status stored_create(const memory *in, const weft_table *shape, uint32_t *o
   self->table.offsets = offsets;
   self->shares_offsets = offsets != NULL;
   self->room = shape->capacity;
-  lay_out(self);
-  WEFT_TRY(memory_take(in, self->block_bytes, &self->block));
+  WEFT_TRY(memory_take(in, measure_block(self), &self->block));
   lay_out(self);
   *made = self;
   return WEFT_OK;

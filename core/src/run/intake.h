@@ -35,10 +35,10 @@ struct slot;
 weft_status intake_begin(weft_job *job, weft_progress start);
 
 /* Reads until the slot's batch has events that the job wants, or the input ends. */
-weft_status intake_read(struct slot *slot);
+weft_status intake_read(struct slot *self);
 
 /* Runs the source's `load`, and checks its tables. */
-weft_status intake_load(struct slot *slot);
+weft_status intake_load(struct slot *self);
 
 bool intake_wants(const weft_job *job, const batch *from, uint32_t event);
 

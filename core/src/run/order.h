@@ -60,31 +60,31 @@ typedef struct order {
 void order_init(order *self);
 void order_destroy(order *self);
 
-verdict order_try(struct slot *slot, gate at);
+verdict order_try(struct slot *self, gate at);
 
 /* After GATE_READER: numbers the slot's batch, and lets the next slot read. */
-void order_number(struct slot *slot);
-void order_end_read(struct slot *slot, bool input_ended);
+void order_number(struct slot *self);
+void order_end_read(struct slot *self, bool input_ended);
 
 /* After GATE_TURN, once the batch's last events have been through this analyzer or output. */
-void order_pass_turn(struct slot *slot, struct node *committer);
+void order_pass_turn(struct slot *self, struct node *committer);
 
 /* After GATE_ROOM, once the attempt's memory is free. */
-void order_leave_room(struct slot *slot, uint32_t committed, uint32_t failed);
+void order_leave_room(struct slot *self, uint32_t committed, uint32_t failed);
 
 /* After an attempt ran out of memory. Returns whether there will be more for the next one; if not,
  * later attempts are made smaller than its `events`. */
-bool order_make_room(struct slot *slot, uint32_t events);
+bool order_make_room(struct slot *self, uint32_t events);
 
 /* Whether an older batch of another run is in flight, and may yet need its conditions. */
-bool order_awaits_other_run(struct slot *slot);
+bool order_awaits_other_run(struct slot *self);
 
-void order_end_batch(struct slot *slot);
-void order_retire(struct slot *slot);
+void order_end_batch(struct slot *self);
+void order_retire(struct slot *self);
 
 /* Both keep the calling thread's message, unless the job has ended for an earlier reason. The first
  * lets the batches before the slot's finish; the second abandons all. */
-void order_stop(struct slot *slot, weft_status status);
+void order_stop(struct slot *self, weft_status status);
 void order_break(weft_job *job, weft_status status);
 
 #endif
