@@ -44,6 +44,13 @@ def test_a_signal_leaves_a_closed_file_and_accumulators_to_go_on_with(slow, weft
     assert weft("inspect", "out.h5").stdout.count("an earlier run") == 2
 
 
+def test_a_resumed_job_can_be_validated(slow):
+    slow.add_histogram()
+    slow.interrupt(signal.SIGINT)
+    assert "hist@validate" in slow.run("--resume", "--backend", "sim", "--validate", "cpu", *FAST)
+    assert_histogram(slow.folder / "out.h5", GOOD)
+
+
 def test_after_a_kill_accumulators_cannot_be_made_whole(slow, weft):
     slow.add_histogram()
     assert slow.interrupt(signal.SIGKILL) == -signal.SIGKILL

@@ -32,6 +32,15 @@ def test_merged_shards_equal_one_job(job, weft, events, count):
     assert job.files() == sorted(["merged.h5", "out.h5", *shards])
 
 
+def test_a_sum_that_wraps_is_refused(job, weft):
+    job.add_histogram()
+    shards = run_shards(job, 2)
+    with h5py.File(job.folder / shards[0], "r+") as file:
+        file["job/hist_counts/value"][0] = 2**64 - 1
+    assert "/job/hist_counts does not fit" in weft("merge", "merged.h5", *shards, status=1).stderr
+    assert job.files() == shards
+
+
 def test_three_shards_of_a_raw_file(weft):
     weft("generate", "data", "--events", 10, "--occupancy", 0.05)
     run = ["run", "data/job.yaml", "--backend", "cpu", "--set", "outputs.out.file=a.b/c"]

@@ -52,6 +52,16 @@ static weft_status resume_analyzer(node *analyzer, uint64_t outputs_hold) {
                          : "it keeps them outside accumulators");
 }
 
+/* A twin is compared with its original at the end, so it starts from the same sums. */
+static void resume_twin(node *twin) {
+  twin->resumed = twin->original->resumed;
+  if (!twin->resumed.position) return;
+  FOR_EACH_PORT(port, twin)
+    if (port->use == PORT_OUTPUT)
+      weft_table_add(accumulator_on(port->product, NULL),
+                     accumulator_on(node_output(twin->original, port->name), NULL));
+}
+
 static bool has_results(const node *committer) {
   return committer->begun && !committer->type->stateless && !committer->original;
 }
@@ -70,6 +80,7 @@ weft_status job_resume_point(weft_job *job, weft_progress *start) {
   }
   *start = outputs = stores ? outputs : (weft_progress){0};
   FOR_EACH_NODE(it, job->graph.committers) {
+    if (it->original) resume_twin(it);
     if (!node_is(it, WEFT_ANALYZER) || !has_results(it)) continue;
     WEFT_TRY(weft_explain(resume_analyzer(it, outputs.position), "cannot resume analyzer '%s'",
                           it->label));

@@ -96,7 +96,10 @@ static weft_status add_accumulator(weft_result *sum, const weft_result *part) {
   }
   if (!alike)
     return weft_fail(WEFT_ERROR_DATA, "/job/%s is missing or has another shape", sum->name);
-  weft_table_add(&sum->table, &part->table);
+  const char *wrapped = weft_table_add(&sum->table, &part->table);
+  if (wrapped)
+    return weft_fail(WEFT_ERROR_DATA, "the sum of /job/%s does not fit the type of its column '%s'",
+                     sum->name, wrapped);
   sum->until.position = WEFT_MAX(sum->until.position, part->until.position);
   sum->until.events += part->until.events;
   return WEFT_OK;

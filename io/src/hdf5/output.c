@@ -54,6 +54,11 @@ static uint64_t uncommitted(const hdf5_output *self) {
   return self->appended.read - self->committed.read;
 }
 
+static bool commit_is_due(const hdf5_output *self) {
+  return uncommitted(self) >= self->commit_events ||
+         (uncommitted(self) > 0 && weft_seconds() - self->commit_time >= self->commit_seconds);
+}
+
 static void commit(hdf5_output *self) {
   sink_commit(self->sink, &self->appended);
   self->committed = self->appended;
@@ -69,18 +74,17 @@ static weft_status consume(weft_context *ctx) {
   if (uncommitted(self) > 0 && uncommitted(self) + weft_events_of(ctx).count > self->commit_events)
     commit(self);
   output_append(self, ctx);
-  if (uncommitted(self) >= self->commit_events) commit(self);
+  if (commit_is_due(self)) commit(self);
   sink_work_with(self->sink, NULL, NULL);
   pthread_mutex_unlock(&self->mutex);
   return sink_status(self->sink);
 }
 
+/* The watchdog shares this thread, so it must not wait for a batch that hangs in a write. */
 static weft_status tick(weft_context *ctx) {
   hdf5_output *self = weft_self(ctx);
-  pthread_mutex_lock(&self->mutex);
-  if (self->sink && uncommitted(self) > 0 &&
-      weft_seconds() - self->commit_time >= self->commit_seconds)
-    commit(self);
+  if (pthread_mutex_trylock(&self->mutex) != 0) return WEFT_OK;
+  if (self->sink && commit_is_due(self)) commit(self);
   pthread_mutex_unlock(&self->mutex);
   return WEFT_OK;
 }
