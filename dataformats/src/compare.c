@@ -70,27 +70,28 @@ static uint32_t rows_of(const weft_table *table, uint32_t event) {
   return weft_first_row(table, event + 1) - weft_first_row(table, event);
 }
 
-static bool events_differ(const weft_table *a, const weft_table *b, pair *p) {
-  uint32_t event = p->difference->event, rows = rows_of(a, event);
+bool weft_events_differ(const weft_table *a, const weft_table *b, double tolerance,
+                        weft_difference *difference) {
+  pair p = {.tolerance = tolerance, .difference = difference};
+  uint32_t event = difference->event, rows = rows_of(a, event);
   if (rows != rows_of(b, event)) {
-    snprintf(p->difference->text, sizeof p->difference->text, "%u rows against %u", rows,
+    snprintf(difference->text, sizeof difference->text, "%u rows against %u", rows,
              rows_of(b, event));
     return true;
   }
   for (uint32_t c = 0; c < a->schema->column_count; c++) {
-    p->column = &a->schema->columns[c];
-    p->a = &a->columns[c];
-    p->b = &b->columns[weft_schema_find(b->schema, p->column->name)];
-    if (columns_differ(p, weft_first_row(a, event), weft_first_row(b, event), rows)) return true;
+    p.column = &a->schema->columns[c];
+    p.a = &a->columns[c];
+    p.b = &b->columns[weft_schema_find(b->schema, p.column->name)];
+    if (columns_differ(&p, weft_first_row(a, event), weft_first_row(b, event), rows)) return true;
   }
   return false;
 }
 
 bool weft_tables_differ(const weft_table *a, const weft_table *b, double tolerance,
                         weft_difference *difference) {
-  pair p = {.tolerance = tolerance, .difference = difference};
   uint32_t events = a->extent == WEFT_NO_EVENTS ? 1 : a->events;
   for (difference->event = 0; difference->event < events; difference->event++)
-    if (events_differ(a, b, &p)) return true;
+    if (weft_events_differ(a, b, tolerance, difference)) return true;
   return false;
 }

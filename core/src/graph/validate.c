@@ -10,6 +10,18 @@ typedef struct {
   double tolerance;
 } comparison;
 
+/* An event that has failed may have been through one of the two and not the other. */
+static bool differ(weft_context *ctx, const weft_table *a, const weft_table *b,
+                   weft_difference *found) {
+  const comparison *self = weft_self(ctx);
+  if (a->extent == WEFT_NO_EVENTS) return weft_tables_differ(a, b, self->tolerance, found);
+  weft_events events = weft_events_of(ctx);
+  for (found->event = 0; found->event < events.count; found->event++)
+    if (events.passed[found->event] && weft_events_differ(a, b, self->tolerance, found))
+      return true;
+  return false;
+}
+
 /* The comparison's ports are pairs: the original's product, then the twin's. */
 static weft_status compare_pair(weft_context *ctx, weft_port *port) {
   const comparison *self = weft_self(ctx);
@@ -17,7 +29,7 @@ static weft_status compare_pair(weft_context *ctx, weft_port *port) {
   WEFT_TRY(weft_get_table(ctx, port, &a));
   WEFT_TRY(weft_get_table(ctx, port->next, &b));
   weft_difference difference;
-  if (!weft_tables_differ(a, b, self->tolerance, &difference)) return WEFT_OK;
+  if (!differ(ctx, a, b, &difference)) return WEFT_OK;
 
   weft_status status = weft_fail(WEFT_ERROR_DATA, "%s", difference.text);
   if (a->extent != WEFT_NO_EVENTS) {

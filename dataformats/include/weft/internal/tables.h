@@ -39,6 +39,10 @@ typedef struct weft_difference {
 WEFT_API bool weft_tables_differ(const weft_table *a, const weft_table *b, double tolerance,
                                  weft_difference *difference);
 
+/* The same for the one event that `difference` names. */
+WEFT_API bool weft_events_differ(const weft_table *a, const weft_table *b, double tolerance,
+                                 weft_difference *difference);
+
 /* Adds `part` to `sum`, value by value. Both have the same schema and rows, and no lists. Returns
  * the name of a column in which an integer wrapped around, or null. */
 WEFT_API const char *weft_table_add(weft_table *sum, const weft_table *part);
