@@ -24,7 +24,6 @@ static weft_status start(weft_backend *backend) {
     weft_device *device = &backend->devices[i];
     device->backend = backend;
     device->index = i;
-    busy_lock_init(&device->lock);
     WEFT_TRY(allocator_create(backend, device, &device->allocator));
   }
   WEFT_TRY(allocator_create(backend, NULL, &backend->pinned));

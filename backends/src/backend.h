@@ -7,6 +7,7 @@
 #include <weft/internal/basics.h>
 #include <weft/memory.h>
 
+#include "brief_lock.h"
 #include "work.h"
 
 typedef struct notifier notifier;
@@ -75,7 +76,7 @@ struct weft_device {
   weft_allocator *allocator;
   _Atomic uint64_t to_device, to_host;
 
-  pthread_mutex_t lock; /* guards the lists */
+  brief_lock lock; /* guards the lists */
   weft_stream *streams, *cached_streams, *last_cached_stream, *private_streams;
   weft_event *events, *cached_events[EVENT_KINDS];
 };

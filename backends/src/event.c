@@ -14,22 +14,22 @@ static weft_status make_event(weft_device *device, event_kind kind, weft_event *
     free(event);
     return status;
   }
-  pthread_mutex_lock(&device->lock);
+  brief_lock_take(&device->lock);
   event->next = device->events;
   device->events = event;
-  pthread_mutex_unlock(&device->lock);
+  brief_lock_release(&device->lock);
   *made = event;
   return WEFT_OK;
 }
 
 weft_status event_create(weft_device *device, event_kind kind, weft_event **event) {
-  pthread_mutex_lock(&device->lock);
+  brief_lock_take(&device->lock);
   *event = device->cached_events[kind];
   if (*event) device->cached_events[kind] = (*event)->next_cached;
-  pthread_mutex_unlock(&device->lock);
+  brief_lock_release(&device->lock);
   if (!*event) WEFT_TRY(make_event(device, kind, event));
-  (*event)->recorded = false;
-  (*event)->owners = 1;
+  atomic_store_explicit(&(*event)->recorded, false, memory_order_relaxed);
+  atomic_store_explicit(&(*event)->owners, 1, memory_order_relaxed);
   return WEFT_OK;
 }
 
@@ -49,10 +49,10 @@ weft_event *event_share(weft_event *event) {
 void weft_event_destroy(weft_event *event) {
   if (!event || --event->owners > 0) return;
   weft_device *device = event->device;
-  pthread_mutex_lock(&device->lock);
+  brief_lock_take(&device->lock);
   event->next_cached = device->cached_events[event->kind];
   device->cached_events[event->kind] = event;
-  pthread_mutex_unlock(&device->lock);
+  brief_lock_release(&device->lock);
 }
 
 void events_close(weft_device *device) {

@@ -2,10 +2,10 @@
 #include "recording.h"
 
 static weft_stream *take_oldest(weft_device *device) {
-  pthread_mutex_lock(&device->lock);
+  brief_lock_take(&device->lock);
   weft_stream *stream = device->cached_streams;
   if (stream) device->cached_streams = stream->next_cached;
-  pthread_mutex_unlock(&device->lock);
+  brief_lock_release(&device->lock);
   return stream;
 }
 
@@ -29,10 +29,10 @@ static weft_status make_stream(weft_device *device, weft_stream **made) {
     free(stream);
     return status;
   }
-  pthread_mutex_lock(&device->lock);
+  brief_lock_take(&device->lock);
   stream->next = device->streams;
   device->streams = stream;
-  pthread_mutex_unlock(&device->lock);
+  brief_lock_release(&device->lock);
   *made = stream;
   return WEFT_OK;
 }
@@ -45,27 +45,27 @@ weft_status weft_stream_create(weft_device *device, weft_stream **stream) {
 void weft_stream_destroy(weft_stream *stream) {
   if (!stream) return;
   weft_device *device = stream->device;
-  pthread_mutex_lock(&device->lock);
+  brief_lock_take(&device->lock);
   stream->next_cached = NULL;
   *(device->cached_streams ? &device->last_cached_stream->next_cached : &device->cached_streams) =
       stream;
   device->last_cached_stream = stream;
-  pthread_mutex_unlock(&device->lock);
+  brief_lock_release(&device->lock);
 }
 
 weft_status stream_create_private(weft_device *device, weft_stream **stream) {
-  pthread_mutex_lock(&device->lock);
+  brief_lock_take(&device->lock);
   *stream = device->private_streams;
   if (*stream) device->private_streams = (*stream)->next_cached;
-  pthread_mutex_unlock(&device->lock);
+  brief_lock_release(&device->lock);
   return *stream ? WEFT_OK : make_stream(device, stream);
 }
 
 void stream_destroy_private(weft_stream *stream) {
-  pthread_mutex_lock(&stream->device->lock);
+  brief_lock_take(&stream->device->lock);
   stream->next_cached = stream->device->private_streams;
   stream->device->private_streams = stream;
-  pthread_mutex_unlock(&stream->device->lock);
+  brief_lock_release(&stream->device->lock);
 }
 
 void streams_drain(weft_device *device) {

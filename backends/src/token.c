@@ -8,7 +8,6 @@ weft_status weft_token_create(weft_backend *backend, weft_token **token) {
   (*token)->backend = backend;
   (*token)->number = ++backend->tokens;
   (*token)->turn = (pthread_mutex_t)PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
-  busy_lock_init(&(*token)->lock);
   return WEFT_OK;
 }
 
@@ -101,18 +100,18 @@ weft_status token_check(const weft_token *token, weft_access access, const weft_
 
 weft_status weft_token_acquire(weft_token *token, weft_access access, weft_stream *stream) {
   WEFT_TRY(token_check(token, access, stream));
-  pthread_mutex_lock(&token->lock);
+  brief_lock_take(&token->lock);
   weft_status status = order(token, access, stream);
-  pthread_mutex_unlock(&token->lock);
+  brief_lock_release(&token->lock);
   return status;
 }
 
 weft_status token_release(weft_token *token, weft_access access, token_user user,
                           failure *outcome) {
-  pthread_mutex_lock(&token->lock);
+  brief_lock_take(&token->lock);
   weft_status status = access == WEFT_READ ? add_reader(token, user) : WEFT_OK;
   if (access != WEFT_READ) set_writer(token, user, outcome);
-  pthread_mutex_unlock(&token->lock);
+  brief_lock_release(&token->lock);
   return status;
 }
 
@@ -122,50 +121,50 @@ weft_status weft_token_release(weft_token *token, weft_access access, weft_strea
 }
 
 void token_blame(weft_token *token, failure *outcome) {
-  pthread_mutex_lock(&token->lock);
+  brief_lock_take(&token->lock);
   set_outcome(token, outcome);
-  pthread_mutex_unlock(&token->lock);
+  brief_lock_release(&token->lock);
 }
 
 bool token_has_predecessor(weft_token *token, weft_access access,
                            bool (*accept)(const token_user *user, void *data), void *data) {
   bool found = false;
   token_user *users;
-  pthread_mutex_lock(&token->lock);
+  brief_lock_take(&token->lock);
   for (size_t i = predecessors(token, access, &users); !found && i--;)
     found = accept(&users[i], data);
-  pthread_mutex_unlock(&token->lock);
+  brief_lock_release(&token->lock);
   return found;
 }
 
 bool token_would_forget(weft_token *token, weft_access access, token_user user) {
-  pthread_mutex_lock(&token->lock);
+  brief_lock_take(&token->lock);
   const token_user *reader = find_reader(token, user.stream);
   bool forgets =
       (reader && reader->end == user.end) || (access != WEFT_READ && token->writer.end == user.end);
-  pthread_mutex_unlock(&token->lock);
+  brief_lock_release(&token->lock);
   return forgets;
 }
 
 static weft_status raise_outcome(weft_token *token) {
-  pthread_mutex_lock(&token->lock);
+  brief_lock_take(&token->lock);
   weft_status status = failure_raise(token->outcome);
-  pthread_mutex_unlock(&token->lock);
+  brief_lock_release(&token->lock);
   return status;
 }
 
 weft_status weft_token_mark(weft_token *token) {
-  pthread_mutex_lock(&token->lock);
+  brief_lock_take(&token->lock);
   weft_status status = mark(&token->writer);
-  pthread_mutex_unlock(&token->lock);
+  brief_lock_release(&token->lock);
   return status;
 }
 
 weft_status weft_token_query(weft_token *token, bool *ready) {
-  pthread_mutex_lock(&token->lock);
+  brief_lock_take(&token->lock);
   weft_status status = mark(&token->writer);
   weft_event *end = event_share(token->writer.end);
-  pthread_mutex_unlock(&token->lock);
+  brief_lock_release(&token->lock);
   *ready = status == WEFT_OK;
   if (end && *ready) status = weft_event_query(end, ready);
   weft_event_destroy(end);
@@ -187,9 +186,9 @@ weft_status weft_token_wait(weft_token *token, weft_access access) {
   WEFT_TRY(token_check(token, access, NULL));
   token_user *users;
   size_t count;
-  pthread_mutex_lock(&token->lock);
+  brief_lock_take(&token->lock);
   weft_status status = copy_predecessors(token, access, &users, &count);
-  pthread_mutex_unlock(&token->lock);
+  brief_lock_release(&token->lock);
   WEFT_TRY(status);
   weft_error first = {0};
   for (token_user *user = users; user < users + count; user++) {

@@ -16,7 +16,7 @@ struct weft_token {
   weft_backend *backend;
   uint64_t number;      /* within the backend, from 1 */
   pthread_mutex_t turn; /* held by a task from its begin to its end */
-  pthread_mutex_t lock; /* guards all below */
+  brief_lock lock;      /* guards all below */
   token_user writer, *readers;
   size_t reader_count, reader_room;
   failure *outcome; /* of the flow that wrote it last */

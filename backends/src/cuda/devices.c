@@ -1,14 +1,21 @@
-/* Finds the usable GPUs and describes them. The backend's state is their CUDA ordinals. */
+/* Finds the usable GPUs and describes them. */
 #include <stdio.h>
 
 #include "gpu.h"
 #include "probe.h"
 
+/* The backend's state. */
+typedef struct {
+  int visible;
+  int usable[]; /* CUDA's ordinal of each device */
+} gpus;
+
 static int ordinal_of(const weft_device *device) {
-  return ((const int *)device->backend->state)[device->index];
+  return ((const gpus *)device->backend->state)->usable[device->index];
 }
 
 weft_status gpu_use(const weft_device *device) {
+  if (((const gpus *)device->backend->state)->visible == 1) return WEFT_OK;
   int current, wanted = ordinal_of(device);
   if (cudaGetDevice(&current) == cudaSuccess && current == wanted) return WEFT_OK;
   return WEFT_CUDA_CHECK(cudaSetDevice(wanted));
@@ -50,15 +57,17 @@ static bool vouches_for(int usable, int other) {
 }
 
 weft_status gpu_open(weft_backend *backend) {
-  int count = 0, *usable;
+  int count = 0;
   cudaError_t error = cudaGetDeviceCount(&count);
   if (error != cudaSuccess || count == 0)
     return weft_fail(WEFT_ERROR_UNAVAILABLE, "no usable GPU: %s",
                      error == cudaErrorInsufficientDriver
                          ? "the CUDA driver is missing, or too old for this build"
                          : cudaGetErrorString(error ? error : cudaErrorNoDevice));
-  WEFT_TRY(WEFT_NEW(usable, count));
-  backend->state = usable;
+  gpus *found = backend->state = calloc(1, sizeof *found + count * sizeof(int));
+  WEFT_TRY(weft_allocated(found));
+  found->visible = count;
+  int *usable = found->usable;
   for (int ordinal = 0; ordinal < count; ordinal++) {
     bool known = false;
     for (uint32_t i = 0; i < backend->device_count; i++) known |= vouches_for(usable[i], ordinal);

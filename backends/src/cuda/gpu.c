@@ -1,5 +1,7 @@
-/* The `cuda` backend: each entry is one call of the CUDA runtime. */
+/* The `cuda` backend: nearly every entry is one call of the CUDA runtime. */
 #include "gpu.h"
+
+#include "small_copy.h"
 
 cudaStream_t weft_cuda_stream(weft_stream *stream) {
   if (stream->ops != &cuda_ops) return NULL;
@@ -23,13 +25,24 @@ static weft_status copy(const work *item, enum cudaMemcpyKind kind, cudaStream_t
   return WEFT_CUDA_CHECK(cudaMemcpyAsync(item->to, item->from, item->bytes, kind, stream));
 }
 
+/* A copy engine stays with one stream for as long as that has work, so a few bytes can wait behind
+ * a millisecond of another's. A kernel that writes them to pinned memory does not. */
+static weft_status copy_to_host(const work *item, cudaStream_t stream) {
+  enum { FEW_BYTES = 2048 };
+  struct cudaPointerAttributes to = {0};
+  if (item->bytes <= FEW_BYTES) CUDA_TRY(cudaPointerGetAttributes(&to, item->to));
+  if (to.type != cudaMemoryTypeHost || !to.devicePointer)
+    return copy(item, cudaMemcpyDeviceToHost, stream);
+  return WEFT_CUDA_CHECK(gpu_small_copy(to.devicePointer, item->from, item->bytes, stream));
+}
+
 static weft_status submit(weft_stream *stream, const work *item) {
   WEFT_TRY(gpu_use(stream->device));
   cudaStream_t native = stream->native;
   switch (item->kind) {
   case WORK_KERNEL: return launch(stream, item);
   case WORK_TO_DEVICE: return copy(item, cudaMemcpyHostToDevice, native);
-  case WORK_TO_HOST: return copy(item, cudaMemcpyDeviceToHost, native);
+  case WORK_TO_HOST: return copy_to_host(item, native);
   case WORK_ON_DEVICE: return copy(item, cudaMemcpyDeviceToDevice, native);
   case WORK_FILL:
     return WEFT_CUDA_CHECK(cudaMemsetAsync(item->to, item->byte, item->bytes, native));
@@ -43,6 +56,7 @@ static weft_status submit(weft_stream *stream, const work *item) {
 static weft_status stream_create(weft_stream *stream) {
   cudaStream_t native;
   WEFT_TRY(gpu_use(stream->device));
+  CUDA_TRY(gpu_small_copy_load());
   CUDA_TRY(cudaStreamCreateWithFlags(&native, cudaStreamNonBlocking));
   stream->native = native;
   return WEFT_OK;

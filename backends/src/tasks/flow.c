@@ -11,7 +11,6 @@ weft_status weft_flow_create(weft_backend *backend, const weft_flow_options *opt
                              weft_flow **flow) {
   WEFT_TRY(WEFT_NEW(*flow, 1));
   (*flow)->backend = backend;
-  busy_lock_init(&(*flow)->lock);
   busy_lock_init(&(*flow)->host_calls_lock);
   (*flow)->recording_turn = (pthread_mutex_t)PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
   weft_status status = start(*flow, options ? *options : (weft_flow_options){0});

@@ -38,7 +38,7 @@ struct weft_flow {
   failure *outcome;
   task_graph *graph;
 
-  pthread_mutex_t lock;
+  brief_lock lock;
   uint64_t begun;
   track *tracks; /* by device, then by number */
   track replay_track;

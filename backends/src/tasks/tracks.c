@@ -65,19 +65,19 @@ static weft_status close_previous(const weft_task *task, token_user previous) {
 weft_status track_take(weft_task *task, weft_device *device) {
   WEFT_TRY(weft_event_create(device, &task->end));
   weft_event *previous = NULL;
-  pthread_mutex_lock(&task->flow->lock);
+  brief_lock_take(&task->flow->lock);
   weft_status status = choose(task, device, &previous);
-  pthread_mutex_unlock(&task->flow->lock);
+  brief_lock_release(&task->flow->lock);
   if (status == WEFT_OK) status = close_previous(task, (token_user){task->track->stream, previous});
   weft_event_destroy(previous);
   return status;
 }
 
 void track_give_back(weft_task *task) {
-  pthread_mutex_lock(&task->flow->lock);
+  brief_lock_take(&task->flow->lock);
   weft_event *other = task->track->last_end; /* another thread's, if there are too few tracks */
   task->track->last_end = task->end;
-  pthread_mutex_unlock(&task->flow->lock);
+  brief_lock_release(&task->flow->lock);
   task->end = other;
 }
 
@@ -91,9 +91,9 @@ weft_status tracks_finish(weft_flow *flow) {
   weft_error first = {0};
   track *tracks;
   for (size_t i = running_tracks(flow, &tracks); i--;) {
-    pthread_mutex_lock(&flow->lock);
+    brief_lock_take(&flow->lock);
     weft_stream *stream = tracks[i].stream;
-    pthread_mutex_unlock(&flow->lock);
+    brief_lock_release(&flow->lock);
     if (stream) weft_error_keep(&first, weft_stream_finish(stream));
   }
   return weft_error_raise(&first);
