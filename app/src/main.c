@@ -80,8 +80,6 @@ int command_exit_status(weft_status status) {
 int main(int argc, char **argv) {
   /* Passing a file size limit then fails the write, which gets a message. */
   signal(SIGXFSZ, SIG_IGN);
-  /* CUDA spreads streams over 8 queues by default, and those that share one hold each other up. */
-  setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
   if (argc < 2) {
     print_commands(stderr);
     return 2;
