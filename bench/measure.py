@@ -8,7 +8,8 @@ import statistics
 import subprocess
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace, field
 from pathlib import Path
 from typing import Any
 
@@ -109,6 +110,15 @@ class Bench:
         report["resident_bytes"] = usage.ru_maxrss * 1024
         report["file_bytes"] = self.output.stat().st_size if self.output.exists() else 0
         return report
+
+    def run_side_by_side(self, job: Job, events: int, count: int) -> float:
+        """The summed rate of separate processes, which is all that the machine's cores give."""
+        benches = [replace(self, scratch=self.scratch / f"job{n}") for n in range(count)]
+        for bench in benches:
+            bench.scratch.mkdir(exist_ok=True)
+        with ThreadPoolExecutor(count) as pool:
+            reports = list(pool.map(lambda bench: bench.run_job(job, events), benches))
+        return float(sum(report["events_per_second"] for report in reports))
 
     def time_job(self, job: Job, guess: float) -> Timing:
         """`guess`, in events per second, only sizes the first run. One too short is not counted."""

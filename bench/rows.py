@@ -114,7 +114,11 @@ class Rows:
     def cpu_threads(self) -> Result:
         one, threads = self.on_cpu(1200, True, 1).rates, self.bench.threads
         many = self.on_cpu(one.median * threads, True, threads)
-        return Result(many, [Comparison("one thread", one, 0.75 * threads)])
+        job = jobs.preloaded(self.bench, discard(CLUSTERS), backend="cpu", threads=1)
+        events = int(many.rates.median / threads * self.bench.seconds) + 1
+        apart = self.bench.repeat(lambda: self.bench.run_side_by_side(job, events, threads))
+        machine = Comparison(f"{threads} jobs of one thread at once", apart)
+        return Result(many, [Comparison("one thread", one, 0.75 * threads), machine])
 
     def to_file(self, compression: str) -> Timing:
         bench = self.bench
