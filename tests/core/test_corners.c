@@ -108,6 +108,7 @@ static void a_sum_over_devices_that_wraps_is_reported(void **state WEFT_UNUSED) 
   trial_set(t, "options.threads", "1");
   for (int devices = 1; devices <= 2; devices++) {
     trial_set(t, "options.sim.devices", "%d", devices);
+    trial_set(t, "options.slots", "%d", devices); /* a fill is not atomic, so none may overlap */
     assert_ok(trial_run(t));
     assert_int_equal(strstr(t->log, "'count' of 'probe.total' wraps") != NULL, devices == 2);
   }
