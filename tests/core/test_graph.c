@@ -79,7 +79,9 @@ static void all_mistakes_are_reported_at_once(void **state WEFT_UNUSED) {
   trial *t = trial_create(sound, NULL);
   trial_set(t, "modules.box.input", "first.missing");
   trial_set(t, "outputs.out.input", "second.missing");
+  trial_set(t, "modules.hits.input", "box.missing");
   weft_status status = trial_check(t);
+  assert_fails(status, WEFT_ERROR_CONFIG, "box.missing");
   assert_fails(status, WEFT_ERROR_CONFIG, "first.missing");
   assert_fails(status, WEFT_ERROR_CONFIG, "second.missing");
   trial_destroy(t);

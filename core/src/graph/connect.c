@@ -41,12 +41,14 @@ static weft_status find_product(weft_job *job, const char *text, product **found
     if (producer->build == NODE_CONNECTING)
       return weft_fail(WEFT_ERROR_CONFIG, "a cycle: it needs '%s', which needs it in turn", text);
     WEFT_TRY(graph_connect(job, producer));
+    *link = node_output(producer, dot ? dot + 1 : NULL);
+    /* A module that adds its outputs in `create` has none after a mistake. */
+    bool outputs_known = !producer->faulty || node_output(producer, NULL);
+    if (!*link && outputs_known) return no_such_product(&job->graph, text);
     if (producer->faulty) {
       *found = NULL;
       return WEFT_OK;
     }
-    *link = node_output(producer, dot ? dot + 1 : NULL);
-    if (!*link) return no_such_product(&job->graph, text);
     link = &(*link)->next_range;
   }
   return *found ? WEFT_OK : no_such_product(&job->graph, text);
