@@ -6,6 +6,9 @@
 #include <weft/config.h>
 #include <weft/registry.h>
 
+#define FOR_EACH_FIELD(field, fields)                                                              \
+  for (const weft_field *field = (fields); field && field->name; field++)
+
 /* A product, filter or conditions named in the configuration. */
 typedef struct spec_reference {
   const char *text;  /* "label.name" or "label" */

@@ -2,7 +2,7 @@
 #ifndef WEFT_CORE_TYPES_H
 #define WEFT_CORE_TYPES_H
 
-#include <weft/registry.h>
+#include "spec.h"
 
 struct weft_registry {
   uint32_t count;
@@ -14,8 +14,5 @@ weft_status registry_copy(const weft_registry *self, weft_registry **copy);
 
 /* Fails with WEFT_ERROR_MISUSE if no job could run the type as it is declared. */
 weft_status declaration_check(const weft_module_type *type);
-
-#define FOR_EACH_FIELD(field, fields)                                                              \
-  for (const weft_field *field = (fields); field && field->name; field++)
 
 #endif

@@ -69,7 +69,7 @@ static weft_status fill(listing *list) {
 }
 
 weft_status list_kept_products(graph *g, node *self) {
-  for (const weft_field *field = self->type->fields; field && field->name; field++) {
+  FOR_EACH_FIELD(field, self->type->fields) {
     if (field->kind != WEFT_FIELD_PRODUCTS) continue;
     listing list = {g, self};
     size_t most = (size_t)g->product_count + self->port_count;

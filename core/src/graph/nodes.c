@@ -58,7 +58,7 @@ weft_status node_add_output(graph *g, node *self, const char *name, const weft_s
 }
 
 static weft_status add_declared_outputs(graph *g, node *self) {
-  for (const weft_field *field = self->type->fields; field && field->name; field++) {
+  FOR_EACH_FIELD(field, self->type->fields) {
     if (field->kind != WEFT_FIELD_OUTPUT && field->kind != WEFT_FIELD_ACCUMULATOR) continue;
     weft_port *port;
     WEFT_TRY(node_add_output(g, self, field->name, field->schema, field->extent, &port));

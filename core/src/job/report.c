@@ -8,7 +8,7 @@ static uint32_t list_files(const graph *g, weft_input_file *files) {
   uint32_t count = 0;
   FOR_EACH_NODE(it, g->needed) {
     if (it->original) continue;
-    for (const weft_field *field = it->type->fields; field && field->name; field++) {
+    FOR_EACH_FIELD(field, it->type->fields) {
       const void *member = (const char *)it->spec->parameters + field->offset;
       weft_texts paths = {0};
       if (field->kind == WEFT_FIELD_FILES) paths = *(const weft_texts *)member;
