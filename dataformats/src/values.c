@@ -1,5 +1,7 @@
-/* Checking, printing and adding the values of host tables. */
+/* Checking, printing, converting and adding the values of host tables. */
+#include <float.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <weft/internal/tables.h>
 
@@ -49,6 +51,34 @@ void weft_value_print(weft_type type, const void *values, size_t index,
     PRINT(WEFT_F32, float, ".9g");
     PRINT(WEFT_F64, double, ".17g");
   }
+}
+
+_Static_assert(LDBL_MANT_DIG >= 64, "a long double must hold a value of any type");
+
+static long double value_at(weft_type type, const void *values, size_t index) {
+#define LOAD(code, c_type, name)                                                                   \
+  case code: return ((const c_type *)values)[index];
+  switch (type) { WEFT_TYPES(LOAD) }
+  return 0;
+}
+
+/* Whether C defines the conversion. */
+static bool within_range(long double value, weft_type type) {
+  if (type == WEFT_F64) return true;
+  if (type == WEFT_F32) return !isfinite(value) || fabsl(value) <= FLT_MAX;
+  bool is_signed = type >= WEFT_I8;
+  long double end = ldexpl(1, 8 * (int)weft_type_size(type) - is_signed);
+  return value >= (is_signed ? -end : 0) && value < end;
+}
+
+bool weft_value_convert(weft_type from_type, const void *from, size_t index, weft_type to_type,
+                        void *to) {
+  long double value = value_at(from_type, from, index);
+  if (!within_range(value, to_type)) return false;
+#define STORE(code, c_type, name)                                                                  \
+  case code: ((c_type *)to)[index] = (c_type)value; break;
+  switch (to_type) { WEFT_TYPES(STORE) }
+  return isnan(value) || value_at(to_type, to, index) == value;
 }
 
 /* Integers wrap, as with a device's atomics. Returns whether one did. */

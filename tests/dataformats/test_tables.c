@@ -140,6 +140,25 @@ static void values_print_in_full(void **state WEFT_UNUSED) {
   assert_string_equal(text, "-2.2250738585072014e-308");
 }
 
+static void a_value_is_converted_only_if_it_stays_the_same(void **state WEFT_UNUSED) {
+#define CONVERTS(from_type, from, value, to_type, to)                                              \
+  weft_value_convert(from_type, (from[]){value}, 0, to_type, (to[1]){0})
+  assert_true(CONVERTS(WEFT_I64, int64_t, 255, WEFT_U8, uint8_t));
+  assert_false(CONVERTS(WEFT_I64, int64_t, 256, WEFT_U8, uint8_t));
+  assert_true(CONVERTS(WEFT_F64, double, -128, WEFT_I8, int8_t));
+  assert_false(CONVERTS(WEFT_F64, double, 128, WEFT_I8, int8_t));
+  assert_false(CONVERTS(WEFT_F64, double, 0x1p64, WEFT_U64, uint64_t));
+  assert_false(CONVERTS(WEFT_F64, double, NAN, WEFT_I32, int32_t));
+  assert_false(CONVERTS(WEFT_U64, uint64_t, UINT64_MAX, WEFT_F64, double));
+  assert_false(CONVERTS(WEFT_F64, double, 0.1, WEFT_F32, float));
+  assert_false(CONVERTS(WEFT_F64, double, 1e300, WEFT_F32, float));
+  float narrow[3];
+  for (size_t i = 0; i < 3; i++)
+    assert_true(
+        weft_value_convert(WEFT_F64, (double[]){0.25, -INFINITY, NAN}, i, WEFT_F32, narrow));
+  assert_true(narrow[0] == 0.25f && narrow[1] == -INFINITY && isnan(narrow[2]));
+}
+
 static void tables_add_as_the_atomics_of_a_device_do(void **state WEFT_UNUSED) {
   int8_t small[] = {127, -3};
   uint64_t large[] = {UINT64_C(1) << 62, 1};
@@ -163,6 +182,7 @@ int main(void) {
       cmocka_unit_test(where_a_list_lies_makes_no_difference),
       cmocka_unit_test(floats_are_compared_by_bits_or_within_a_tolerance),
       cmocka_unit_test(values_print_in_full),
+      cmocka_unit_test(a_value_is_converted_only_if_it_stays_the_same),
       cmocka_unit_test(tables_add_as_the_atomics_of_a_device_do),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -44,6 +44,19 @@ def test_reads_what_a_user_writes_with_h5py(job, compound):
         assert_same(datasets(file["job/kept"]), {n: rows[n].astype(t) for n, t in types.items()})
 
 
+@pytest.mark.parametrize("saved_as", ["i8", "?", "f8", "u1"])
+def test_a_column_gets_the_type_that_its_reader_declares(job, saved_as):
+    values = np.array([1, 0, 1], saved_as)
+    with h5py.File(job.folder / "mine.h5", "w") as file:
+        file.update({"t/value": values, "t/unread": [0.1, 0.2, 0.3]})
+    calibrate_with(job, "mine.h5", "t")
+    job.run()
+    assert added(job) == {2}
+    with h5py.File(job.folder / "next.h5") as file:
+        wanted = {"value": values.astype("u8"), "unread": np.array([0.1, 0.2, 0.3])}
+        assert_same(datasets(file["job/kept"]), wanted)
+
+
 @pytest.mark.parametrize("ends", [[], [2, 2, 5]])
 def test_keeps_list_columns_and_empty_tables(job, ends):
     columns = {
@@ -72,7 +85,9 @@ ONE = np.ones(3, "u8")
         ({"t/value": ["a", "b"]}, "does not hold integers"),
         ({"t": np.zeros(2, [("value", "u8"), ("name", "S4")])}, "field 'name'"),
         ({"t/l/cumulative_length": [4], "t/l/flattened_data": ONE}, "fall or overrun"),
-        ({"t/value": ONE.astype("i8")}, "'value' is i64, not u64"),
+        ({"t/value": [1, -1]}, "'value' is read as u64, which cannot hold the -1 of row 1"),
+        ({"t/value": [2.5]}, "'value' is read as u64, which cannot hold the 2.5 of row 0"),
+        ({"t/value/cumulative_length": [3], "t/value/flattened_data": ONE}, "'value' is a list"),
         ({"t/valeu": ONE}, "no column 'value'"),
     ],
 )

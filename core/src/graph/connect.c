@@ -20,6 +20,18 @@ static bool has_label(const node *candidate, const char *text) {
   return strlen(candidate->label) == length && strncmp(candidate->label, text, length) == 0;
 }
 
+const weft_column *weft_column_wanted(const weft_context *ctx, const char *name) {
+  FOR_EACH_NODE(reader, ctx->job->graph.all)
+    for (uint32_t i = 0; i < reader->spec->input_count; i++) {
+      const spec_input *input = &reader->spec->inputs[i];
+      const weft_schema *schema = input->field->schema;
+      if (!schema || !has_label(ctx->node, input->product.text)) continue;
+      int found = weft_schema_find(schema, name);
+      if (found >= 0) return &schema->columns[found];
+    }
+  return NULL;
+}
+
 static weft_status no_such_product(const graph *g, const char *text) {
   weft_nearest nearest = {.name = text};
   FOR_EACH_NODE(candidate, g->all) {

@@ -2,13 +2,54 @@
 #include "results.h"
 
 #include <string.h>
+#include <weft/internal/tables.h>
 
 typedef struct {
   const char *file, *path;
   weft_port *port;
   arena memory;
+  weft_schema schema;
   weft_table table;
 } table_provider;
+
+static weft_status convert_column(table_provider *self, weft_column *column, weft_column_data *data,
+                                  weft_type type) {
+  uint32_t rows = self->table.capacity;
+  void *values =
+      arena_alloc(&self->memory, column->list ? data->capacity : rows, weft_type_size(type));
+  WEFT_TRY(weft_allocated(values));
+  for (uint32_t r = 0; r < rows; r++) {
+    uint32_t first = column->list ? data->start[r] : r, count = column->list ? data->length[r] : 1;
+    for (uint32_t i = first; i < first + count; i++) {
+      if (weft_value_convert(column->type, data->values, i, type, values)) continue;
+      char text[WEFT_VALUE_TEXT];
+      weft_value_print(column->type, data->values, i, text);
+      return weft_fail(WEFT_ERROR_CONFIG,
+                       "column '%s' is read as %s, which cannot hold the %s of row %u exactly%s",
+                       column->name, weft_type_name(type), text, r,
+                       type == WEFT_F32 ? "; save the column as float32" : "");
+    }
+  }
+  column->type = type;
+  data->values = values;
+  return WEFT_OK;
+}
+
+/* numpy saves int64 and float64 unless it is told otherwise. */
+static weft_status convert_for_readers(table_provider *self, const weft_context *ctx) {
+  weft_column *columns;
+  self->schema = *self->table.schema;
+  WEFT_TRY(ARENA_NEW(&self->memory, columns, self->schema.column_count));
+  for (uint32_t c = 0; c < self->schema.column_count; c++) {
+    columns[c] = self->schema.columns[c];
+    const weft_column *wanted = weft_column_wanted(ctx, columns[c].name);
+    if (wanted && wanted->list == columns[c].list && wanted->type != columns[c].type)
+      WEFT_TRY(convert_column(self, &columns[c], &self->table.columns[c], wanted->type));
+  }
+  self->schema.columns = columns;
+  self->table.schema = &self->schema;
+  return WEFT_OK;
+}
 
 /* The table is read here, since its consumers are checked against its schema. */
 static weft_status create(weft_context *ctx) {
@@ -21,6 +62,7 @@ static weft_status create(weft_context *ctx) {
     h5_try(&scope, plain_table_read(file, self->path, &self->memory, &self->table));
   h5_close(&file);
   WEFT_TRY(weft_explain(h5_leave(&scope), "%s", self->file));
+  WEFT_TRY(weft_explain(convert_for_readers(self, ctx), "%s: %s", self->file, self->path));
   return weft_add_output(ctx, "table", self->table.schema, WEFT_NO_EVENTS, &self->port);
 }
 

@@ -1,4 +1,4 @@
-/* What Weft's own outputs need beyond a module's context: provenance and resuming. */
+/* What Weft's own modules need beyond their context: mostly provenance and resuming. */
 #ifndef WEFT_INTERNAL_OUTPUTS_H
 #define WEFT_INTERNAL_OUTPUTS_H
 
@@ -50,6 +50,10 @@ WEFT_API weft_progress weft_accumulated_until(const weft_context *ctx, weft_port
 
 /* In `create`: no batch of the job will have more events than this, which is at least 1. */
 WEFT_API void weft_limit_batches(weft_context *ctx, uint64_t events);
+
+/* In `create`: the column of this name as the first module that reads this one declares it, or
+ * null if none does. */
+WEFT_API const weft_column *weft_column_wanted(const weft_context *ctx, const char *name);
 
 /* In `create`: the output's products stay in the memory that they were made in. */
 WEFT_API void weft_leave_in_place(weft_context *ctx);

@@ -28,6 +28,10 @@ enum { WEFT_VALUE_TEXT = 32 };
 WEFT_API void weft_value_print(weft_type type, const void *values, size_t index,
                                char text[WEFT_VALUE_TEXT]);
 
+/* Sets to[index] from from[index], and returns whether the other type holds that very value. */
+WEFT_API bool weft_value_convert(weft_type from_type, const void *from, size_t index,
+                                 weft_type to_type, void *to);
+
 typedef struct weft_difference {
   uint32_t event; /* the index in the tables; 0 if they have no events */
   char text[256]; /* such as "column 'adc', row 3: 17 against 16" */
