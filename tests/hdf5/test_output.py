@@ -136,12 +136,18 @@ def test_two_outputs_cannot_share_a_file(job):
 
 
 @pytest.mark.parametrize(
-    ("file", "cause"), [("nowhere/out.h5", "No such file"), (".", "not a regular file")]
+    ("file", "cause"),
+    [
+        ("nowhere/out.h5", "its folder: No such file"),
+        ("job.yaml/out.h5", "its folder: Not a directory"),
+        (".", "it is not a regular file"),
+    ],
 )
-def test_an_unwritable_output_is_named(job, file, cause):
+def test_an_unwritable_output_is_named_by_run_and_check(job, weft, file, cause):
     job.out["file"] = file
-    message = job.run("--force", status=1)
-    assert f"cannot write {file}" in message and cause in message
+    assert f"cannot write {file}: {cause}" in job.run("--force", status=2)
+    assert f"cannot write {file}: {cause}" in weft("check", "job.yaml", status=2).stderr
+    assert job.files() == []
 
 
 @pytest.mark.parametrize("name", ["run", "lumi", "event", "a/b", "a,b", "a{b", "a}", "a.b"])

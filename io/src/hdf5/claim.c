@@ -39,17 +39,29 @@ static weft_status try_lock(claim *self) {
   return status;
 }
 
-weft_status claim_take(claim *self, arena *memory, const char *name) {
+static const char *folder_of(arena *memory, const char *name) {
+  const char *slash = strrchr(name, '/');
+  return slash ? arena_print(memory, "%.*s", (int)(slash - name + 1), name) : ".";
+}
+
+weft_status claim_check(arena *memory, const char *name) {
   struct stat facts;
   if (stat(name, &facts) == 0 && !S_ISREG(facts.st_mode))
-    return weft_fail(WEFT_ERROR_IO, "cannot write %s: it is not a regular file", name);
-  const char *slash = strrchr(name, '/');
+    return weft_fail(WEFT_ERROR_CONFIG, "cannot write %s: it is not a regular file", name);
+  const char *folder = folder_of(memory, name);
+  WEFT_TRY(weft_allocated(folder));
+  if (access(folder, W_OK | X_OK) == 0) return WEFT_OK;
+  return weft_fail_errno(WEFT_ERROR_CONFIG, "cannot write %s: its folder", name);
+}
+
+weft_status claim_take(claim *self, arena *memory, const char *name) {
+  WEFT_TRY(claim_check(memory, name));
   *self = (claim){
       .name = name,
       .part = arena_print(memory, "%s.part", name),
       .scratch = arena_print(memory, "%s.part.new", name),
       .lock = arena_print(memory, "%s.lock", name),
-      .folder = slash ? arena_print(memory, "%.*s", (int)(slash - name + 1), name) : ".",
+      .folder = folder_of(memory, name),
   };
   WEFT_TRY(weft_allocated(self->part && self->scratch && self->lock && self->folder));
   while (!self->held) WEFT_TRY(try_lock(self));

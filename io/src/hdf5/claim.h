@@ -18,6 +18,9 @@ typedef struct claim {
   int descriptor;
 } claim;
 
+/* Fails if a file of this name could not be made. Makes nothing. */
+weft_status claim_check(arena *memory, const char *name);
+
 /* Fails if a running job, in any process, holds `name`. */
 weft_status claim_take(claim *self, arena *memory, const char *name);
 
