@@ -2,6 +2,7 @@
 
 #include "format.h"
 
+#include <weft/internal/basics.h>
 #include <weft/internal/kinds.h>
 #include <weft/internal/tables.h>
 
@@ -13,7 +14,7 @@ static const char *const value_types[] = {
     [WEFT_FIELD_TEXTS] = "texts",       [WEFT_FIELD_NUMBERS] = "numbers",
     [WEFT_FIELD_CHOICE] = "choice",     [WEFT_FIELD_BYTES] = "size",
     [WEFT_FIELD_FILE] = "file",         [WEFT_FIELD_FILES] = "files",
-    [WEFT_FIELD_PRODUCTS] = "products",
+    [WEFT_FIELD_PRODUCTS] = "products", [WEFT_FIELD_INTEGERS] = "integers",
 };
 
 static json_t *columns_json(const weft_schema *schema) {
@@ -54,9 +55,9 @@ static json_t *places_json(const weft_module_type *type) {
   if (!type->device.produce || type->host.produce || type->host.each_event)
     json_array_append_new(places, json_string("host"));
   unsigned backends = !type->device.produce ? 0 : type->backends ? type->backends : ~0u;
-  if (backends & WEFT_ON_CPU) json_array_append_new(places, json_string("cpu"));
-  if (backends & WEFT_ON_SIM) json_array_append_new(places, json_string("sim"));
-  if (backends & WEFT_ON_CUDA) json_array_append_new(places, json_string("cuda"));
+  static const char *const names[] = {WEFT_BACKEND_NAMES};
+  for (size_t i = 0; i < WEFT_COUNT_OF(names); i++)
+    if (backends >> i & 1) json_array_append_new(places, json_string(names[i]));
   return places;
 }
 

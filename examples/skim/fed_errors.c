@@ -5,7 +5,7 @@
 typedef struct {
   pixel_errors_port errors;
   weft_decisions_port decisions;
-  weft_numbers ignore;
+  weft_integers ignore;
   code_set ignored;
 } fed_errors;
 
@@ -19,12 +19,7 @@ static const weft_field fields[] = {
 
 static weft_status create(weft_context *ctx) {
   fed_errors *self = weft_self(ctx);
-  for (uint32_t i = 0; i < self->ignore.count; i++) {
-    const double code = self->ignore.items[i];
-    if (code != (uint8_t)code)
-      return weft_fail(WEFT_ERROR_CONFIG, "'ignore' holds %g, which is not a whole number", code);
-    self->ignored.has[(uint8_t)code] = true;
-  }
+  for (uint32_t i = 0; i < self->ignore.count; i++) self->ignored.has[self->ignore.items[i]] = true;
   return WEFT_OK;
 }
 

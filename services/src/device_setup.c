@@ -6,7 +6,7 @@
 enum { MOST_DEVICES = 64, MOST_BLOCKS = 4096 };
 
 typedef struct {
-  weft_numbers devices;
+  weft_integers devices;
   uint64_t stack, printf_buffer, heap;
   uint32_t device_blocks, pinned_blocks;
   uint64_t device_block_size, pinned_block_size;
@@ -20,8 +20,6 @@ static weft_status create(weft_context *ctx) {
   uint64_t listed = 0;
   for (uint32_t i = 0; i < self->devices.count; i++) {
     uint32_t index = (uint32_t)self->devices.items[i];
-    if (index != self->devices.items[i])
-      return weft_fail(WEFT_ERROR_CONFIG, "'devices' takes whole numbers");
     if (listed >> index & 1) return weft_fail(WEFT_ERROR_CONFIG, "'devices' lists %u twice", index);
     listed |= UINT64_C(1) << index;
     indices[i] = index;

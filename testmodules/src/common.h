@@ -24,9 +24,9 @@ static inline weft_status queue_scale(weft_context *ctx, const uint64_t *in, uin
                      plus, count, out);
 }
 
-static inline bool is_listed(weft_numbers list, uint64_t number) {
+static inline bool is_listed(weft_integers list, uint64_t number) {
   for (uint32_t i = 0; i < list.count; i++)
-    if (list.items[i] == (double)number) return true;
+    if ((uint64_t)list.items[i] == number) return true;
   return false;
 }
 

@@ -5,7 +5,7 @@ enum { A_MINUTE = 60 * 1000 * 1000 };
 
 typedef struct {
   test_values_port input, values;
-  weft_numbers events;
+  weft_integers events;
   int how;
   uint64_t bytes;
   uint32_t delay;

@@ -6,7 +6,7 @@
 
 typedef struct {
   test_values_port input, values;
-  weft_numbers fail;
+  weft_integers fail;
   uint32_t delay;
   bool spawn;
 } outside;

@@ -18,6 +18,7 @@ typedef struct {
   const char *text, *file;
   weft_texts texts, files;
   weft_numbers numbers;
+  weft_integers integers;
   int choice;
   weft_port *input;
   weft_products products;
@@ -36,6 +37,7 @@ static const weft_field fields[] = {
     WEFT_PARAM(all, text, OPTIONAL),
     WEFT_PARAM(all, texts, OPTIONAL),
     WEFT_PARAM(all, numbers, OPTIONAL),
+    WEFT_PARAM(all, integers, OPTIONAL, .min = -5),
     WEFT_BYTES(all, bytes, OPTIONAL),
     WEFT_CHOICE(all, choice, "deflate|none", OPTIONAL),
     WEFT_FILE(all, file, OPTIONAL),
@@ -113,6 +115,9 @@ static void values_are_read_as_their_declared_type(void **state) {
   assert_string_equal(parameters("texts: [a, 1.0]")->texts.items[1], "1.0");
   assert_int_equal(parameters("texts: alone")->texts.count, 1);
   assert_true(parameters("numbers: [1, -2.5]")->numbers.items[1] == -2.5);
+  weft_integers integers = parameters("integers: [-5, 9007199254740993]")->integers;
+  assert_int_equal(integers.count, 2);
+  assert_true(integers.items[0] == -5 && integers.items[1] == 9007199254740993);
 }
 
 static void wrong_values_are_refused(void **state) {
@@ -134,6 +139,8 @@ static void wrong_values_are_refused(void **state) {
       {"choice: defalte", "did you mean 'deflate'"},
       {"text: [a]", "found a list"},
       {"numbers: [1, x]", "source.numbers.1: 'x' is not a number"},
+      {"integers: [1, 2.5]", "source.integers.1: '2.5' is not a whole number"},
+      {"integers: [1, -6]", "source.integers.1: -6 is out of range; the least is -5"},
       {"file: .", "Is a directory"},
       {"products: [a.x, b.x]", "two products are named 'x'"},
   };

@@ -16,6 +16,11 @@ typedef struct weft_numbers {
   const double *items;
 } weft_numbers;
 
+typedef struct weft_integers {
+  uint32_t count;
+  const int64_t *items;
+} weft_integers;
+
 /* One entry of an output's `products`. After those come the job's accumulators and summaries that
  * were not listed, each named LABEL_NAME. */
 typedef struct weft_product {
@@ -40,9 +45,10 @@ typedef enum weft_field_kind {
   WEFT_FIELD_U64,
   WEFT_FIELD_F32,
   WEFT_FIELD_F64,
-  WEFT_FIELD_TEXT,    /* const char * */
-  WEFT_FIELD_TEXTS,   /* weft_texts */
-  WEFT_FIELD_NUMBERS, /* weft_numbers */
+  WEFT_FIELD_TEXT,     /* const char * */
+  WEFT_FIELD_TEXTS,    /* weft_texts */
+  WEFT_FIELD_NUMBERS,  /* weft_numbers */
+  WEFT_FIELD_INTEGERS, /* weft_integers */
   WEFT_FIELD_CHOICE,
   WEFT_FIELD_BYTES,
   WEFT_FIELD_FILE,
@@ -63,7 +69,7 @@ typedef struct weft_field {
   const char *help;
   const char *fallback; /* the default, as YAML */
   bool optional;        /* may be left out although it has no default; the member stays zero */
-  double min, max;      /* the range of a number; max 0 is no upper limit, and both 0 no limit */
+  double min, max;      /* the range of each number; max 0 is no upper limit, and both 0 no limit */
 } weft_field;
 
 /* In each macro `...` is the help text, then any of .fallback, .optional, .min and .max. */
@@ -120,7 +126,7 @@ typedef struct weft_field {
   _Generic(member, bool: WEFT_FIELD_FLAG, int32_t: WEFT_FIELD_I32, uint32_t: WEFT_FIELD_U32,       \
            int64_t: WEFT_FIELD_I64, uint64_t: WEFT_FIELD_U64, float: WEFT_FIELD_F32,               \
            double: WEFT_FIELD_F64, const char *: WEFT_FIELD_TEXT, weft_texts: WEFT_FIELD_TEXTS,    \
-           weft_numbers: WEFT_FIELD_NUMBERS)
+           weft_numbers: WEFT_FIELD_NUMBERS, weft_integers: WEFT_FIELD_INTEGERS)
 /* clang-format on */
 
 #endif

@@ -5,9 +5,13 @@
 
 #include <string.h>
 
+static bool lists_numbers(const weft_field *field) {
+  return field->kind == WEFT_FIELD_NUMBERS || field->kind == WEFT_FIELD_INTEGERS;
+}
+
 static void read_single(reader *self, const weft_field *field, const entry *value, void *member,
                         entry *resolved) {
-  const char *key = field->kind == WEFT_FIELD_NUMBERS ? NULL : field->name;
+  const char *key = lists_numbers(field) ? NULL : field->name;
   char spelling[SCALAR_TEXT];
   if (!reader_expect(self, value, ENTRY_TEXT)) return;
   if (field->kind == WEFT_FIELD_TEXT || field->kind == WEFT_FIELD_FILE) {
@@ -21,12 +25,17 @@ static void read_single(reader *self, const weft_field *field, const entry *valu
   }
 }
 
-static void read_numbers(reader *self, const weft_field *field, const entry *value,
-                         weft_numbers *numbers, entry *list) {
-  double *items = arena_alloc(self->memory, entry_item_count(value), sizeof *items);
+static void read_numbers(reader *self, const weft_field *field, const entry *value, void *member,
+                         entry *list) {
+  _Static_assert(sizeof(double) == sizeof(int64_t), "one array serves both kinds of list");
+  int64_t *items = arena_alloc(self->memory, entry_item_count(value), sizeof *items);
   if (!items) return;
-  *numbers = (weft_numbers){.items = items};
-  ENTRY_FOR_ITEMS(item, value) read_single(self, field, item, &items[numbers->count++], list);
+  uint32_t count = 0;
+  ENTRY_FOR_ITEMS(item, value) read_single(self, field, item, &items[count++], list);
+  if (field->kind == WEFT_FIELD_INTEGERS)
+    *(weft_integers *)member = (weft_integers){count, items};
+  else
+    *(weft_numbers *)member = (weft_numbers){count, (const void *)items};
 }
 
 static void read_texts(reader *self, const weft_field *field, const entry *value, weft_texts *texts,
@@ -50,7 +59,7 @@ static void read_texts(reader *self, const weft_field *field, const entry *value
 entry *reader_parameter(reader *self, const weft_field *field, const entry *value, void *member,
                         entry *resolved) {
   size_t mistakes = self->problems.count;
-  if (field->kind == WEFT_FIELD_NUMBERS)
+  if (lists_numbers(field))
     read_numbers(self, field, value, member,
                  reader_note(self, resolved, field->name, ENTRY_LIST, NULL));
   else if (field->kind == WEFT_FIELD_TEXTS || field->kind == WEFT_FIELD_FILES)
