@@ -10,8 +10,8 @@ weft_add_package(core
     src/run/order.c src/run/outputs.c src/run/phases.c src/run/slot.c src/run/step.c
     src/run/watchdog.c
     src/context/context.c src/context/getting.c src/context/putting.c src/context/waiting.c
-    src/job/job.c src/job/lifecycle.c src/job/log.c src/job/loop.c src/job/report.c
-    src/job/resume.c src/job/services.c src/job/sites.c
+    src/job/chosen.c src/job/job.c src/job/lifecycle.c src/job/log.c src/job/loop.c
+    src/job/report.c src/job/resume.c src/job/services.c src/job/sites.c
   USES weft_dataformats
   PRIVATE PkgConfig::YAML ${CMAKE_DL_LIBS} Threads::Threads)
 weft_add_kernels(weft_core src/memory/reshape_kernels.h)

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <weft/device.h>
 #include <weft/internal/basics.h>
+#include <weft/internal/kinds.h>
 
 static json_t *triple(const uint32_t values[3]) {
   return json_pack("[III]", (json_int_t)values[0], (json_int_t)values[1], (json_int_t)values[2]);
@@ -78,13 +79,14 @@ static weft_status show_backend(const char *name, json_t *all) {
 }
 
 static weft_status run(const arguments *args) {
-  static const char *const names[] = {"cpu", "cuda", "sim"};
+  static const char *const names[] = {WEFT_BACKEND_NAMES};
   const char *required = option_text(args, "require");
   bool known = !required;
   for (size_t i = 0; !known && i < WEFT_COUNT_OF(names); i++)
     known = strcmp(required, names[i]) == 0;
   if (!known)
-    return weft_fail(WEFT_ERROR_CONFIG, "--require: '%s' is not one of cpu|cuda|sim", required);
+    return weft_fail(WEFT_ERROR_CONFIG, "--require: '%s' is not one of %s", required,
+                     strchr(WEFT_BACKEND_CHOICES, '|') + 1);
 
   json_t *all = option_flag(args, "json") ? json_object() : NULL;
   weft_error error = {0};

@@ -173,6 +173,13 @@ def test_a_job_that_stopped_at_a_bad_event_can_go_on_by_skipping_it(job):
 
 
 def test_only_a_job_that_saw_all_the_input_says_that_it_lacks_the_events(job):
-    assert "none of the events" in job.run("--events", "9:1:1")
-    for flags in [["--force"], ["--resume"], ["--shard", "1/2"]]:
-        assert "none of the events" not in job.run("--events", "1:1:2", *flags)
+    asked = ["--events", "9:1:1,1:1:2,1:1:1-60,1:2:3-9,2:1:77"]
+    assert "lacks 2 of the 5 ids or ranges asked for: 9:1:1,1:2:3-9\n" in job.run(*asked)
+    for flags in [["--resume"], ["--shard", "1/2"], ["--force", "--max-events", 3]]:
+        assert "lacks" not in job.run(*asked, *flags)
+    assert "lacks" not in job.run("--force", "--events", "1:1:2,2:1:77")
+
+
+def test_a_long_list_of_absent_events_is_cut_short(job):
+    said = job.run("--events", ",".join(f"9:1:{n}" for n in range(1, 1001)))
+    assert "lacks 1000 of the 1000" in said and ",9:1:50,...\n" in said

@@ -76,7 +76,7 @@ static void read_fields(reader *self, const entry *map, spec_module *module, ent
 }
 
 static void read_backend(reader *self, const entry *value, spec_module *module, entry *resolved) {
-  static const weft_field field = {"backend", WEFT_FIELD_CHOICE, .choices = "auto|cpu|sim|cuda"};
+  static const weft_field field = {"backend", WEFT_FIELD_CHOICE, .choices = WEFT_BACKEND_CHOICES};
   int choice = 0;
   if (value && reader_parameter(self, &field, value, &choice, resolved) && choice > 0)
     module->backend = reader_keep(self, value->text);

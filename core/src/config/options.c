@@ -6,6 +6,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <weft/internal/kinds.h>
 
 /* The keys as they are written, where a spec_options has what they mean. */
 typedef struct {
@@ -15,10 +16,10 @@ typedef struct {
   double timeout;
 } written;
 
-static const char *const backends[] = {"auto", "cpu", "sim", "cuda"};
+static const char *const backends[] = {"auto", WEFT_BACKEND_NAMES};
 
 static const weft_field option_fields[] = {
-    WEFT_CHOICE(written, backend, "auto|cpu|sim|cuda", NULL, .fallback = "auto"),
+    WEFT_CHOICE(written, backend, WEFT_BACKEND_CHOICES, NULL, .fallback = "auto"),
     WEFT_PARAM(written, threads, NULL, .fallback = "auto", .min = 1, .max = 1024),
     WEFT_PARAM(written, slots, NULL, .fallback = "auto", .min = 1, .max = 1024),
     WEFT_PARAM(written, batch, NULL, .fallback = "auto", .min = 1, .max = 1 << 20),
@@ -84,8 +85,8 @@ static bool take_range(const char **text, spec_events *range) {
   return first <= last;
 }
 
-static void note_range(reader *self, const spec_events *range, entry *list) {
-  char text[80];
+static void note_range(reader *self, spec_events *range, entry *list) {
+  char *text = range->text;
   int length = sprintf(text, "%u:%u:%" PRIu64, range->run, range->lumi, range->first);
   if (range->last != range->first) sprintf(text + length, "-%" PRIu64, range->last);
   reader_note(self, list, NULL, ENTRY_TEXT, text);

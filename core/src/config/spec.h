@@ -42,10 +42,13 @@ typedef struct spec_module {
   uint32_t first_run, last_run; /* all runs unless conditions say otherwise; ranges never overlap */
 } spec_module;
 
+enum { SPEC_EVENTS_TEXT = 64 };
+
 /* `options.events`: RUN:LUMI:EVENT or RUN:LUMI:FIRST-LAST. */
 typedef struct spec_events {
   uint32_t run, lumi;
   uint64_t first, last;
+  char text[SPEC_EVENTS_TEXT];
 } spec_events;
 
 typedef struct spec_options {

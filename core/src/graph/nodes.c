@@ -1,9 +1,10 @@
 /* Making nodes and their ports. */
 #include <string.h>
+#include <weft/internal/kinds.h>
 
 #include "job/state.h"
 
-static const char *const place_names[PLACE_COUNT] = {"cpu", "sim", "cuda"};
+static const char *const place_names[PLACE_COUNT] = {WEFT_BACKEND_NAMES};
 
 const char *place_name(place where) {
   return place_names[where];

@@ -91,6 +91,7 @@ void job_end_outputs(weft_job *job, weft_error *error) {
 
 void job_end(weft_job *job, weft_error *error) {
   const graph *g = &job->graph;
+  job_warn_of_absent(job);
   weft_error late = {0};
   weft_error_keep(&late, sum_up(job));
   FOR_EACH_NODE(it, g->needed) {

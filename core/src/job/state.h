@@ -35,6 +35,7 @@ struct weft_job {
   weft_pool *pool;
   struct slot *slots;
   intake intake;
+  bool *ranges_met; /* for each range of `options.events`, whether an event in it was read */
   order order;
   atomic_bool stop_requested;
   bool ran;
@@ -76,6 +77,11 @@ weft_status job_tick(weft_job *job);
 void job_end(weft_job *job, weft_error *error);
 void job_end_outputs(weft_job *job, weft_error *error);
 void job_end_services(weft_job *job, weft_error *error);
+
+/* chosen.c: `options.events`. */
+bool job_chooses(const weft_job *job, weft_event_id id);
+void job_note_chosen(weft_job *job, weft_event_id id);
+void job_warn_of_absent(const weft_job *job);
 
 /* resume.c: where the input must start, for all that the outputs and analyzers hold already. */
 weft_status job_resume_point(weft_job *job, weft_progress *start);

@@ -75,22 +75,14 @@ weft_status weft_add_event(weft_context *ctx, const weft_source_event *event) {
   ctx->job->intake.next = position + 1;
   if (ctx->node == ctx->job->graph.source && intake_wants(ctx->job, b, e)) {
     ctx->job->intake.taken++;
+    job_note_chosen(ctx->job, event->id);
     b->wanted_end = b->count;
   }
   return WEFT_OK;
 }
 
 bool intake_wants(const weft_job *job, const batch *from, uint32_t event) {
-  if (from->positions[event] < job->intake.start) return false;
-  const spec_options *options = &job->spec->options;
-  weft_event_id id = from->ids[event];
-  for (uint32_t i = 0; i < options->event_range_count; i++) {
-    const spec_events *range = &options->event_ranges[i];
-    if (range->run == id.run && range->lumi == id.lumi && range->first <= id.event &&
-        id.event <= range->last)
-      return true;
-  }
-  return options->event_range_count == 0;
+  return from->positions[event] >= job->intake.start && job_chooses(job, from->ids[event]);
 }
 
 void batch_fail_event(batch *self, uint32_t event, const node *by, const char *cause) {
@@ -186,6 +178,7 @@ weft_status intake_begin(weft_job *job, weft_progress start) {
   intake *self = &job->intake;
   const weft_module_type *type = job->graph.source->type;
   weft_context ctx = context_outside(job, job->graph.source, STAGE_JOB);
+  WEFT_TRY(ARENA_NEW(&job->memory, job->ranges_met, job->spec->options.event_range_count));
   self->end = self->limit = UINT64_MAX;
   if (job->options.shards > 1) WEFT_TRY(choose_shard(job, &ctx));
   /* The end is then only for showing progress, and a pipe has none. */
