@@ -8,6 +8,8 @@
 typedef struct running_kernel {
   jmp_buf trapped;
   uint64_t random;
+  weft_loop_ loop;           /* the innermost */
+  const char *volatile deed; /* that ended it */
 } running_kernel;
 
 static _Thread_local running_kernel *running;
@@ -19,7 +21,7 @@ uint64_t random_next(uint64_t *state) {
   return bits ^ bits >> 31;
 }
 
-uint32_t weft_draw_start_(uint32_t count) {
+static uint32_t draw_below(uint32_t count) {
   return count > 1 ? (uint32_t)(random_next(&running->random) % count) : 0;
 }
 
@@ -34,13 +36,40 @@ static uint32_t common_factor(uint32_t a, uint32_t b) {
 
 uint32_t weft_draw_step_(uint32_t count) {
   if (count < 3) return 1;
-  uint32_t step = weft_draw_start_(count);
+  uint32_t step = draw_below(count);
   while (common_factor(count, step) != 1) step++;
   return step;
 }
 
+static void end_kernel(const char *deed) {
+  running->deed = deed;
+  longjmp(running->trapped, 1);
+}
+
+uint32_t weft_enter_loop_(weft_loop_ kind, uint32_t count) {
+  if (kind != WEFT_LANES_ && running->loop != WEFT_NO_LOOP_)
+    end_kernel("has an element or group loop inside another loop");
+  if (kind == WEFT_LANES_ && running->loop != WEFT_GROUPS_)
+    end_kernel(running->loop == WEFT_LANES_
+                   ? "has a lane loop, WEFT_ONCE or group function inside a lane loop"
+                   : "has a lane loop, WEFT_ONCE or group function outside a group loop");
+  running->loop = kind;
+  return draw_below(count);
+}
+
+void weft_leave_loop_(uint32_t iterations_left) {
+  if (iterations_left) end_kernel("leaves a loop by break or return; use continue");
+  running->loop = running->loop == WEFT_LANES_ ? WEFT_GROUPS_ : WEFT_NO_LOOP_;
+}
+
+void weft_check_atomic_(void) {
+  if (running && running->loop != WEFT_ELEMENTS_ && running->loop != WEFT_LANES_)
+    end_kernel("has an atomic that every lane of a GPU would repeat; put it in an element or lane "
+               "loop, or after WEFT_ONCE");
+}
+
 void weft_host_trap_(void) {
-  if (running) longjmp(running->trapped, 1);
+  if (running) end_kernel("trapped");
 }
 
 void weft_host_sleep_(uint32_t microseconds) {
@@ -51,9 +80,10 @@ void weft_host_sleep_(uint32_t microseconds) {
 static weft_status run_kernel(const work *item, weft_host_form_ *form, uint64_t seed) {
   running_kernel self;
   self.random = seed;
+  self.loop = WEFT_NO_LOOP_;
   if (setjmp(self.trapped)) {
     running = NULL;
-    return weft_fail(WEFT_ERROR_DEVICE, "kernel '%s' trapped", item->kernel->name);
+    return weft_fail(WEFT_ERROR_DEVICE, "kernel '%s' %s", item->kernel->name, self.deed);
   }
   running = &self;
   form(item->from);

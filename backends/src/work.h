@@ -28,7 +28,8 @@ typedef struct work {
 } work;
 
 /* Does the work on this thread; records and waits are no work here. A kernel runs as `form`, and
- * `seed` draws the order of its loops if that form shuffles them. Fails only if it traps. */
+ * `seed` draws the order of its loops if that form shuffles them. Fails only if it traps, or
+ * if that form finds a rule of the loops broken. */
 weft_status work_run_on_host(const work *item, weft_host_form_ *form, uint64_t seed);
 
 /* SplitMix64. */

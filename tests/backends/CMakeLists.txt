@@ -10,7 +10,7 @@ target_link_libraries(test_order_kernels PUBLIC Weft::device Threads::Threads)
 weft_add_kernels(test_order_kernels order_kernels.h)
 
 weft_add_test(opening)
-weft_add_test(sim USES test_order_kernels BACKENDS sim)
+weft_add_test(sim KERNELS mistaken_kernels.h USES test_order_kernels BACKENDS sim)
 foreach(name IN ITEMS memory streams task_graphs tasks)
   weft_add_test(${name} USES test_order_kernels BACKENDS ${all})
 endforeach()

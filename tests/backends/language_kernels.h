@@ -2,6 +2,7 @@
 #ifndef LANGUAGE_KERNELS_H
 #define LANGUAGE_KERNELS_H
 
+#include <math.h>
 #include <weft/kernel.h>
 
 WEFT_KERNEL(count_visits, (uint32_t *, visits), (uint32_t, n)) {
@@ -102,6 +103,10 @@ WEFT_KERNEL(append_indices, (uint32_t *, list), (uint32_t *, count), (uint32_t, 
 /* A fused multiply-add would round once, and give other bits. */
 WEFT_KERNEL(multiply_add, (float *, out), (float, a), (float, b), (float, c)) {
   WEFT_FOR_ELEMENTS(i, 1) out[i] = a * b + c;
+}
+
+WEFT_KERNEL(scale_roots, (float *, out), (uint32_t, n), (float, scale)) {
+  WEFT_FOR_ELEMENTS(i, n) out[i] = sqrt((float)i) * fabs(scale) + fmin(scale, 0.0f);
 }
 
 WEFT_KERNEL(add_eleven, (double *, out), (uint8_t, a), (double, b), (int16_t, c), (uint64_t, d),

@@ -103,6 +103,16 @@ static void arguments_arrive_and_nothing_is_fused(void **state WEFT_UNUSED) {
   weft_backend_close(r.backend);
 }
 
+static void functions_of_floats_give_floats(void **state WEFT_UNUSED) {
+  enum { N = 1000 };
+  rig r = rig_open(6);
+  float *out = new_block(r.memory, N * sizeof *out), expected[N];
+  for (int i = 0; i < N; i++) expected[i] = sqrtf(i) * 1.7f - 1.7f;
+  assert_ok(WEFT_LAUNCH(r.stream, scale_roots, 1, out, N, -1.7f));
+  assert_memory_equal(rig_download(&r, out, sizeof expected), expected, sizeof expected);
+  weft_backend_close(r.backend);
+}
+
 WEFT_VARIANT(name_form, cpu) {
   *args->out = FORM_CPU;
 }
@@ -143,6 +153,7 @@ int main(void) {
       cmocka_unit_test(atomics_work_on_every_type),
       cmocka_unit_test(a_full_list_reports_its_overflow),
       cmocka_unit_test(arguments_arrive_and_nothing_is_fused),
+      cmocka_unit_test(functions_of_floats_give_floats),
       cmocka_unit_test(tuning_chooses_the_variant),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,6 +2,7 @@
 #include <weft/algorithms.h>
 #include <weft/task.h>
 
+#include "mistaken_kernels.h"
 #include "notices.h"
 #include "order_kernels.h"
 #include "rig.h"
@@ -29,6 +30,24 @@ static void a_consumer_that_does_not_wait_overtakes_its_producer(void **state WE
     shown += a_missing_wait_shows(seed, true);
   }
   assert_in_range(shown, 34, 40);
+}
+
+#define ASSERT_CAUGHT(kernel, text)                                                                \
+  do {                                                                                             \
+    rig r = rig_open(0);                                                                           \
+    assert_ok(WEFT_LAUNCH(r.stream, kernel, 1, new_block(r.memory, 256)));                         \
+    assert_fails(weft_stream_finish(r.stream), WEFT_ERROR_DEVICE, "kernel '" #kernel "' ");        \
+    assert_true(test_message_has(text));                                                           \
+    weft_backend_close(r.backend);                                                                 \
+  } while (0)
+
+static void a_broken_rule_of_the_loops_is_named(void **state WEFT_UNUSED) {
+  ASSERT_CAUGHT(returns_early, "break or return");
+  ASSERT_CAUGHT(breaks_off, "break or return");
+  ASSERT_CAUGHT(lacks_groups, "outside a group loop");
+  ASSERT_CAUGHT(scans_in_a_lane, "inside a lane loop");
+  ASSERT_CAUGHT(nests_elements, "inside another loop");
+  ASSERT_CAUGHT(lacks_once, "every lane of a GPU would repeat");
 }
 
 static void fresh_and_freed_blocks_hold_poison(void **state WEFT_UNUSED) {
@@ -132,6 +151,7 @@ static void every_call_can_fail_and_nothing_leaks(void **state WEFT_UNUSED) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_consumer_that_does_not_wait_overtakes_its_producer),
+      cmocka_unit_test(a_broken_rule_of_the_loops_is_named),
       cmocka_unit_test(fresh_and_freed_blocks_hold_poison),
       cmocka_unit_test(what_belongs_to_another_device_is_rejected),
       cmocka_unit_test(a_full_device_gives_up_its_cache_first),

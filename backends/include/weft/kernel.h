@@ -9,6 +9,7 @@
 #include <weft/kernel/atomics.h>
 #include <weft/kernel/groups.h>
 #include <weft/kernel/loops.h>
+#include <weft/kernel/math.h>
 #include <weft/stream.h>
 
 enum { WEFT_DEFAULT_LANES = 256 };

@@ -83,16 +83,17 @@ static void stamp(weft_event *event, const sim_stream *stream) {
 static void run_first(sim *self, sim_stream *stream) {
   sim_step *step = stream->first;
   sim_device *device = &self->devices[stream->device];
-  if (step->after.stream && !device->trapped)
-    device->trapped = self->devices[step->after.stream->device].trapped;
+  if (step->after.stream && !device->lost)
+    device->lost = self->devices[step->after.stream->device].lost;
   if (!step->poisons && step->item.kind == WORK_RECORD) stamp(step->item.event, stream);
-  if (!device->trapped && !step->after.stream) {
+  if (!device->lost && !step->after.stream) {
     stream->running = true;
     pthread_mutex_unlock(&self->lock);
     bool finished = perform(self, step);
     pthread_mutex_lock(&self->lock);
     stream->running = false;
-    if (!finished && !device->trapped) device->trapped = step->item.kernel->name;
+    if (!finished && !device->lost)
+      device->lost = strncat(device->failure, weft_message(), sizeof device->failure - 1);
   }
   stream->first = step->next;
   stream->completed++;

@@ -29,10 +29,9 @@ static weft_status admit_allocation(weft_backend *backend) {
 
 /* Under the lock. */
 static weft_status admit_call(const weft_device *device) {
-  const char *trapped = ((sim *)device->backend->state)->devices[device->index].trapped;
-  if (!trapped) return number_call(device->backend, WEFT_ERROR_DEVICE);
-  return weft_fail(WEFT_ERROR_DEVICE, "sim device %u is lost: kernel '%s' trapped", device->index,
-                   trapped);
+  const char *lost = ((sim *)device->backend->state)->devices[device->index].lost;
+  if (!lost) return number_call(device->backend, WEFT_ERROR_DEVICE);
+  return weft_fail(WEFT_ERROR_DEVICE, "sim device %u is lost: %s", device->index, lost);
 }
 
 static weft_status sim_open(weft_backend *backend) {

@@ -33,7 +33,8 @@ struct sim_stream {
 
 typedef struct sim_device {
   uint64_t used;
-  const char *trapped; /* the kernel that lost the device */
+  const char *lost; /* why: its own `failure`, or that of a device that it waited for */
+  char failure[256];
 } sim_device;
 
 typedef struct sim_region {

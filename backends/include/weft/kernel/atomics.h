@@ -17,6 +17,10 @@
 
 #ifdef __CUDA_ARCH__
 #define WEFT_ATOMIC_BODY_(on_cuda, on_host) return on_cuda;
+#elif defined(WEFT_FOR_SIM_)
+#define WEFT_ATOMIC_BODY_(on_cuda, on_host)                                                        \
+  weft_check_atomic_();                                                                            \
+  on_host
 #else
 #define WEFT_ATOMIC_BODY_(on_cuda, on_host) on_host
 #endif
@@ -41,7 +45,7 @@
 
 #define WEFT_INTEGER_ATOMICS_(type, native)                                                        \
   WEFT_ATOMIC_(add, type, native, atomicAdd, WEFT_BUILTIN_(fetch_add))                             \
-  WEFT_ATOMIC_(bits, type, native, atomicOr, WEFT_BUILTIN_(fetch_or))                              \
+  WEFT_ATOMIC_(or_, type, native, atomicOr, WEFT_BUILTIN_(fetch_or))                               \
   WEFT_ATOMIC_(exchange, type, native, atomicExch, WEFT_BUILTIN_(exchange_n))                      \
   WEFT_ATOMIC_(min, type, native, atomicMin, WEFT_RETRY_(type, value < old, value))                \
   WEFT_ATOMIC_(max, type, native, atomicMax, WEFT_RETRY_(type, value > old, value))                \
@@ -60,7 +64,7 @@ WEFT_ATOMIC_(add, double, double, atomicAdd, WEFT_RETRY_(double, true, old + val
 
 /* `or` is an operator in C++, and cannot be part of a pasted name. */
 #ifdef __cplusplus
-#define weft_atomic_or weft_atomic_bits
+#define weft_atomic_or weft_atomic_or_
 #else
 #define WEFT_CASE_(verb, type)                                                                     \
   type:                                                                                            \
@@ -70,7 +74,7 @@ WEFT_ATOMIC_(add, double, double, atomicAdd, WEFT_RETRY_(double, true, old + val
 #define weft_atomic_add(at, value)                                                                 \
   _Generic(*(at), WEFT_INTEGER_CASES_(add), WEFT_CASE_(add, int64_t), WEFT_CASE_(add, float),      \
            WEFT_CASE_(add, double))(at, value)
-#define weft_atomic_or(at, value) _Generic(*(at), WEFT_INTEGER_CASES_(bits))(at, value)
+#define weft_atomic_or(at, value) _Generic(*(at), WEFT_INTEGER_CASES_(or_))(at, value)
 #define weft_atomic_min(at, value) _Generic(*(at), WEFT_INTEGER_CASES_(min))(at, value)
 #define weft_atomic_max(at, value) _Generic(*(at), WEFT_INTEGER_CASES_(max))(at, value)
 #define weft_atomic_exchange(at, value) _Generic(*(at), WEFT_INTEGER_CASES_(exchange))(at, value)

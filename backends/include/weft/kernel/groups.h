@@ -1,5 +1,5 @@
 /* Part of <weft/kernel.h>: what the lanes of a group work out together. Call these between lane
- * loops, on local or global memory of any length. All lanes get the result.
+ * loops, on local or global memory. All lanes get the result.
  *
  *   weft_group_sum(array, n)   the sum
  *   weft_group_scan(array, n)  replaces each item by the sum of those before it; returns the total
@@ -55,15 +55,16 @@ WEFT_KERNEL_FUNCTION uint32_t weft_group_scan(uint32_t *array, uint32_t n) {
 
 #else
 
+/* The lane loops let `sim` check where these are called. */
 WEFT_KERNEL_FUNCTION uint64_t weft_group_sum(const uint32_t *array, uint32_t n) {
   uint64_t total = 0;
-  for (uint32_t i = 0; i < n; i++) total += array[i];
+  WEFT_FOR_LANES(i, n) total += array[i];
   return total;
 }
 
 WEFT_KERNEL_FUNCTION uint32_t weft_group_scan(uint32_t *array, uint32_t n) {
   uint32_t total = 0;
-  for (uint32_t i = 0; i < n; i++) {
+  WEFT_ONCE for (uint32_t i = 0; i < n; i++) {
     const uint32_t item = array[i];
     array[i] = total;
     total += item;

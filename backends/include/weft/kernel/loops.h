@@ -32,6 +32,16 @@
 
 #define WEFT_ONCE WEFT_FOR_LANES(weft_once_, 1)
 
+/* How `sim` shuffles loops and checks their rules. Entering a loop draws its first index. */
+typedef enum weft_loop_ { WEFT_NO_LOOP_, WEFT_ELEMENTS_, WEFT_GROUPS_, WEFT_LANES_ } weft_loop_;
+WEFT_API uint32_t weft_enter_loop_(weft_loop_ kind, uint32_t count);
+WEFT_API uint32_t weft_draw_step_(uint32_t count);
+WEFT_API void weft_leave_loop_(uint32_t iterations_left);
+WEFT_API void weft_check_atomic_(void);
+
+WEFT_API void weft_host_trap_(void);
+WEFT_API void weft_host_sleep_(uint32_t microseconds);
+
 #if defined(__CUDACC__)
 
 /* Stops at `end`, where a plain sum could wrap around. */
@@ -61,26 +71,26 @@ WEFT_KERNEL_FUNCTION uint32_t weft_barrier_(uint32_t result) {
 #else
 
 #ifdef WEFT_FOR_SIM_
+static inline void weft_end_loop_(const uint32_t *left) {
+  weft_leave_loop_(*left);
+}
+
 /* Starts anywhere, and goes round in steps that share no factor with `n`. */
-#define WEFT_LOOP_(i, n)                                                                           \
-  for (uint32_t i##_end_ = (n), i##_left_ = i##_end_, i##_step_ = weft_draw_step_(i##_end_),       \
-                i = weft_draw_start_(i##_end_);                                                    \
+#define WEFT_LOOP_(kind, i, n)                                                                     \
+  for (uint32_t i##_end_ = (n), i = weft_enter_loop_(kind, i##_end_),                              \
+                i##_step_ = weft_draw_step_(i##_end_),                                             \
+                i##_left_ __attribute__((cleanup(weft_end_loop_))) = i##_end_;                     \
        i##_left_; i##_left_--, i = i < i##_step_ ? i + (i##_end_ - i##_step_) : i - i##_step_)
 #else
-#define WEFT_LOOP_(i, n) for (uint32_t i##_end_ = (n), i = 0; i < i##_end_; i++)
+#define WEFT_LOOP_(kind, i, n) for (uint32_t i##_end_ = (n), i = 0; i < i##_end_; i++)
 #endif
 
 #define WEFT_LOCAL
-#define WEFT_FOR_ELEMENTS(i, n) WEFT_LOOP_(i, n)
-#define WEFT_FOR_GROUPS(g, n) WEFT_LOOP_(g, n)
-#define WEFT_FOR_LANES(i, n) WEFT_LOOP_(i, n)
+#define WEFT_FOR_ELEMENTS(i, n) WEFT_LOOP_(WEFT_ELEMENTS_, i, n)
+#define WEFT_FOR_GROUPS(g, n) WEFT_LOOP_(WEFT_GROUPS_, g, n)
+#define WEFT_FOR_LANES(i, n) WEFT_LOOP_(WEFT_LANES_, i, n)
 
 #endif
-
-WEFT_API uint32_t weft_draw_start_(uint32_t count);
-WEFT_API uint32_t weft_draw_step_(uint32_t count);
-WEFT_API void weft_host_trap_(void);
-WEFT_API void weft_host_sleep_(uint32_t microseconds);
 
 /* Ends the kernel with WEFT_ERROR_DEVICE. On `cuda` and `sim` the device is lost for good.
  * Outside a kernel it does nothing. */
