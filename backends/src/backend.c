@@ -13,8 +13,8 @@ static weft_status find_ops(const char *name, const backend_ops **ops) {
     if (strcmp(name, backends[i]->name) == 0) return WEFT_OK;
     weft_nearest_offer(&nearest, backends[i]->name);
   }
-  return weft_fail(WEFT_ERROR_CONFIG, "unknown backend '%s' (there are cpu, cuda and sim)%s", name,
-                   nearest.hint);
+  return weft_fail(WEFT_ERROR_CONFIG, "unknown backend '%s' (there are auto, cpu, cuda and sim)%s",
+                   name, nearest.hint);
 }
 
 static weft_status start(weft_backend *backend) {
@@ -30,11 +30,8 @@ static weft_status start(weft_backend *backend) {
   return notifier_create(&backend->notifier);
 }
 
-weft_status weft_backend_open(const char *name, const weft_backend_options *options,
-                              weft_backend **backend) {
-  *backend = NULL;
-  const backend_ops *ops;
-  WEFT_TRY(find_ops(name, &ops));
+static weft_status open_with(const backend_ops *ops, const weft_backend_options *options,
+                             weft_backend **backend) {
   weft_backend *opened;
   WEFT_TRY(WEFT_NEW(opened, 1));
   opened->ops = ops;
@@ -43,6 +40,20 @@ weft_status weft_backend_open(const char *name, const weft_backend_options *opti
   if (status == WEFT_OK) *backend = opened;
   if (status != WEFT_OK) weft_backend_close(opened);
   return status;
+}
+
+weft_status weft_backend_open(const char *name, const weft_backend_options *options,
+                              weft_backend **backend) {
+  *backend = NULL;
+  if (options && (unsigned)options->tuning > WEFT_TUNING_PORTABLE)
+    return weft_fail(WEFT_ERROR_CONFIG, "there is no tuning %d", (int)options->tuning);
+  if (!name || strcmp(name, "auto") == 0) {
+    weft_status status = open_with(&cuda_ops, options, backend);
+    return status == WEFT_ERROR_UNAVAILABLE ? open_with(&cpu_ops, options, backend) : status;
+  }
+  const backend_ops *ops;
+  WEFT_TRY(find_ops(name, &ops));
+  return open_with(ops, options, backend);
 }
 
 void weft_backend_close(weft_backend *backend) {

@@ -94,7 +94,8 @@ struct weft_event {
   weft_device *device;
   event_kind kind;
   void *native;
-  atomic_bool recorded; /* since it left the cache */
+  atomic_bool recorded;           /* since it left the cache */
+  _Atomic(recording *) recording; /* of the stream that it was last recorded on */
   atomic_uint owners;
   _Atomic double seconds; /* when a timed record was reached, on a backend that runs on the host */
   weft_event *next, *next_cached;
@@ -105,6 +106,7 @@ void busy_lock_init(pthread_mutex_t *lock);
 
 weft_status stream_submit(weft_stream *stream, const work *item);
 weft_status stream_check_waitable(const weft_stream *stream);
+bool ranges_overlap(const void *a, const void *b, size_t bytes);
 void stream_count_traffic(const weft_stream *stream, const work *item);
 
 /* Streams for recordings have a cache of their own. A token may record an event on any stream that
@@ -122,6 +124,9 @@ weft_status event_create(weft_device *device, event_kind kind, weft_event **even
 
 /* Adds an owner, who must call weft_event_destroy too. Accepts null. */
 weft_event *event_share(weft_event *event);
+
+/* An event orders work within one recording, or outside all, which a null `where` stands for. */
+weft_status event_check_recording(const weft_event *event, const recording *where);
 void events_close(weft_device *device);
 
 weft_status allocator_create(weft_backend *backend, weft_device *device, weft_allocator **created);

@@ -67,16 +67,25 @@ weft_status weft_event_record(weft_event *event, weft_stream *stream) {
   if (event->device != stream->device)
     return weft_fail(WEFT_ERROR_MISUSE, "an event cannot be recorded on another device's stream");
   WEFT_TRY(stream_submit(stream, &(work){WORK_RECORD, .event = event}));
+  atomic_store_explicit(&event->recording, stream->recording, memory_order_relaxed);
   event->recorded = true;
   return WEFT_OK;
 }
 
+weft_status event_check_recording(const weft_event *event, const recording *where) {
+  if (!event->recorded || event->recording == where) return WEFT_OK;
+  return weft_fail(WEFT_ERROR_MISUSE, "an event cannot pass into or out of a recorded flow");
+}
+
 weft_status weft_event_query(weft_event *event, bool *done) {
+  *done = false;
+  WEFT_TRY(event_check_recording(event, NULL));
   *done = !event->recorded || ops_of(event)->synchronous;
   return *done ? WEFT_OK : ops_of(event)->event_query(event, done);
 }
 
 weft_status weft_event_finish(weft_event *event) {
+  WEFT_TRY(event_check_recording(event, NULL));
   if (!event->recorded || ops_of(event)->synchronous) return WEFT_OK;
   return ops_of(event)->event_finish(event);
 }
@@ -86,5 +95,10 @@ weft_status weft_event_seconds(weft_event *start, weft_event *end, double *secon
     return weft_fail(WEFT_ERROR_MISUSE, "a time needs two timed events of one device");
   if (!start->recorded || !end->recorded)
     return weft_fail(WEFT_ERROR_MISUSE, "a time needs two events that were recorded");
+  bool started, ended;
+  WEFT_TRY(weft_event_query(start, &started));
+  WEFT_TRY(weft_event_query(end, &ended));
+  if (!started || !ended)
+    return weft_fail(WEFT_ERROR_MISUSE, "a time needs two events that are done");
   return ops_of(start)->event_seconds(start, end, seconds);
 }

@@ -126,14 +126,21 @@ weft_status weft_stream_finish(weft_stream *stream) {
 weft_status weft_stream_wait(weft_stream *stream, weft_event *event) {
   if (event->device->backend != stream->device->backend)
     return weft_fail(WEFT_ERROR_MISUSE, "a stream cannot wait for an event of another backend");
+  WEFT_TRY(event_check_recording(event, stream->recording));
   if (!event->recorded) return WEFT_OK;
   return stream_submit(stream, &(work){WORK_WAIT, .event = event});
+}
+
+bool ranges_overlap(const void *a, const void *b, size_t bytes) {
+  return (uintptr_t)a - (uintptr_t)b < bytes || (uintptr_t)b - (uintptr_t)a < bytes;
 }
 
 static weft_status copy(weft_stream *stream, work_kind kind, void *to, const void *from,
                         size_t bytes) {
   if (bytes == 0) return WEFT_OK;
   if (!to || !from) return weft_fail(WEFT_ERROR_MISUSE, "a copy names a null pointer");
+  if (kind == WORK_ON_DEVICE && ranges_overlap(to, from, bytes))
+    return weft_fail(WEFT_ERROR_MISUSE, "the two ends of a copy overlap");
   return stream_submit(stream, &(work){kind, .to = to, .from = from, .bytes = bytes});
 }
 

@@ -90,20 +90,30 @@ static weft_status order(weft_token *token, weft_access access, weft_stream *str
   return WEFT_OK;
 }
 
-weft_status token_check(const weft_token *token, weft_access access, const weft_stream *stream) {
-  if (access < WEFT_READ || access > WEFT_READ_WRITE)
-    return weft_fail(WEFT_ERROR_MISUSE, "%d is no way to access a token", (int)access);
-  if (stream && stream->device->backend != token->backend)
-    return weft_fail(WEFT_ERROR_MISUSE, "the token is of another backend");
-  return WEFT_OK;
+weft_status token_check_access(weft_access access) {
+  if (access >= WEFT_READ && access <= WEFT_READ_WRITE) return WEFT_OK;
+  return weft_fail(WEFT_ERROR_MISUSE, "%d is no way to access a token", (int)access);
 }
 
-weft_status weft_token_acquire(weft_token *token, weft_access access, weft_stream *stream) {
-  WEFT_TRY(token_check(token, access, stream));
+static weft_status check_use(const weft_token *token, weft_access access,
+                             const weft_stream *stream) {
+  if (stream->device->backend != token->backend)
+    return weft_fail(WEFT_ERROR_MISUSE, "the token is of another backend");
+  if (stream->recording)
+    return weft_fail(WEFT_ERROR_MISUSE, "a recorded task must name its tokens when it begins");
+  return token_check_access(access);
+}
+
+weft_status token_acquire(weft_token *token, weft_access access, weft_stream *stream) {
   brief_lock_take(&token->lock);
   weft_status status = order(token, access, stream);
   brief_lock_release(&token->lock);
   return status;
+}
+
+weft_status weft_token_acquire(weft_token *token, weft_access access, weft_stream *stream) {
+  WEFT_TRY(check_use(token, access, stream));
+  return token_acquire(token, access, stream);
 }
 
 weft_status token_release(weft_token *token, weft_access access, token_user user,
@@ -116,7 +126,7 @@ weft_status token_release(weft_token *token, weft_access access, token_user user
 }
 
 weft_status weft_token_release(weft_token *token, weft_access access, weft_stream *stream) {
-  WEFT_TRY(token_check(token, access, stream));
+  WEFT_TRY(check_use(token, access, stream));
   return token_release(token, access, (token_user){stream, NULL}, NULL);
 }
 
@@ -183,7 +193,7 @@ static weft_status copy_predecessors(weft_token *token, weft_access access, toke
 
 /* Waits without the lock, so that other threads can go on queuing work. */
 weft_status weft_token_wait(weft_token *token, weft_access access) {
-  WEFT_TRY(token_check(token, access, NULL));
+  WEFT_TRY(token_check_access(access));
   token_user *users;
   size_t count;
   brief_lock_take(&token->lock);

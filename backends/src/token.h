@@ -22,8 +22,10 @@ struct weft_token {
   failure *outcome; /* of the flow that wrote it last */
 };
 
-/* `stream` may be null. */
-weft_status token_check(const weft_token *token, weft_access access, const weft_stream *stream);
+weft_status token_check_access(weft_access access);
+
+/* weft_token_acquire, unchecked: a stand-in goes to a stream that is being recorded. */
+weft_status token_acquire(weft_token *token, weft_access access, weft_stream *stream);
 
 /* weft_token_release, with shares in the task's end and in its flow's outcome. Both may be null. */
 weft_status token_release(weft_token *token, weft_access access, token_user user, failure *outcome);

@@ -106,6 +106,7 @@ WEFT_KERNEL(multiply_add, (float *, out), (float, a), (float, b), (float, c)) {
 }
 
 WEFT_KERNEL(scale_roots, (float *, out), (uint32_t, n), (float, scale)) {
+  /* NOLINTNEXTLINE(performance-type-promotion-in-math-fn): that they do not is the test */
   WEFT_FOR_ELEMENTS(i, n) out[i] = sqrt((float)i) * fabs(scale) + fmin(scale, 0.0f);
 }
 

@@ -141,11 +141,24 @@ static void algorithms_can_be_recorded(void **state WEFT_UNUSED) {
   weft_backend_close(s.rig.backend);
 }
 
+static void sorting_in_place_is_refused(void **state WEFT_UNUSED) {
+  sample s = sample_open(3, 9);
+  uint32_t *keys = s.device_keys, *values = s.device_indices;
+  const weft_status misuse = WEFT_ERROR_MISUSE;
+  assert_fails(weft_sort_by_key(s.rig.stream, keys, values, 3, keys, s.out), misuse, "overlaps");
+  assert_fails(weft_sort_by_key(s.rig.stream, keys, values, 3, s.out, s.out + 2), misuse,
+               "overlaps");
+  assert_fails(weft_sort_segments(s.rig.stream, keys, values, 3, s.out_values, 1, s.out, values),
+               misuse, "overlaps");
+  weft_backend_close(s.rig.backend);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(small_inputs_match_plain_references),
       cmocka_unit_test(ten_million_items_match_plain_references),
       cmocka_unit_test(algorithms_can_be_recorded),
+      cmocka_unit_test(sorting_in_place_is_refused),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -49,6 +49,8 @@ static void events_are_done_until_recorded_and_tell_the_time(void **state WEFT_U
   assert_ok(weft_event_record(start, r.stream));
   assert_ok(WEFT_LAUNCH(r.stream, store_late, 1, value, 1, 5000));
   assert_ok(weft_event_record(end, r.stream));
+  if (on_backend("sim"))
+    assert_fails(weft_event_seconds(start, end, &seconds), WEFT_ERROR_MISUSE, "are done");
   do assert_ok(weft_event_query(end, &done));
   while (!done);
   assert_ok(weft_event_seconds(start, end, &seconds));
@@ -65,6 +67,9 @@ static void pageable_memory_is_the_callers_again_on_return(void **state WEFT_UNU
   assert_ok(weft_copy_to_host(r.stream, &pageable, second, 4));
   assert_int_equal(pageable, 7);
   assert_ok(weft_copy_to_host(r.stream, NULL, NULL, 0));
+  assert_ok(weft_copy_on_device(r.stream, first + 1, first, 4));
+  assert_fails(weft_copy_on_device(r.stream, first + 1, first, 5), WEFT_ERROR_MISUSE, "overlap");
+  assert_fails(weft_copy_on_device(r.stream, first, first + 1, 5), WEFT_ERROR_MISUSE, "overlap");
   weft_traffic traffic = weft_device_traffic(r.device);
   assert_int_equal(traffic.to_device, on_backend("cpu") ? 0 : 4);
   assert_int_equal(traffic.to_host, traffic.to_device);

@@ -119,6 +119,49 @@ static void misuse_is_an_error_and_no_deadlock(void **state WEFT_UNUSED) {
   }
 }
 
+/* CUDA refuses these too, but loses the whole capture. */
+static void nothing_passes_into_or_out_of_a_recording(void **state WEFT_UNUSED) {
+  rig r = rig_open(7);
+  weft_flow *flow = new_flow(&r, (weft_flow_options){.record = true});
+  weft_token *token = new_token(&r);
+  weft_event *inside, *outside;
+  assert_ok(weft_event_create_timed(r.device, &inside));
+  assert_ok(weft_event_create(r.device, &outside));
+  assert_ok(weft_event_record(outside, r.stream));
+  weft_task *task;
+  assert_ok(weft_task_begin(flow, r.device, "recorded", NULL, 0, &task));
+  weft_stream *stream = weft_task_stream(task);
+  assert_ok(weft_event_record(inside, stream));
+  const weft_status misuse = WEFT_ERROR_MISUSE;
+  double seconds;
+  assert_fails(weft_stream_wait(stream, outside), misuse, "recorded flow");
+  assert_fails(weft_stream_wait(r.stream, inside), misuse, "recorded flow");
+  assert_fails(weft_event_finish(inside), misuse, "recorded flow");
+  assert_fails(weft_event_seconds(inside, inside, &seconds), misuse, "recorded flow");
+  assert_fails(weft_token_acquire(token, WEFT_WRITE, stream), misuse, "name its tokens");
+  assert_fails(weft_token_release(token, WEFT_WRITE, stream), misuse, "name its tokens");
+  assert_ok(weft_task_end(task, weft_fill(stream, new_block(r.memory, 4), 0, 4)));
+  assert_ok(weft_flow_replay(flow));
+  assert_ok(weft_flow_fence(flow));
+  weft_flow_destroy(flow);
+  assert_ok(weft_event_record(inside, r.stream));
+  assert_ok(weft_event_finish(inside));
+  weft_token_destroy(token);
+  weft_backend_close(r.backend);
+}
+
+static void a_task_on_no_device_is_refused_by_its_name(void **state WEFT_UNUSED) {
+  rig r = rig_open(8);
+  weft_flow *flow = new_flow(&r, (weft_flow_options){0});
+  char name[80];
+  snprintf(name, sizeof name, "%62s\u00B5s", "in ");
+  weft_task *task;
+  assert_fails(weft_task_begin(flow, weft_backend_device(r.backend, 99), name, NULL, 0, &task),
+               WEFT_ERROR_MISUSE, "in ': the device is null");
+  weft_flow_destroy(flow);
+  weft_backend_close(r.backend);
+}
+
 static weft_status do_nothing(void *data WEFT_UNUSED) {
   return WEFT_OK;
 }
@@ -158,6 +201,8 @@ int main(void) {
       cmocka_unit_test(a_token_passes_to_and_from_the_callers_stream),
       cmocka_unit_test(a_failure_reaches_whoever_waits),
       cmocka_unit_test(misuse_is_an_error_and_no_deadlock),
+      cmocka_unit_test(nothing_passes_into_or_out_of_a_recording),
+      cmocka_unit_test(a_task_on_no_device_is_refused_by_its_name),
       cmocka_unit_test(the_graph_is_written_for_graphviz),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

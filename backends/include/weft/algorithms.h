@@ -14,7 +14,7 @@ WEFT_API weft_status weft_prefix_sum(weft_stream *stream, const uint32_t *items,
 WEFT_API weft_status weft_select(weft_stream *stream, const uint8_t *flags, uint32_t count,
                                  uint32_t *indices, uint32_t *selected);
 
-/* Sorts pairs by rising key. Pairs with equal keys keep their order. */
+/* Sorts pairs by rising key. Pairs with equal keys keep their order. Does not sort in place. */
 WEFT_API weft_status weft_sort_by_key(weft_stream *stream, const uint32_t *keys,
                                       const uint32_t *values, uint32_t count, uint32_t *sorted_keys,
                                       uint32_t *sorted_values);

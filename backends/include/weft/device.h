@@ -33,7 +33,8 @@ typedef struct weft_backend_options {
 } weft_backend_options;
 
 /* Opens "cpu", "cuda" or "sim". `options` is copied and may be null. Backends share no state.
- * An unknown name is WEFT_ERROR_CONFIG; no usable device is WEFT_ERROR_UNAVAILABLE, with why. */
+ * An unknown name is WEFT_ERROR_CONFIG; no usable device is WEFT_ERROR_UNAVAILABLE, with why.
+ * "auto", or null, opens "cuda" if it is usable, or else "cpu", and weft_message() says why. */
 WEFT_API weft_status weft_backend_open(const char *name, const weft_backend_options *options,
                                        weft_backend **backend);
 
@@ -52,7 +53,8 @@ WEFT_API uint64_t weft_backend_calls(const weft_backend *backend);
 WEFT_API weft_backend *weft_device_backend(const weft_device *device);
 WEFT_API uint32_t weft_device_index(const weft_device *device);
 
-/* What a backend does not have is 0. Sizes are in bytes. */
+/* As in CUDA's cudaDeviceProp; `alignment` is that of textures. On the host, `multiprocessors` are
+ * cores. What a backend does not have is 0. Sizes are in bytes. */
 typedef struct weft_device_properties {
   char name[256];
   int compute_major, compute_minor;

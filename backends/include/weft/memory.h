@@ -18,7 +18,7 @@ WEFT_API weft_status weft_alloc(weft_allocator *allocator, weft_stream *stream, 
                                 void **memory);
 
 /* Caches the block for reuse after the work now queued on `stream`; at once if `stream` is null.
- * Accepts a null block. */
+ * Does nothing with null, or any other pointer that is not a live block of this allocator. */
 WEFT_API void weft_free(weft_allocator *allocator, weft_stream *stream, void *memory);
 
 /* A hard limit on live and cached bytes together; 0 is none. */

@@ -30,7 +30,8 @@ WEFT_API weft_status weft_stream_notify(weft_stream *stream,
 WEFT_API weft_status weft_stream_wait(weft_stream *stream, weft_event *event);
 
 /* Copies are queued, so both ends must stay valid until they are done. Any host memory will do,
- * but only pinned memory is fast and leaves the caller free. Zero bytes are no work. */
+ * but only pinned memory is fast and leaves the caller free. Zero bytes are no work.
+ * The ends must not overlap, and device memory must be of the stream's device. */
 WEFT_API weft_status weft_copy_to_device(weft_stream *stream, void *to, const void *from,
                                          size_t bytes);
 WEFT_API weft_status weft_copy_to_host(weft_stream *stream, void *to, const void *from,

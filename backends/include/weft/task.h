@@ -34,8 +34,8 @@ WEFT_API weft_status weft_flow_create(weft_backend *backend, const weft_flow_opt
 WEFT_API void weft_flow_destroy(weft_flow *flow);
 
 /* Starts a task on a device of the flow's backend. `uses` and the first 63 bytes of `name` are
- * copied. Other threads' tasks on the same tokens wait to begin until this thread ends it, so only
- * queue work in between, and begin no other task. */
+ * copied. The same thread must end it. Until then, other threads' tasks on the same tokens wait to
+ * begin, so only queue work in between, and begin no other task. */
 WEFT_API weft_status weft_task_begin(weft_flow *flow, weft_device *device, const char *name,
                                      const weft_use *uses, size_t count, weft_task **task);
 

@@ -22,9 +22,19 @@ static weft_status check_counts(size_t count, size_t groups) {
                    INT32_MAX);
 }
 
+static weft_status check_sort(const operands *o) {
+  const uint32_t *arrays[] = {o->out, o->out_values, o->keys, o->values};
+  for (int output = 0; output < 2; output++)
+    for (int other = output + 1; other < 4; other++)
+      if (ranges_overlap(arrays[output], arrays[other], o->count * sizeof(uint32_t)))
+        return weft_fail(WEFT_ERROR_MISUSE, "a sort's output overlaps another of its arrays");
+  return WEFT_OK;
+}
+
 static weft_status run(weft_stream *stream, const weft_kernel_ *forms, operands o) {
   WEFT_TRY(check_counts(o.count, o.groups));
   if (o.count == 0) return WEFT_OK;
+  if (o.key_bits) WEFT_TRY(check_sort(&o));
   size_t scratch_bytes = o.key_bits ? 2 * o.count * sizeof(uint32_t) : 0;
   if (stream->ops == &cuda_ops) {
     o.scratch_bytes = &scratch_bytes;

@@ -1,5 +1,6 @@
 /* Knows whose every block is, and fills blocks with poison. */
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "sim.h"
@@ -12,11 +13,13 @@ static uint8_t poison_byte(const sim *self) {
   return (uint8_t)(0xA5 ^ self->backend->options.sim.poison);
 }
 
-/* Without the file, such as under a limit on file sizes, poison is only slower. */
+/* Without the file, poison is only slower. To pass a limit on file sizes would raise SIGXFSZ. */
 void sim_memory_open(sim *self) {
   char piece[16 << 10];
   memset(piece, poison_byte(self), sizeof piece);
-  self->poison_file = memfd_create("weft poison", MFD_CLOEXEC);
+  struct rlimit limit;
+  bool fits = getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur >= POISON_FILE_SIZE;
+  self->poison_file = fits ? memfd_create("weft poison", MFD_CLOEXEC) : -1;
   for (size_t size = 0; self->poison_file >= 0 && size < POISON_FILE_SIZE; size += sizeof piece)
     if (write(self->poison_file, piece, sizeof piece) != (ssize_t)sizeof piece) {
       close(self->poison_file);

@@ -181,15 +181,6 @@ static weft_status sim_event_finish(weft_event *event) {
   return unlock(self, admit_call(event->device));
 }
 
-static weft_status sim_event_seconds(weft_event *start, weft_event *end, double *seconds) {
-  sim *self = lock(start->device);
-  const sim_place *from = start->native, *to = end->native;
-  bool done = from->stream->completed >= from->position && to->stream->completed >= to->position;
-  WEFT_TRY(unlock(self, admit_call(start->device)));
-  if (!done) return weft_fail(WEFT_ERROR_MISUSE, "a time needs two events that are done");
-  return host_event_seconds(start, end, seconds);
-}
-
 const backend_ops sim_ops = {
     .name = "sim",
     .open = sim_open,
@@ -204,7 +195,7 @@ const backend_ops sim_ops = {
     .event_destroy = sim_event_destroy,
     .event_query = sim_event_query,
     .event_finish = sim_event_finish,
-    .event_seconds = sim_event_seconds,
+    .event_seconds = host_event_seconds,
     .allocate = sim_allocate,
     .release = sim_release,
     .admit_allocation = admit_allocation,

@@ -74,6 +74,6 @@ static weft_status queue_host_call(weft_task *task, weft_status (*run)(void *dat
 weft_status weft_task_on_host(weft_flow *flow, const char *name, const weft_use *uses, size_t count,
                               weft_status (*run)(void *data), void *data) {
   weft_task *task;
-  WEFT_TRY(weft_task_begin(flow, NULL, name, uses, count, &task));
+  WEFT_TRY(task_begin(flow, flow->backend->devices, name, uses, count, TASK_ON_HOST, &task));
   return weft_task_end(task, queue_host_call(task, run, data));
 }

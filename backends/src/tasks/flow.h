@@ -64,8 +64,12 @@ struct weft_task {
   weft_use uses[]; /* sorted by token, each once; the turns of the first `held` are taken */
 };
 
-/* task.c: a replay is one task, which runs although its flow is recorded. */
-weft_status task_begin_replay(weft_flow *flow, weft_task **task);
+/* A replay is one task, which runs although its flow is recorded. */
+typedef enum task_kind { TASK_ON_DEVICE, TASK_ON_HOST, TASK_REPLAY } task_kind;
+
+/* task.c */
+weft_status task_begin(weft_flow *flow, weft_device *device, const char *name, const weft_use *uses,
+                       size_t count, task_kind kind, weft_task **begun);
 
 /* tracks.c */
 weft_status track_take(weft_task *task, weft_device *device);

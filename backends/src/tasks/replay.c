@@ -34,7 +34,8 @@ static weft_status replay(weft_flow *flow) {
       flow->replayed_uses[i] = flow->stand_ins[i].use;
   }
   weft_task *task;
-  WEFT_TRY(task_begin_replay(flow, &task));
+  WEFT_TRY(task_begin(flow, flow->backend->devices, "replay", flow->replayed_uses,
+                      flow->stand_in_count, TASK_REPLAY, &task));
   return weft_task_end(task, recording_replay(flow->recording, weft_task_stream(task)));
 }
 

@@ -9,22 +9,22 @@ weft_status turn_take(pthread_mutex_t *turn) {
 
 /* Keeps the uses sorted: threads that take turns in one order cannot block each other for good. */
 static void add_use(weft_task *task, weft_use use) {
-  for (weft_use *known = task->uses; known < task->uses + task->count; known++)
-    if (known->token == use.token) {
-      known->access |= use.access;
-      return;
-    }
-  size_t place = task->count++;
-  for (; place && task->uses[place - 1].token->number > use.token->number; place--)
-    task->uses[place] = task->uses[place - 1];
-  task->uses[place] = use;
+  weft_use *end = task->uses + task->count, *place = end;
+  while (place > task->uses && place[-1].token->number > use.token->number) place--;
+  if (place > task->uses && place[-1].token == use.token) {
+    place[-1].access |= use.access;
+    return;
+  }
+  for (; end > place; end--) *end = end[-1];
+  *place = use;
+  task->count++;
 }
 
 static weft_status add_uses(weft_task *task, const weft_use *uses, size_t count) {
   for (size_t i = 0; i < count; i++) {
     if (!uses[i].token || uses[i].token->backend != task->flow->backend)
       return weft_fail(WEFT_ERROR_MISUSE, "token %zu is null or of another backend", i);
-    WEFT_TRY(token_check(uses[i].token, uses[i].access, NULL));
+    WEFT_TRY(token_check_access(uses[i].access));
     add_use(task, uses[i]);
   }
   return WEFT_OK;
@@ -46,17 +46,18 @@ static weft_status order(weft_task *task, weft_device *device) {
   if (task->recorded) WEFT_TRY(replay_take_stand_ins(task));
   WEFT_TRY(track_take(task, device));
   for (const weft_use *use = task->uses; use < task->uses + task->count; use++)
-    WEFT_TRY(weft_token_acquire(use->token, use->access, task->track->stream));
+    WEFT_TRY(token_acquire(use->token, use->access, task->track->stream));
   return WEFT_OK;
 }
 
-static weft_status prepare(weft_task *task, weft_device *device, bool is_replay) {
+static weft_status prepare(weft_task *task, weft_device *device, task_kind kind) {
   weft_flow *flow = task->flow;
-  if (device && device->backend != flow->backend)
-    return weft_fail(WEFT_ERROR_MISUSE, "the device is of another backend");
-  WEFT_TRY(take_turns(task, flow->recording && !is_replay));
-  if (flow->graph && !is_replay) WEFT_TRY(task_graph_add(flow->graph, task, device));
-  return order(task, device ? device : flow->backend->devices);
+  if (!device || device->backend != flow->backend)
+    return weft_fail(WEFT_ERROR_MISUSE, "the device is null or of another backend");
+  WEFT_TRY(take_turns(task, flow->recording && kind != TASK_REPLAY));
+  if (flow->graph && kind != TASK_REPLAY)
+    WEFT_TRY(task_graph_add(flow->graph, task, kind == TASK_ON_HOST ? NULL : device));
+  return order(task, device);
 }
 
 static void dispose(weft_task *task) {
@@ -71,16 +72,23 @@ static weft_status fail(const weft_task *task, weft_status status) {
   return failure_keep(task->flow->outcome, weft_explain(status, "task '%s'", task->name));
 }
 
-static weft_status begin(weft_flow *flow, weft_device *device, const char *name,
-                         const weft_use *uses, size_t count, bool is_replay, weft_task **begun) {
+/* Cuts a long name between two characters of UTF-8. */
+static void copy_name(weft_task *task, const char *name) {
+  size_t length = strnlen(name, sizeof task->name - 1);
+  while (length && (name[length] & 0xC0) == 0x80) length--;
+  memcpy(task->name, name, length);
+}
+
+weft_status task_begin(weft_flow *flow, weft_device *device, const char *name, const weft_use *uses,
+                       size_t count, task_kind kind, weft_task **begun) {
   *begun = NULL;
   WEFT_TRY(failure_raise(flow->outcome));
   weft_task *task = malloc(sizeof *task + count * sizeof *uses);
   if (!task) return failure_keep(flow->outcome, weft_allocated(task));
   *task = (weft_task){.flow = flow};
-  if (name) memcpy(task->name, name, strnlen(name, sizeof task->name - 1));
+  if (name) copy_name(task, name);
   weft_status status = add_uses(task, uses, count);
-  if (status == WEFT_OK) status = prepare(task, device, is_replay);
+  if (status == WEFT_OK) status = prepare(task, device, kind);
   if (status == WEFT_OK) {
     *begun = task;
     return WEFT_OK;
@@ -94,11 +102,7 @@ static weft_status begin(weft_flow *flow, weft_device *device, const char *name,
 
 weft_status weft_task_begin(weft_flow *flow, weft_device *device, const char *name,
                             const weft_use *uses, size_t count, weft_task **task) {
-  return begin(flow, device, name, uses, count, false, task);
-}
-
-weft_status task_begin_replay(weft_flow *flow, weft_task **task) {
-  return begin(flow, NULL, "replay", flow->replayed_uses, flow->stand_in_count, true, task);
+  return task_begin(flow, device, name, uses, count, TASK_ON_DEVICE, task);
 }
 
 weft_stream *weft_task_stream(const weft_task *task) {
