@@ -30,4 +30,6 @@ if(WEFT_TESTS)
   add_subdirectory(tests)
   add_subdirectory(examples)
   add_subdirectory(bench)
+elseif(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(examples EXCLUDE_FROM_ALL) # each is built when it is asked for
 endif()
