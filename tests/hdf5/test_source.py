@@ -194,3 +194,11 @@ def test_files_may_order_their_tables_freely_and_differ_in_those_not_read(job):
     job.config["source"]["tables"] = ["number", "hits"]
     job.run()
     assert_holds(job.folder / "copy.h5", upto(100))
+
+
+def test_an_unknown_extent_is_refused(job):
+    job.run()
+    with h5py.File(job.folder / "out.h5", "r+") as file:
+        file["events/hits"].attrs["weft_extent"] = "sows"
+    copy_job(job, ["out.h5"], ["hits"])
+    assert "/events/hits: its weft_extent is 'sows'" in job.run(status=1)

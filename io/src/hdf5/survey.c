@@ -65,6 +65,9 @@ static weft_status survey_table(hid_t file, arena *memory, weft_stored_table *ta
     shared &= depths[c] > 0 && own == first;
   }
   WEFT_TRY(h5_get_text(file, group, "weft_extent", memory, &extent));
+  if (extent && strcmp(extent, "rows") != 0 && strcmp(extent, "per_event") != 0)
+    return weft_fail(WEFT_ERROR_DATA, "%s: its weft_extent is '%s', not rows or per_event", group,
+                     extent);
   bool has_rows = extent ? strcmp(extent, "rows") == 0 : shared;
   table->extent = has_rows ? WEFT_ROWS : WEFT_PER_EVENT;
   for (uint32_t c = 0; c < names.count; c++) {
