@@ -142,7 +142,9 @@ def test_each_command_names_a_file_that_it_cannot_read(weft, tmp_path, command):
         return weft(*command, status=1).stderr
 
     assert "x: it cannot be read: No such file" in said()
-    (tmp_path / "x").write_text("some text")
+    (tmp_path / "x.part").write_text("some text")
+    assert "x: its job has not finished; so far there is only x.part" in said()
+    (tmp_path / "x.part").rename(tmp_path / "x")
     assert "x: it cannot be read as HDF5" in said()
     h5py.File(tmp_path / "x", "w").close()
     assert "x: it is not Weft's output" in said()

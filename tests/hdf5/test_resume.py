@@ -103,6 +103,9 @@ def change_conditions(job):
     [
         (lambda job: job.modules["hits"].update(modulo=5), "modulo"),
         (lambda job: job.out["products"].pop("number"), "number"),
+        (lambda job: job.modules["fault"].update(events=[7]), "none against 'modules.fault.events"),
+        (lambda job: job.source.pop("events_per_run"), "per_run: 50' against 'source.events_per"),
+        (lambda job: job.modules.update(fault=job.modules.pop("fault")), "in another order"),
         (change_conditions, "the input mine.h5 differs: checksum"),
     ],
 )

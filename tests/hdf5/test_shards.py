@@ -88,6 +88,8 @@ def test_merge_refuses_what_is_not_one_whole_job(job, weft):
     weft("recover", b, "recovered.h5")
     assert "recovered.h5 is unfinished" in refusal(a, "recovered.h5", c)
     assert "one of 2 shards, not of 3" in refusal(a, run_shards(job, 2)[1], c)
+    job.run()
+    assert "out.h5 is a whole job's output, not a shard" in refusal("out.h5", a)
     assert "exists" in refusal(b, c, out=a, status=2)
     assert "also one of the shards" in refusal(a, b, c, "--force", out=a, status=2)
     with h5py.File(job.folder / "twin.h5", "r+") as file:

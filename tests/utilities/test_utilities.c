@@ -32,14 +32,16 @@ static void the_first_error_outlasts_later_ones(void **state WEFT_UNUSED) {
 }
 
 static void a_typo_gets_the_nearest_name(void **state WEFT_UNUSED) {
-  weft_nearest near = {.name = "Trheads"}, far = {.name = "colour"};
-  const char *const names[] = {"thread", "threads", "slots", "batch"};
+  weft_nearest near = {.name = "Trheads"}, far = {.name = "colour"}, gpu = {.name = "GPU"};
+  const char *const names[] = {"thread", "threads", "slots", "batch", "cpu", "cuda"};
   for (size_t i = 0; i < WEFT_COUNT_OF(names); i++) {
     weft_nearest_offer(&near, names[i]);
     weft_nearest_offer(&far, names[i]);
+    weft_nearest_offer(&gpu, names[i]);
   }
   assert_string_equal(near.hint, "; did you mean 'threads'?");
   assert_string_equal(far.hint, "");
+  assert_string_equal(gpu.hint, "; did you mean 'cuda'?");
 }
 
 static void remember(void *data, weft_log_level level, const char *label, const char *text) {

@@ -1,4 +1,5 @@
 #include <ctype.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 #include <weft/internal/basics.h>
@@ -30,7 +31,9 @@ static size_t edit_distance(const char *a, size_t rows, const char *b, size_t co
 void weft_nearest_offer(weft_nearest *nearest, const char *candidate) {
   size_t typed = strlen(nearest->name), length = strlen(candidate);
   if (typed > LONGEST || length > LONGEST) return;
-  size_t distance = edit_distance(nearest->name, typed, candidate, length);
+  /* One letter from "cpu", but its opposite. */
+  bool synonym = strcasecmp(nearest->name, "gpu") == 0 && strcmp(candidate, "cuda") == 0;
+  size_t distance = synonym ? 0 : edit_distance(nearest->name, typed, candidate, length);
   if (distance > WEFT_MAX(typed, length) / 2) return;
   if (nearest->hint[0] && distance >= nearest->distance) return;
   nearest->distance = distance;

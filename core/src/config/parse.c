@@ -44,6 +44,7 @@ static const char *hint_of(const parser *self) {
     return "; the line has a tab, and YAML indents with spaces";
   if (lines_hold(self, self->line - 1, "\u00A0"))
     return "; this line or the one above has a no-break space";
+  if (lines_hold(self, self->line, "```")) return "; ``` is Markdown's, and no part of YAML";
   return "";
 }
 

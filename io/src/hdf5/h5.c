@@ -2,7 +2,9 @@
 #include "h5.h"
 
 #include <fcntl.h>
+#include <limits.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -96,6 +98,10 @@ hid_t h5_create_file(h5_scope *scope, const char *path) {
 
 static weft_status check_readable(const char *path) {
   struct stat facts;
+  char part[PATH_MAX];
+  snprintf(part, sizeof part, "%s.part", path);
+  if (access(path, F_OK) != 0 && access(part, F_OK) == 0)
+    return weft_fail(WEFT_ERROR_IO, "its job has not finished; so far there is only %s", part);
   if (stat(path, &facts) != 0) return weft_fail_errno(WEFT_ERROR_IO, "it cannot be read");
   if (!S_ISREG(facts.st_mode)) return weft_fail(WEFT_ERROR_IO, "it is not a regular file");
   return WEFT_OK;

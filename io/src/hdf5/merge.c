@@ -56,6 +56,11 @@ static weft_status check_shard(weft_store *first, weft_store *shard, weft_texts 
   const weft_record *was, *is;
   WEFT_TRY(check_finished(first, &was));
   WEFT_TRY(check_finished(shard, &is));
+  if (is->shards == 1 && given.count > 1)
+    return weft_fail(WEFT_ERROR_DATA,
+                     "%s is a whole job's output, not a shard; to join such files, run a job "
+                     "with the source 'hdf5'",
+                     shard->path);
   WEFT_TRY(
       weft_explain(match(first, was, shard, is), "%s does not match %s", shard->path, first->path));
   numbers[i] = is->shard;

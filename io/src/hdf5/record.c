@@ -109,20 +109,38 @@ weft_status record_read(hid_t file, arena *memory, weft_record *record) {
   return WEFT_OK;
 }
 
+static const char *next_line(const char *line) {
+  line += strcspn(line, "\n");
+  return line + (*line != 0);
+}
+
+static bool has_key_of(const char *settings, const char *line) {
+  size_t length = strcspn(line, ":\n") + 1;
+  for (; *settings; settings = next_line(settings))
+    if (strncmp(settings, line, length) == 0) return true;
+  return false;
+}
+
+static weft_status settings_differ(const char *was, const char *is) {
+  int was_length = (int)strcspn(was, "\n"), is_length = (int)strcspn(is, "\n");
+  if (*was && !has_key_of(is, was))
+    return weft_fail(WEFT_ERROR_CONFIG, "'%.*s' against none", WEFT_MIN(was_length, 400), was);
+  if (!has_key_of(was, is))
+    return weft_fail(WEFT_ERROR_CONFIG, "none against '%.*s'", WEFT_MIN(is_length, 400), is);
+  /* A line may list thousands of files, so show the part where they begin to differ. */
+  int same = 0;
+  while (was[same] == is[same]) same++;
+  int skip = same > 200 ? same - 100 : 0;
+  return weft_fail(WEFT_ERROR_CONFIG, "'%.*s' against '%.*s'%s", WEFT_MIN(was_length - skip, 400),
+                   was + skip, WEFT_MIN(is_length - skip, 400), is + skip,
+                   memchr(was, ':', same) ? "" : ", which are written in another order");
+}
+
 static weft_status match_settings(const char *was, const char *is) {
-  while (*was || *is) {
-    int was_length = (int)strcspn(was, "\n"), is_length = (int)strcspn(is, "\n");
-    if (was_length != is_length || memcmp(was, is, was_length) != 0) {
-      /* A line may list thousands of files, so show the part where they begin to differ. */
-      int same = 0;
-      while (was[same] == is[same]) same++;
-      int skip = same > 200 ? same - 100 : 0;
-      return weft_fail(WEFT_ERROR_CONFIG, "the settings differ: '%.*s' against '%.*s'",
-                       WEFT_MIN(was_length - skip, 400), was + skip,
-                       WEFT_MIN(is_length - skip, 400), is + skip);
-    }
-    was += was_length + (was[was_length] != 0);
-    is += is_length + (is[is_length] != 0);
+  for (; *was || *is; was = next_line(was), is = next_line(is)) {
+    size_t length = strcspn(was, "\n");
+    if (length != strcspn(is, "\n") || memcmp(was, is, length) != 0)
+      return weft_explain(settings_differ(was, is), "the settings differ");
   }
   return WEFT_OK;
 }
