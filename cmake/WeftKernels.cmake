@@ -94,6 +94,7 @@ function(weft_add_library_sources_ target)
   set_target_properties(${target} PROPERTIES
     POSITION_INDEPENDENT_CODE ON CUDA_SEPARABLE_COMPILATION ON)
   weft_set_kernel_options_(${target})
+  target_compile_definitions(${target} PRIVATE $<$<COMPILE_LANGUAGE:C>:WEFT_FOR_LIBRARY_>)
   foreach(source IN LISTS ARGN)
     if(WEFT_HAS_CUDA) # nvcc compiles the host's copy as well
       weft_wrap_(${target} ${source} cu "")
