@@ -36,7 +36,8 @@ static weft_status choose_path(const arguments *args, const char *name,
   const char *given = option_text(args, name), *shard = option_text(args, "shard");
   if (!given) return WEFT_OK;
   *path = shard && strcmp(shard, "auto") == 0 ? shard_path(given, options) : strdup(given);
-  return weft_allocated(*path);
+  WEFT_TRY(weft_allocated(*path));
+  return weft_explain(weft_json_file_check(*path), "--%s", name);
 }
 
 static weft_status add_services(const arguments *args, run_state *self) {

@@ -7,6 +7,7 @@
 #include <inttypes.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <weft/internal/json_file.h>
 
 enum { THREADS = 1, BATCHES, FIRST_DEVICE, MOST_DEVICES = 128 };
 
@@ -33,7 +34,7 @@ typedef struct {
 static weft_status create(weft_context *ctx) {
   trace *self = weft_self(ctx);
   self->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-  return WEFT_OK;
+  return weft_json_file_check(self->file);
 }
 
 static weft_status begin_job(weft_context *ctx) {

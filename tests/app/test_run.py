@@ -71,7 +71,8 @@ def test_a_report_is_written_after_a_failure(weft, tmp_path):
 @pytest.mark.parametrize("flag", ["--report", "--trace"])
 def test_a_wrong_path_is_refused_before_the_job_runs(weft, tmp_path, flag):
     write_job(tmp_path, outputs=STORED)
-    assert "absent/r.json" in weft("run", "job.yaml", flag, "absent/r.json", status=1).stderr
+    said = weft("run", "job.yaml", flag, "absent/r.json", status=2).stderr
+    assert f"{flag}: cannot write absent/r.json" in said
     (tmp_path / "notes.txt").write_text("precious")
     assert "not JSON" in weft("run", "job.yaml", flag, "notes.txt", status=2).stderr
     assert (tmp_path / "notes.txt").read_text() == "precious"

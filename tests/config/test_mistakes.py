@@ -86,6 +86,8 @@ MISTAKES = {
     "cycle": (changed("times: 2", "require: busy"), "[67]", "cycle"),
     "runs overlap": (JOB + GAINS % (1, 5, 5, 9), 17, "overlap those at job.yaml:16, from run 5"),
     "runs reversed": (JOB + GAINS % (5, 1, 6, 9), 16, "is after the last"),
+    "fence": ("```yaml\n" + JOB + "```\n", 1, "Markdown"),
+    "trace": ("services: {t: {type: trace, file: no/t.json}}\n" + JOB, 1, "no/t.json: its folder"),
     "tab": (changed("  events", "\tevents"), 4, "has a tab"),
     "no-break space": (changed("type: empty", "type:\u00a0empty"), 4, "a no-break space"),
     "indentation": (changed("  events", "   events"), 4, "not allowed"),

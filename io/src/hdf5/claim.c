@@ -7,6 +7,7 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <weft/internal/outputs.h>
 
 static bool same_inode(const struct stat *a, const struct stat *b) {
   return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
@@ -39,29 +40,22 @@ static weft_status try_lock(claim *self) {
   return status;
 }
 
-static const char *folder_of(arena *memory, const char *name) {
-  const char *slash = strrchr(name, '/');
-  return slash ? arena_print(memory, "%.*s", (int)(slash - name + 1), name) : ".";
-}
-
-weft_status claim_check(arena *memory, const char *name) {
+weft_status claim_check(const char *name) {
   struct stat facts;
   if (stat(name, &facts) == 0 && !S_ISREG(facts.st_mode))
     return weft_fail(WEFT_ERROR_CONFIG, "cannot write %s: it is not a regular file", name);
-  const char *folder = folder_of(memory, name);
-  WEFT_TRY(weft_allocated(folder));
-  if (access(folder, W_OK | X_OK) == 0) return WEFT_OK;
-  return weft_fail_errno(WEFT_ERROR_CONFIG, "cannot write %s: its folder", name);
+  return weft_check_folder_of(name);
 }
 
 weft_status claim_take(claim *self, arena *memory, const char *name) {
-  WEFT_TRY(claim_check(memory, name));
+  WEFT_TRY(claim_check(name));
+  const char *slash = strrchr(name, '/');
   *self = (claim){
       .name = name,
       .part = arena_print(memory, "%s.part", name),
       .scratch = arena_print(memory, "%s.part.new", name),
       .lock = arena_print(memory, "%s.lock", name),
-      .folder = folder_of(memory, name),
+      .folder = slash ? arena_print(memory, "%.*s", (int)(slash - name + 1), name) : ".",
   };
   WEFT_TRY(weft_allocated(self->part && self->scratch && self->lock && self->folder));
   while (!self->held) WEFT_TRY(try_lock(self));

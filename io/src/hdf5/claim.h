@@ -19,7 +19,7 @@ typedef struct claim {
 } claim;
 
 /* Fails if a file of this name could not be made. Makes nothing. */
-weft_status claim_check(arena *memory, const char *name);
+weft_status claim_check(const char *name);
 
 /* Fails if a running job, in any process, holds `name`. */
 weft_status claim_take(claim *self, arena *memory, const char *name);

@@ -24,7 +24,7 @@ static weft_status create(weft_context *ctx) {
   hdf5_output *self = weft_self(ctx);
   pthread_mutex_init(&self->mutex, NULL);
   if (!*self->file) return weft_fail(WEFT_ERROR_CONFIG, "'file' is empty");
-  WEFT_TRY(claim_check(&self->memory, self->file));
+  WEFT_TRY(claim_check(self->file));
   weft_limit_batches(ctx, self->commit_events); /* a commit falls between batches */
   self->options = (storage){self->compression == COMPRESSION_DEFLATE, self->chunk_rows};
   weft_stored_table *tables;

@@ -48,6 +48,9 @@ WEFT_API weft_status weft_restore(weft_context *ctx, weft_port *port, const weft
  * accumulators have counted. */
 WEFT_API weft_progress weft_accumulated_until(const weft_context *ctx, weft_port *port);
 
+/* Fails with WEFT_ERROR_CONFIG if the file's folder is missing or cannot be written. */
+WEFT_API weft_status weft_check_folder_of(const char *file);
+
 /* In `create`: no batch of the job will have more events than this, which is at least 1. */
 WEFT_API void weft_limit_batches(weft_context *ctx, uint64_t events);
 

@@ -8,4 +8,7 @@
  * that is not JSON is refused, so that a slip on the command line destroys no data. */
 WEFT_API weft_status weft_json_file_open(const char *path, FILE **file);
 
+/* Finds the same mistakes, but leaves the file alone. */
+WEFT_API weft_status weft_json_file_check(const char *path);
+
 #endif
