@@ -2,10 +2,6 @@
 
 static const backend_ops *const backends[] = {&cpu_ops, &cuda_ops, &sim_ops};
 
-void busy_lock_init(pthread_mutex_t *lock) {
-  *lock = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
-}
-
 static weft_status find_ops(const char *name, const backend_ops **ops) {
   weft_nearest nearest = {.name = name};
   for (size_t i = 0; i < WEFT_COUNT_OF(backends); i++) {

@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <weft/internal/basics.h>
+#include <weft/internal/busy_lock.h>
 #include <weft/memory.h>
 
 #include "brief_lock.h"
@@ -100,9 +101,6 @@ struct weft_event {
   _Atomic double seconds; /* when a timed record was reached, on a backend that runs on the host */
   weft_event *next, *next_cached;
 };
-
-/* A lock for short stretches that many threads want: it spins a little before it sleeps. */
-void busy_lock_init(pthread_mutex_t *lock);
 
 weft_status stream_submit(weft_stream *stream, const work *item);
 weft_status stream_check_waitable(const weft_stream *stream);

@@ -160,6 +160,22 @@ static void waiting_for_kernels_holds_no_worker_and_burns_no_core(void **state W
   trial_destroy(t);
 }
 
+/* A GPU's slot polls while its waits are brief, and has to change over when one is not. */
+static void a_long_wait_among_brief_ones_lasts_until_its_work_is_done(void **state WEFT_UNUSED) {
+  trial *t = trial_create("options: {batch: 1, slots: 2}\n"
+                          "source: {type: empty, events: 256}\n"
+                          "modules:\n"
+                          "  rare: {type: prescale, every: 16}\n"
+                          "  slow: {type: test_step, times: 0, delay: 2000, require: [rare]}\n"
+                          "  join: {type: test_step, other: slow.values}\n"
+                          "  fetch: {type: test_fetch, input: join.values}\n"
+                          "outputs: {out: {type: collect, input: fetch.values}}\n",
+                          NULL);
+  assert_ok(trial_run(t));
+  trial_assert_values(t, TRIAL_EVENTS, 2, 1);
+  trial_destroy(t);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_first_consumer_inherits_the_stream),
@@ -167,6 +183,7 @@ int main(void) {
       cmocka_unit_test(produce_continues_on_the_stream_of_acquire_once_it_is_idle),
       cmocka_unit_test(a_batch_stays_on_one_device_and_batches_use_all),
       cmocka_unit_test(waiting_for_kernels_holds_no_worker_and_burns_no_core),
+      cmocka_unit_test(a_long_wait_among_brief_ones_lasts_until_its_work_is_done),
   };
   return cmocka_run_group_tests(tests, run_probes, NULL);
 }

@@ -48,6 +48,15 @@ def test_a_trap_gives_one_message_and_a_way_to_find_the_module(run, on_error):
     assert diagnosis.events == {}
 
 
+def test_a_trap_ends_a_job_whose_waits_are_brief(run):
+    config = faulty(400, how="trap")
+    config["modules"]["culprit"]["events"] = [300]
+    result = run(config, status=1, batch=1, slots=2)
+    (in_flight,) = re.findall(r"--events[ =]'?([\d:,-]+)", result.log)
+    assert 300 in listed(in_flight)
+    assert not result.finished
+
+
 @pytest.mark.parametrize("budget", [3, 12, 40])
 @pytest.mark.seeds
 def test_a_small_budget_slows_the_job_and_loses_nothing(run, budget):

@@ -4,7 +4,9 @@
 #include <pthread.h>
 #include <sched.h>
 #include <semaphore.h>
+#include <unistd.h>
 #include <weft/internal/basics.h>
+#include <weft/internal/busy_lock.h>
 
 typedef struct worker {
   weft_pool *pool;
@@ -94,7 +96,7 @@ static weft_status start_worker(weft_pool *pool) {
 weft_status weft_pool_create(unsigned threads, weft_pool **pool) {
   WEFT_TRY(WEFT_NEW(*pool, 1));
   (*pool)->places = WEFT_POOL_CONTENDERS;
-  pthread_mutex_init(&(*pool)->lock, NULL);
+  busy_lock_init(&(*pool)->lock);
   weft_status status = WEFT_NEW((*pool)->workers, threads);
   while (status == WEFT_OK && (*pool)->started < threads) status = start_worker(*pool);
   if (status != WEFT_OK) {
@@ -130,5 +132,6 @@ void weft_pool_submit(weft_pool *pool, weft_pool_task *task) {
 
 unsigned weft_usable_cores(void) {
   cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (unsigned)CPU_COUNT(&cores) : 1;
+  if (sched_getaffinity(0, sizeof cores, &cores) == 0) return (unsigned)CPU_COUNT(&cores);
+  return (unsigned)sysconf(_SC_NPROCESSORS_ONLN); /* more than the set can hold */
 }

@@ -25,8 +25,9 @@ static void choose_slots(weft_job *job) {
   uint32_t devices = job->sites[job->place].count, slots = 2 * job->threads, window = slots;
   if (job->place == PLACE_SIM) window = slots = WEFT_MAX(slots, 4 * devices);
   if (job->place == PLACE_CUDA) {
-    window = (job->batch_events < 16 ? 8 : 6) * devices; /* small batches are mostly latency */
-    slots = window + WEFT_MIN(job->threads, 16 * devices);
+    uint32_t readers = WEFT_MIN(job->threads, 16 * devices);
+    window = (job->batch_events < 16 ? 16 : 8) * devices; /* small batches are mostly latency */
+    slots = window + readers + readers / 4;               /* batches are not read in equal times */
     if (computes_on_host(&job->graph)) window = slots;
   }
   if (job->spec->options.slots) window = slots = job->spec->options.slots;
@@ -99,10 +100,6 @@ static void finish(weft_job *job, double started, weft_error *error) {
   slots_destroy(job);
   job_end_services(job, error);
   job_log_dropped(job);
-  bool whole = error->status == WEFT_OK && job->options.shards <= 1 && job->intake.start == 0;
-  if (whole && job->spec->options.event_range_count && !job->report.events_read)
-    weft_logger_write(&job->options.logger, WEFT_LOG_WARNING, "job",
-                      "none of the events asked for is in the input");
 }
 
 weft_status weft_job_run(weft_job *job) {

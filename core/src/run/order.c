@@ -1,6 +1,7 @@
 #include "run/order.h"
 
 #include <time.h>
+#include <weft/internal/busy_lock.h>
 
 #include "run/blame.h"
 #include "run/slot.h"
@@ -8,7 +9,7 @@
 enum { STREAK_TO_WIDEN = 32 };
 
 void order_init(order *self) {
-  pthread_mutex_init(&self->lock, NULL);
+  busy_lock_init(&self->lock);
   pthread_condattr_t attributes;
   pthread_condattr_init(&attributes);
   pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);

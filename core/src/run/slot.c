@@ -2,15 +2,25 @@
 
 #include "context/context.h"
 
+static void enqueue(slot *self) {
+  self->task.contends = self->mostly_launches;
+  weft_pool_submit(self->job->pool, &self->task);
+}
+
 static void run(weft_pool_task *task) {
   slot *self = WEFT_CONTAINER_OF(task, slot, task);
-  for (bool again = true; again;) {
+  bool again, polls;
+  lanes_poll(self);
+  do {
     while (self->phase(self)) continue;
+    polls = lanes_are_polled(self);
     pthread_mutex_lock(&self->lock);
-    again = self->running = self->woken;
+    again = self->woken;
+    self->running = again || polls;
     self->woken = false;
     pthread_mutex_unlock(&self->lock);
-  }
+  } while (again);
+  if (polls) enqueue(self);
 }
 
 void slot_wake_locked(slot *self) {
@@ -20,8 +30,7 @@ void slot_wake_locked(slot *self) {
   }
   self->running = true;
   slot_pulse(self, NULL, false); /* waiting for a worker is no module's fault */
-  self->task.contends = self->mostly_launches;
-  weft_pool_submit(self->job->pool, &self->task);
+  enqueue(self);
 }
 
 void slot_wake(slot *self) {

@@ -22,6 +22,9 @@ typedef struct lane {
   const node *last_user;
   uint64_t wanted, armed;
   _Atomic uint64_t done;
+  double armed_at;
+  bool was_brief;     /* its last wait */
+  weft_event *polled; /* where the present wait ends, unless a notice is due */
 } lane;
 
 struct weft_hold {
@@ -95,6 +98,9 @@ struct slot {
 #define FOR_EACH_SLOT(it, job)                                                                     \
   for (slot *it = (job)->slots; it != (job)->slots + (job)->slot_count; it++)
 
+#define FOR_EACH_LANE(it, owner)                                                                   \
+  for (lane *it = (owner)->lanes; it != (owner)->lanes + (owner)->job->graph.lane_count; it++)
+
 static inline bool slot_abandoned(const slot *self) {
   return self->batch.number >= self->job->order.stop_at;
 }
@@ -127,6 +133,8 @@ void slot_fail(slot *self, const node *culprit, weft_status status);
 weft_stream *lane_use(lane *self, const node *user);
 uint64_t lane_ticket(lane *self);
 void lanes_arm(slot *self);
+void lanes_poll(slot *self);
+bool lanes_are_polled(const slot *self);
 
 static inline bool lane_reached(const lane *self, uint64_t ticket) {
   return self->done >= ticket;

@@ -2,6 +2,7 @@
 
 #include "past_cache.h"
 
+#include <sched.h>
 #include <unistd.h>
 #include <weft/internal/basics.h>
 
@@ -73,6 +74,12 @@ static size_t stretch_of(const raw_event *events, size_t count) {
   return taken;
 }
 
+/* With all cores reading, a thread that wakes to keep the device fed may get none for milliseconds.
+ * So let it in after each MiB. */
+static void make_way(size_t place, size_t bytes) {
+  if ((place + bytes) >> 20 != place >> 20) sched_yield();
+}
+
 static weft_status load_from(int descriptor, raw_event *events, size_t count, uint8_t *block,
                              uint8_t *stage, raw_rows *rows) {
   for (size_t next = 0; next < count;) {
@@ -86,6 +93,7 @@ static weft_status load_from(int descriptor, raw_event *events, size_t count, ui
     for (; next < end; next++)
       WEFT_TRY(index_event(&events[next], into + (events[next].place - first->place), rows));
     if (into == stage) copy_past_cache(block + first->place, stage, room);
+    if (stage) make_way(first->place, room);
   }
   return WEFT_OK;
 }

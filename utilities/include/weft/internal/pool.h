@@ -15,7 +15,7 @@ typedef struct weft_pool_task {
 } weft_pool_task;
 
 /* At most this many tasks that contend run at once. */
-enum { WEFT_POOL_CONTENDERS = 5 };
+enum { WEFT_POOL_CONTENDERS = 8 };
 
 WEFT_API weft_status weft_pool_create(unsigned threads, weft_pool **pool);
 
