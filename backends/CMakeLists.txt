@@ -15,8 +15,8 @@ set_target_properties(weft_device PROPERTIES VERSION ${PROJECT_VERSION} SOVERSIO
 if(WEFT_HAS_CUDA)
   target_sources(weft_device PRIVATE
     src/algorithms/cub_scans.cu src/algorithms/cub_sorts.cu
-    src/cuda/devices.c src/cuda/gpu.c src/cuda/probe.cu src/cuda/small_copy.cu
-    src/cuda/wait.c)
+    src/cuda/devices.c src/cuda/gpu.c src/cuda/memory.c src/cuda/probe.cu
+    src/cuda/small_copy.cu src/cuda/wait.c)
   target_link_libraries(weft_device PRIVATE CUDA::cudart_static)
 else()
   target_sources(weft_device PRIVATE src/cuda/absent.c)

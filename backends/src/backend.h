@@ -139,6 +139,9 @@ void notifier_destroy(notifier *self);
 void host_describe(weft_device_properties *properties);
 weft_status host_event_seconds(weft_event *start, weft_event *end, double *seconds);
 
-enum { BLOCK_ALIGNMENT = 256 };
+enum { BLOCK_ALIGNMENT = 256, LARGE_HOST_BLOCK = 4 << 20 };
+
+/* Memory for free(). A large block lies on huge pages, if the system has them. */
+weft_status host_allocate(size_t bytes, void **memory);
 
 #endif

@@ -67,13 +67,17 @@ weft_status host_event_seconds(weft_event *start, weft_event *end, double *secon
   return WEFT_OK;
 }
 
-static weft_status cpu_allocate(weft_backend *backend WEFT_UNUSED, weft_device *device WEFT_UNUSED,
-                                size_t bytes, void **memory) {
-  bool large = bytes >= 2 * (size_t)HUGE_PAGE;
+weft_status host_allocate(size_t bytes, void **memory) {
+  bool large = bytes >= LARGE_HOST_BLOCK;
   if (posix_memalign(memory, large ? HUGE_PAGE : BLOCK_ALIGNMENT, bytes) != 0)
     return weft_fail(WEFT_ERROR_MEMORY, "out of host memory");
   if (large) madvise(*memory, bytes, MADV_HUGEPAGE);
   return WEFT_OK;
+}
+
+static weft_status cpu_allocate(weft_backend *backend WEFT_UNUSED, weft_device *device WEFT_UNUSED,
+                                size_t bytes, void **memory) {
+  return host_allocate(bytes, memory);
 }
 
 static void cpu_release(weft_backend *backend WEFT_UNUSED, weft_device *device WEFT_UNUSED,

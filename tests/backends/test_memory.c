@@ -20,6 +20,24 @@ static void a_pinned_block_is_not_reused_under_a_copy(void **state WEFT_UNUSED) 
   weft_backend_close(r.backend);
 }
 
+static void large_pinned_blocks_carry_data_and_go_back_to_the_system(void **state WEFT_UNUSED) {
+  rig r = rig_open(1);
+  for (uint8_t mebibytes = 3; mebibytes <= 9; mebibytes++) {
+    const size_t bytes = (size_t)mebibytes << 20;
+    uint8_t *on_device = new_block(r.memory, bytes), *pinned = new_block(r.pinned, bytes);
+    assert_ok(weft_fill(r.stream, on_device, mebibytes, bytes));
+    assert_ok(weft_copy_to_host(r.stream, pinned, on_device, bytes - 1));
+    assert_ok(weft_copy_to_host(r.stream, pinned + bytes - 1, on_device, 1));
+    assert_ok(weft_stream_finish(r.stream));
+    assert_int_equal(pinned[0], mebibytes);
+    assert_memory_equal(pinned, pinned + 1, bytes - 1);
+    weft_free(r.pinned, NULL, pinned);
+    weft_allocator_trim(r.pinned);
+    assert_int_equal(weft_allocator_usage(r.pinned).cached, 0);
+  }
+  weft_backend_close(r.backend);
+}
+
 static void a_device_block_in_use_goes_to_its_own_stream_alone(void **state WEFT_UNUSED) {
   if (on_backend("cpu")) skip();
   rig r = rig_open(2);
@@ -135,6 +153,7 @@ static void sixteen_threads_never_share_a_block(void **state WEFT_UNUSED) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_pinned_block_is_not_reused_under_a_copy),
+      cmocka_unit_test(large_pinned_blocks_carry_data_and_go_back_to_the_system),
       cmocka_unit_test(a_device_block_in_use_goes_to_its_own_stream_alone),
       cmocka_unit_test(blocks_are_aligned_and_waste_a_quarter_at_most),
       cmocka_unit_test(memory_stays_flat_while_sizes_vary),

@@ -125,20 +125,6 @@ static void graph_destroy(void *graph) {
   cudaGraphExecDestroy(graph);
 }
 
-/* Pinned memory goes through the first device, which has a context since its probe. */
-static weft_status allocate(weft_backend *backend, weft_device *device, size_t bytes,
-                            void **memory) {
-  WEFT_TRY(gpu_use(device ? device : backend->devices));
-  if (device) return WEFT_CUDA_CHECK(cudaMalloc(memory, bytes));
-  return WEFT_CUDA_CHECK(cudaHostAlloc(memory, bytes, cudaHostAllocPortable));
-}
-
-static void release(weft_backend *backend, weft_device *device, void *memory,
-                    size_t bytes WEFT_UNUSED) {
-  if (gpu_use(device ? device : backend->devices) != WEFT_OK) return;
-  (void)(device ? cudaFree(memory) : cudaFreeHost(memory));
-}
-
 const backend_ops cuda_ops = {
     .name = "cuda",
     .open = gpu_open,
@@ -159,6 +145,6 @@ const backend_ops cuda_ops = {
     .capture_end = capture_end,
     .graph_launch = graph_launch,
     .graph_destroy = graph_destroy,
-    .allocate = allocate,
-    .release = release,
+    .allocate = gpu_allocate,
+    .release = gpu_release,
 };

@@ -18,6 +18,10 @@ weft_status gpu_set_limit(weft_device *device, weft_limit limit, size_t *bytes);
  * or event would set up a context on GPU 0. */
 weft_status gpu_use(const weft_device *device);
 
+/* memory.c */
+weft_status gpu_allocate(weft_backend *backend, weft_device *device, size_t bytes, void **memory);
+void gpu_release(weft_backend *backend, weft_device *device, void *memory, size_t bytes);
+
 /* wait.c */
 weft_status gpu_event_query(weft_event *event, bool *done);
 weft_status gpu_event_finish(weft_event *event);
