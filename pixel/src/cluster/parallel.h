@@ -63,8 +63,8 @@ WEFT_KERNEL_WITH_LANES(pixel_plan_segments, PIXEL_PLAN_LANES, (pixel_digis, digi
 }
 
 /* `spare` has a value for each digi, and `members.cluster` serves as another until it is set. */
-WEFT_KERNEL(pixel_find_clusters, (pixel_cluster_input, input), (pixel_plan, plan),
-            (uint32_t *, spare), (pixel_members_out, members)) {
+WEFT_KERNEL_WITH_LANES(pixel_find_clusters, PIXEL_CLUSTER_LANES, (pixel_cluster_input, input),
+                       (pixel_plan, plan), (uint32_t *, spare), (pixel_members_out, members)) {
   WEFT_FOR_GROUPS(tile, pixel_first_tile(&input.digis, input.digis.events)) {
     WEFT_LOCAL uint32_t keys[PIXEL_LOCAL_DIGIS], parents[PIXEL_LOCAL_DIGIS];
     WEFT_LOCAL uint32_t slots[2 * PIXEL_LOCAL_DIGIS];

@@ -4,6 +4,7 @@
 #ifndef PIXEL_CLUSTER_SEGMENT_H
 #define PIXEL_CLUSTER_SEGMENT_H
 
+#include "../shares.h"
 #include "rules.h"
 
 /* No digi: an empty slot, the parent of a removed digi, the end of a chain. */
@@ -12,6 +13,7 @@
 /* Marks the link of a kept cluster's first digi. */
 #define PIXEL_HEAD 0x80000000u
 
+enum { PIXEL_CLUSTER_LANES = 256 };
 enum { PIXEL_KEY_ROW = 1, PIXEL_KEY_COL = 1 << 8, PIXEL_KEY_MODULE = 1 << 17 };
 
 /* In local memory if the segment fits, else in global memory. Digis count from the segment's first.
@@ -112,9 +114,11 @@ WEFT_KERNEL_FUNCTION void pixel_connect(const pixel_cluster_input *input, uint32
   }
   WEFT_FOR_LANES(i, count)
     if (pixel_peek(&work.parents[i]) != PIXEL_NONE) pixel_insert(work, i);
-  WEFT_FOR_LANES(i, count) {
-    if (pixel_peek(&work.parents[i]) != PIXEL_NONE) pixel_join_neighbours(work, i);
-  }
+  /* Lanes that part in a join would go on alone. A barrier after each digi brings them together. */
+  for (uint32_t first = 0; first < count; first += PIXEL_CLUSTER_LANES)
+    WEFT_FOR_LANES(i, pixel_min(count - first, PIXEL_CLUSTER_LANES))
+      if (pixel_peek(&work.parents[first + i]) != PIXEL_NONE)
+        pixel_join_neighbours(work, first + i);
 }
 
 /* Returns the number of kept clusters, and numbers them from 0 in `members`. `links` chains each
