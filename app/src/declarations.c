@@ -2,6 +2,7 @@
 
 #include "format.h"
 
+#include <math.h>
 #include <weft/internal/basics.h>
 #include <weft/internal/kinds.h>
 #include <weft/internal/tables.h>
@@ -41,8 +42,8 @@ static json_t *field_json(const weft_field *field) {
     json_object_set_new(object, "default", format_json_text(field->fallback));
   }
   if (field->choices) json_object_set_new(object, "choices", format_json_text(field->choices));
-  if (field->min != 0 || field->max != 0) json_object_set_new(object, "min", json_real(field->min));
-  if (field->max != 0) json_object_set_new(object, "max", json_real(field->max));
+  if (isfinite(field->min)) json_object_set_new(object, "min", json_real(field->min));
+  if (isfinite(field->max)) json_object_set_new(object, "max", json_real(field->max));
   if (port && field->schema) {
     json_object_set_new(object, "extent", json_string(weft_extent_text(field->extent)));
     json_object_set_new(object, "columns", columns_json(field->schema));

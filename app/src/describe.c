@@ -30,7 +30,7 @@ static void print_field(const json_t *field) {
          text_at(field, text_at(field, "choices")[0] ? "choices" : "type"));
   if (text_at(field, "extent")[0]) printf(", %s", text_at(field, "extent"));
   if (min) printf(", from %.15g", json_real_value(min));
-  if (max) printf(" to %.15g", json_real_value(max));
+  if (max) printf("%s to %.15g", min ? "" : ", up", json_real_value(max));
   if (text_at(field, "default")[0])
     printf(", default %s", text_at(field, "default"));
   else if (required)

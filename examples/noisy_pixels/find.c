@@ -40,7 +40,7 @@ const weft_module_type find_type = {
             WEFT_INPUT(finder, hits, tally, WEFT_NO_EVENTS, "the hits of each pixel"),
             WEFT_INPUT(finder, events, tally, WEFT_NO_EVENTS, "the events that were counted"),
             WEFT_OUTPUT(finder, mask, pixel_mask, WEFT_NO_EVENTS, "the noisy pixels"),
-            WEFT_PARAM(finder, max_rate, "hits per event", .fallback = "0.1", .max = 1),
+            WEFT_PARAM(finder, max_rate, "hits per event", .fallback = "0.1", .min = 0, .max = 1),
             WEFT_PARAM(finder, max_hits, "hits that may be chance", .fallback = "5"),
             {0},
         },

@@ -12,7 +12,7 @@ typedef struct {
 static const weft_field fields[] = {
     WEFT_INPUT(fed_errors, errors, pixel_errors, WEFT_ROWS, "from pixel_unpack"),
     WEFT_OUTPUT(fed_errors, decisions, weft_decisions, WEFT_PER_EVENT, "which events pass"),
-    WEFT_PARAM(fed_errors, ignore, "error codes that do not count", .optional = true,
+    WEFT_PARAM(fed_errors, ignore, "error codes that do not count", .optional = true, .min = 0,
                .max = UINT8_MAX),
     {0},
 };

@@ -105,7 +105,7 @@ const weft_module_type device_setup_type = {
     .fields =
         (const weft_field[]){
             WEFT_PARAM(device_setup, devices, "their indices; all if left out", .optional = true,
-                       .max = MOST_DEVICES - 1),
+                       .min = 0, .max = MOST_DEVICES - 1),
             WEFT_BYTES(device_setup, stack, "CUDA's stack per thread", .optional = true),
             WEFT_BYTES(device_setup, printf_buffer, "CUDA's buffer for printf in kernels",
                        .optional = true),

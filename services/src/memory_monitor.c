@@ -131,7 +131,7 @@ const weft_module_type memory_monitor_type = {
     .fields =
         (const weft_field[]){
             WEFT_PARAM(memory_monitor, interval, "seconds between messages; 0 logs only at the end",
-                       .fallback = "0", .max = 1e6),
+                       .fallback = "0", .min = 0, .max = 1e6),
             {0},
         },
     .begin_job = begin_job,

@@ -164,7 +164,7 @@ const weft_module_type timing_type = {
     .fields =
         (const weft_field[]){
             WEFT_PARAM(timing, interval, "seconds between batches timed on the device; 0 times all",
-                       .fallback = "0.01", .max = 3600),
+                       .fallback = "0.01", .min = 0, .max = 3600),
             {0},
         },
     .begin_job = begin_job,

@@ -14,7 +14,7 @@ typedef struct {
   int64_t i64;
   uint64_t u64, bytes;
   float f32;
-  double f64;
+  double f64, positive, negative;
   const char *text, *file;
   weft_texts texts, files;
   weft_numbers numbers;
@@ -34,6 +34,8 @@ static const weft_field fields[] = {
     WEFT_PARAM(all, u64, OPTIONAL),
     WEFT_PARAM(all, f32, OPTIONAL, .max = 0.1),
     WEFT_PARAM(all, f64, OPTIONAL),
+    WEFT_PARAM(all, positive, OPTIONAL, .min = 0),
+    WEFT_PARAM(all, negative, OPTIONAL, .max = 0),
     WEFT_PARAM(all, text, OPTIONAL),
     WEFT_PARAM(all, texts, OPTIONAL),
     WEFT_PARAM(all, numbers, OPTIONAL),
@@ -115,6 +117,8 @@ static void values_are_read_as_their_declared_type(void **state) {
   assert_string_equal(parameters("texts: [a, 1.0]")->texts.items[1], "1.0");
   assert_int_equal(parameters("texts: alone")->texts.count, 1);
   assert_true(parameters("numbers: [1, -2.5]")->numbers.items[1] == -2.5);
+  assert_true(parameters("positive: 1e300")->positive == 1e300);
+  assert_true(parameters("negative: -1e300")->negative == -1e300);
   weft_integers integers = parameters("integers: [-5, 9007199254740993]")->integers;
   assert_int_equal(integers.count, 2);
   assert_true(integers.items[0] == -5 && integers.items[1] == 9007199254740993);
@@ -132,6 +136,8 @@ static void wrong_values_are_refused(void **state) {
       {"i32: '1,000'", "not a number"},
       {"i32: ''", "not a number"},
       {"i32: ", "found nothing"},
+      {"positive: -0.5", "the least is 0"},
+      {"negative: 0.5", "the most is 0"},
       {"f64: nan", "not a number"},
       {"f64: 1e999", "out of range"},
       {"bytes: 2G", "not a size"},

@@ -69,53 +69,65 @@ typedef struct weft_field {
   const char *help;
   const char *fallback; /* the default, as YAML */
   bool optional;        /* may be left out although it has no default; the member stays zero */
-  double min, max;      /* the range of each number; max 0 is no upper limit, and both 0 no limit */
+  double min, max;      /* the range of a number, or of each in a list; infinite if left out */
 } weft_field;
 
 /* In each macro `...` is the help text, then any of .fallback, .optional, .min and .max. */
 
 /* A flag, number, text or list, by the member's type. */
 #define WEFT_PARAM(module, member, ...)                                                            \
-  { #member, WEFT_KIND_OF_(((module *)0)->member), offsetof(module, member), .help = __VA_ARGS__ }
+  {                                                                                                \
+    .name = #member, WEFT_KIND_OF_(((module *)0)->member), offsetof(module, member),               \
+    WEFT_REST_(__VA_ARGS__)                                                                        \
+  }
 
 /* An int: the index of one of `names`, which reads like "deflate|none". */
 #define WEFT_CHOICE(module, member, names, ...)                                                    \
-  { WEFT_FIELD_(module, member, int, CHOICE), .choices = names, .help = __VA_ARGS__ }
+  { WEFT_FIELD_(module, member, int, CHOICE), .choices = names, WEFT_REST_(__VA_ARGS__) }
 
 /* A uint64_t, written like 4096, 500MB or 2GiB. */
 #define WEFT_BYTES(module, member, ...)                                                            \
-  { WEFT_FIELD_(module, member, uint64_t, BYTES), .help = __VA_ARGS__ }
+  { WEFT_FIELD_(module, member, uint64_t, BYTES), WEFT_REST_(__VA_ARGS__) }
 
 /* A file that the module reads, or a list of files and patterns, each expanded in sorted order.
  * They must exist, and enter the job's provenance. */
 #define WEFT_FILE(module, member, ...)                                                             \
-  { WEFT_FIELD_(module, member, const char *, FILE), .help = __VA_ARGS__ }
+  { WEFT_FIELD_(module, member, const char *, FILE), WEFT_REST_(__VA_ARGS__) }
 #define WEFT_FILES(module, member, ...)                                                            \
-  { WEFT_FIELD_(module, member, weft_texts, FILES), .help = __VA_ARGS__ }
+  { WEFT_FIELD_(module, member, weft_texts, FILES), WEFT_REST_(__VA_ARGS__) }
 
 /* The products that an output keeps. */
 #define WEFT_PRODUCTS(module, member, ...)                                                         \
-  { WEFT_FIELD_(module, member, weft_products, PRODUCTS), .help = __VA_ARGS__ }
+  { WEFT_FIELD_(module, member, weft_products, PRODUCTS), WEFT_REST_(__VA_ARGS__) }
 
 /* A port, whose member has the type `table_port`. An input of WEFT_NO_EVENTS takes conditions. */
 #define WEFT_INPUT(module, member, table, extent, ...)                                             \
-  { WEFT_FIELD_(module, member, table##_port, INPUT), &table##_schema, extent, .help = __VA_ARGS__ }
+  {                                                                                                \
+    WEFT_FIELD_(module, member, table##_port, INPUT), &table##_schema, extent,                     \
+        WEFT_REST_(__VA_ARGS__)                                                                    \
+  }
 #define WEFT_OUTPUT(module, member, table, extent, ...)                                            \
   {                                                                                                \
     WEFT_FIELD_(module, member, table##_port, OUTPUT), &table##_schema, extent,                    \
-        .help = __VA_ARGS__                                                                        \
+        WEFT_REST_(__VA_ARGS__)                                                                    \
   }
 
 /* An input that takes any table with events. Its member is a weft_port *. */
 #define WEFT_ANY_INPUT(module, member, ...)                                                        \
-  { WEFT_FIELD_(module, member, weft_port *, INPUT), .help = __VA_ARGS__ }
+  { WEFT_FIELD_(module, member, weft_port *, INPUT), WEFT_REST_(__VA_ARGS__) }
 
 /* An analyzer's table that is summed over devices and shards. It has no list column. */
 #define WEFT_ACCUMULATOR(module, member, table, ...)                                               \
   {                                                                                                \
     WEFT_FIELD_(module, member, table##_port, ACCUMULATOR), &table##_schema, WEFT_NO_EVENTS,       \
-        .help = __VA_ARGS__                                                                        \
+        WEFT_REST_(__VA_ARGS__)                                                                    \
   }
+
+/* A limit that is given overrides these, so that 0 is a limit like any other. */
+#define WEFT_REST_(...) .min = -__builtin_inf(), .max = __builtin_inf(), .help = __VA_ARGS__
+#ifndef __cplusplus
+#pragma GCC diagnostic ignored "-Woverride-init"
+#endif
 
 /* A member of another type is a compile error. */
 #define WEFT_FIELD_(module, member, type, kind)                                                    \

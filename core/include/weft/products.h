@@ -70,7 +70,7 @@ WEFT_API weft_status weft_get_table(weft_context *ctx, weft_port *port, const we
 WEFT_API weft_status weft_put_table(weft_context *ctx, weft_port *port, uint64_t capacity,
                                     weft_table **table);
 
-/* What the macros call. */
+/* What the macros call. Use only the macros: these may change in any release. */
 WEFT_API weft_status weft_get_view(weft_context *ctx, weft_port *port, void *view);
 WEFT_API weft_status weft_put_view(weft_context *ctx, weft_port *port, uint64_t capacity,
                                    void *out);

@@ -1,5 +1,7 @@
 /* A service watches a job. Its `begin_job` comes before the modules', and its `end_job` after
- * theirs, in reverse order. In between, `observe` is called from many threads at once. */
+ * theirs, in reverse order. In between, `observe` is called from many threads at once.
+ * Later releases may add kinds of signal and activities, so it must ignore those it does not know.
+ */
 #ifndef WEFT_SERVICE_H
 #define WEFT_SERVICE_H
 

@@ -53,7 +53,7 @@ static weft_status check_field(const weft_module_type *type, const weft_field *f
   REQUIRE(field->offset < type->size, "it lies outside the module's struct; set .size");
   REQUIRE(field->kind != WEFT_FIELD_CHOICE || (field->choices && field->choices[0]),
           "it has no choices");
-  REQUIRE(field->max == 0 || field->min <= field->max, "its .min is above its .max");
+  REQUIRE(field->min <= field->max, "its .min is above its .max");
   return field->kind >= WEFT_FIELD_INPUT ? check_port(type, field) : WEFT_OK;
 }
 

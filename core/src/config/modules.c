@@ -83,7 +83,7 @@ static void read_backend(reader *self, const entry *value, spec_module *module, 
 }
 
 static bool read_runs(reader *self, const entry *value, spec_module *module, entry *resolved) {
-  static const weft_field field = {"runs", WEFT_FIELD_U32};
+  static const weft_field field = {"runs", WEFT_FIELD_U32, .max = UINT32_MAX};
   if (!value) return true;
   if (value->kind != ENTRY_TEXT && (value->kind != ENTRY_LIST || value->count != 2)) {
     reader_complain(self, value, "expected [FIRST, LAST] or one run");

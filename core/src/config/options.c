@@ -26,7 +26,7 @@ static const weft_field option_fields[] = {
     WEFT_PARAM(written, max_events, NULL, .fallback = "auto"),
     WEFT_BYTES(written, device_memory, NULL, .fallback = "auto"),
     WEFT_CHOICE(written, on_error, "stop|skip", NULL, .fallback = "stop"),
-    WEFT_PARAM(written, timeout, NULL, .fallback = "600", .max = 1e9),
+    WEFT_PARAM(written, timeout, NULL, .fallback = "600", .min = 0, .max = 1e9),
     WEFT_CHOICE(written, tuning, "best|avx2|baseline|portable", NULL, .fallback = "best"),
     {0},
 };

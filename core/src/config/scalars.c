@@ -105,13 +105,12 @@ static weft_status parse_number(weft_field_kind kind, const char *text, long dou
 }
 
 static weft_status check_range(const weft_field *field, const char *text, long double value) {
-  long double lowest = numbers[field->kind].lowest, highest = numbers[field->kind].highest;
   /* As floats, so that 0.1 is within a limit of 0.1. */
   bool single = field->kind == WEFT_FIELD_F32;
   long double min = single ? (float)field->min : field->min;
   long double max = single ? (float)field->max : field->max;
-  if (min != 0 || max != 0) lowest = WEFT_MAX(lowest, min);
-  if (max != 0) highest = WEFT_MIN(highest, max);
+  long double lowest = WEFT_MAX(numbers[field->kind].lowest, min);
+  long double highest = WEFT_MIN(numbers[field->kind].highest, max);
   int digits = single ? FLT_DIG : numbers[field->kind].type == WEFT_F64 ? DBL_DIG : 20;
   if (value < lowest) return refuse("%s is out of range; the least is %.*Lg", text, digits, lowest);
   if (value > highest)

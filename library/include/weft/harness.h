@@ -37,7 +37,7 @@ WEFT_API weft_status weft_harness_run(weft_harness *harness, const weft_job_opti
 #define weft_harness_output(harness, name, table, view)                                            \
   weft_harness_output_view(harness, name, &table##_schema, WEFT_AS_((table *)0, view))
 
-/* What the macros call. */
+/* What the macros call. Use only the macros: these may change in any release. */
 WEFT_API weft_status weft_harness_input_view(weft_harness *harness, const char *name,
                                              const weft_schema *schema, const void *view);
 WEFT_API weft_status weft_harness_output_view(weft_harness *harness, const char *name,
