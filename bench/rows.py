@@ -82,17 +82,17 @@ class Rows:
         return self.against_copies("digis-back", self.on_gpu(1.8e5, False, True), True, 0.85)
 
     def clusters(self) -> Result:
-        return self.against_rate("clusters", self.on_gpu(1.7e5, True, False), 170_000)
+        return self.against_rate("clusters", self.on_gpu(2.8e5, True, False), 170_000)
 
     def clusters_back(self) -> Result:
         return self.against_copies("clusters-back", self.on_gpu(7e4, True, True), True, 0.8)
 
     def batch_1(self) -> Result:
-        return self.against_rate("batch-1", self.on_gpu(2.5e4, True, False, batch=1), 25_000)
+        return self.against_rate("batch-1", self.on_gpu(5e4, True, False, batch=1), 25_000)
 
     def tiny(self) -> Result:
         job = jobs.tiny_kernels(self.bench, backend=self.backend, batch=1)
-        return self.against_rate("tiny", self.bench.time_job(job, 4e4), 40_000)
+        return self.against_rate("tiny", self.bench.time_job(job, 7e4), 40_000)
 
     def against_four_threads(self, guess: float, **options: int) -> Result:
         many = self.on_gpu(guess, True, False, threads=self.bench.threads, **options)
@@ -100,10 +100,10 @@ class Rows:
         return Result(many, [Comparison("4 threads", four.rates, 1)])
 
     def threads(self) -> Result:
-        return self.against_four_threads(1.7e5)
+        return self.against_four_threads(2.8e5)
 
     def threads_batch_1(self) -> Result:
-        return self.against_four_threads(2.5e4, batch=1)
+        return self.against_four_threads(5e4, batch=1)
 
     def cpu_digis(self) -> Result:
         return Result(self.on_cpu(9000, False, 1), self.against_peer("cpu-digis", 10))
