@@ -34,11 +34,10 @@ WEFT_API weft_stream *weft_stream_of(const weft_context *ctx);
  * weft_scratch() gives the module's own kind of memory, and the other pinned host memory. Not in
  * `tick`. */
 #define weft_scratch(ctx, count, pointer)                                                          \
-  weft_scratch_bytes(ctx, false, (size_t)(count) * sizeof **(pointer), pointer)
+  weft_scratch_bytes_(ctx, false, (size_t)(count) * sizeof **(pointer), pointer)
 #define weft_host_scratch(ctx, count, pointer)                                                     \
-  weft_scratch_bytes(ctx, true, (size_t)(count) * sizeof **(pointer), pointer)
-/* Use only the macros: this may change in any release. */
-WEFT_API weft_status weft_scratch_bytes(weft_context *ctx, bool host, size_t bytes, void *pointer);
+  weft_scratch_bytes_(ctx, true, (size_t)(count) * sizeof **(pointer), pointer)
+WEFT_API weft_status weft_scratch_bytes_(weft_context *ctx, bool host, size_t bytes, void *pointer);
 
 /* The run of the batch, or the one that begins or ends. */
 WEFT_API uint32_t weft_run_of(const weft_context *ctx);

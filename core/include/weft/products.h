@@ -9,18 +9,18 @@
 /* Events that did not pass the module's filters have no rows in its inputs of WEFT_ROWS. Whatever
  * it writes for them is dropped. An output is the exception: its inputs may still hold rows of such
  * events, which it must skip by weft_events_of(). */
-#define weft_get(ctx, port, view) weft_get_view(ctx, (port).handle, WEFT_AS_((port).view_, view))
+#define weft_get(ctx, port, view) weft_get_view_(ctx, (port).handle, WEFT_AS_((port).view_, view))
 
 /* A table with room for `capacity` rows. The module writes offsets[0] to offsets[events]. With no
  * events, and in `each_event`, there is nothing to write: the table has just that many rows. */
 #define weft_put(ctx, port, capacity, out)                                                         \
-  weft_put_view(ctx, (port).handle, capacity, WEFT_AS_((port).out_, out))
+  weft_put_view_(ctx, (port).handle, capacity, WEFT_AS_((port).out_, out))
 
 #define weft_put_per_event(ctx, port, out) weft_put(ctx, port, weft_events_of(ctx).count, out)
 
 /* A table with the same rows as the input `like`, a port. It shares that table's offsets. */
 #define weft_put_like(ctx, port, like, out)                                                        \
-  weft_put_view_like(ctx, (port).handle, (like).handle, WEFT_AS_((port).out_, out))
+  weft_put_view_like_(ctx, (port).handle, (like).handle, WEFT_AS_((port).out_, out))
 
 /* A table whose size only a kernel knows. In `acquire`, take `counts`, which start as zeros, and
  * have the kernel write how many rows each row of the input `parent` gives (each event, if that has
@@ -28,10 +28,10 @@
  * offsets in place. Parent row r then has the rows first[r] to first[r + 1] - 1. A batch with too
  * many rows is split. */
 #define weft_count_rows(ctx, port, parent, counts)                                                 \
-  weft_count_for(ctx, (port).handle, (parent).handle, counts)
-#define weft_count_per_event(ctx, port, counts) weft_count_for(ctx, (port).handle, NULL, counts)
+  weft_count_for_(ctx, (port).handle, (parent).handle, counts)
+#define weft_count_per_event(ctx, port, counts) weft_count_for_(ctx, (port).handle, NULL, counts)
 #define weft_put_counted(ctx, port, out, first)                                                    \
-  weft_put_view_counted(ctx, (port).handle, WEFT_AS_((port).out_, out), first)
+  weft_put_view_counted_(ctx, (port).handle, WEFT_AS_((port).out_, out), first)
 
 /* Gives a list column of a table just put, such as `out.samples`, room for `count` values. The
  * module writes each row's start and length. */
@@ -40,24 +40,24 @@
 /* The same with values that exist already, in the module's kind of memory, and outlast the batch:
  * scratch memory, or an input's values. */
 #define weft_borrow_values(ctx, list, values, count)                                               \
-  weft_attach_values(ctx, &(list), (list).start, values, count)
+  weft_attach_values_(ctx, &(list), (list).start, values, count)
 
 /* The batch owns `object` from this call on, even if it fails, and gives it to `destroy` (if not
  * null) when its devices are done. A consumer gets null if no event passed for the producer. */
 #define weft_put_opaque(ctx, port, object, destroy)                                                \
-  weft_put_object(ctx, (port).handle, WEFT_AS_((port).object_, object), destroy)
+  weft_put_object_(ctx, (port).handle, WEFT_AS_((port).object_, object), destroy)
 #define weft_get_opaque(ctx, port, object)                                                         \
-  ((void)sizeof(*(port).object_ = **(object)), weft_get_object(ctx, (port).handle, object))
+  ((void)sizeof(*(port).object_ = **(object)), weft_get_object_(ctx, (port).handle, object))
 
 /* In `create`: how many rows an accumulator has. They start as zeros. */
-#define weft_size_accumulator(ctx, port, rows) weft_size_port(ctx, (port).handle, rows)
+#define weft_size_accumulator(ctx, port, rows) weft_size_port_(ctx, (port).handle, rows)
 
 /* In a batch: the accumulator's copy on this device. Kernels of several batches may overlap, so
  * they add with atomics. An integer that overflows there wraps around unnoticed, so count in 64
  * bits. In `end_job`, weft_get() gives the sum over devices, unless the outcome is WEFT_BROKEN; in
  * `begin_run` and `end_run` it fails. */
 #define weft_accumulate(ctx, port, out)                                                            \
-  weft_accumulator_view(ctx, (port).handle, WEFT_AS_((port).out_, out))
+  weft_accumulator_view_(ctx, (port).handle, WEFT_AS_((port).out_, out))
 
 /* Tables that are only known at run time */
 
@@ -70,23 +70,23 @@ WEFT_API weft_status weft_get_table(weft_context *ctx, weft_port *port, const we
 WEFT_API weft_status weft_put_table(weft_context *ctx, weft_port *port, uint64_t capacity,
                                     weft_table **table);
 
-/* What the macros call. Use only the macros: these may change in any release. */
-WEFT_API weft_status weft_get_view(weft_context *ctx, weft_port *port, void *view);
-WEFT_API weft_status weft_put_view(weft_context *ctx, weft_port *port, uint64_t capacity,
-                                   void *out);
-WEFT_API weft_status weft_put_view_like(weft_context *ctx, weft_port *port, weft_port *like,
-                                        void *out);
-WEFT_API weft_status weft_count_for(weft_context *ctx, weft_port *port, weft_port *parent,
-                                    uint32_t **counts);
-WEFT_API weft_status weft_put_view_counted(weft_context *ctx, weft_port *port, void *out,
-                                           const uint32_t **first);
-WEFT_API weft_status weft_attach_values(weft_context *ctx, void *list, const uint32_t *start,
-                                        const void *values, uint64_t count);
-WEFT_API weft_status weft_put_object(weft_context *ctx, weft_port *port, void *object,
-                                     void (*destroy)(void *object));
-WEFT_API weft_status weft_get_object(weft_context *ctx, weft_port *port, void *pointer);
-WEFT_API weft_status weft_size_port(weft_context *ctx, weft_port *port, uint64_t rows);
-WEFT_API weft_status weft_accumulator_view(weft_context *ctx, weft_port *port, void *out);
+/* What the macros call. */
+WEFT_API weft_status weft_get_view_(weft_context *ctx, weft_port *port, void *view);
+WEFT_API weft_status weft_put_view_(weft_context *ctx, weft_port *port, uint64_t capacity,
+                                    void *out);
+WEFT_API weft_status weft_put_view_like_(weft_context *ctx, weft_port *port, weft_port *like,
+                                         void *out);
+WEFT_API weft_status weft_count_for_(weft_context *ctx, weft_port *port, weft_port *parent,
+                                     uint32_t **counts);
+WEFT_API weft_status weft_put_view_counted_(weft_context *ctx, weft_port *port, void *out,
+                                            const uint32_t **first);
+WEFT_API weft_status weft_attach_values_(weft_context *ctx, void *list, const uint32_t *start,
+                                         const void *values, uint64_t count);
+WEFT_API weft_status weft_put_object_(weft_context *ctx, weft_port *port, void *object,
+                                      void (*destroy)(void *object));
+WEFT_API weft_status weft_get_object_(weft_context *ctx, weft_port *port, void *pointer);
+WEFT_API weft_status weft_size_port_(weft_context *ctx, weft_port *port, uint64_t rows);
+WEFT_API weft_status weft_accumulator_view_(weft_context *ctx, weft_port *port, void *out);
 
 /* Structs of different types cannot be assigned, where pointers to them would only get a warning.
  */

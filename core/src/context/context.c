@@ -89,7 +89,7 @@ weft_stream *weft_stream_of(const weft_context *ctx) {
   return ctx->stream;
 }
 
-weft_status weft_scratch_bytes(weft_context *ctx, bool host, size_t bytes, void *pointer) {
+weft_status weft_scratch_bytes_(weft_context *ctx, bool host, size_t bytes, void *pointer) {
   WEFT_TRY(context_expect(ctx, ~(unsigned)STAGE_TICK, "weft_scratch"));
   return memory_take(host ? &ctx->host : &ctx->own, bytes, pointer);
 }

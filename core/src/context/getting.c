@@ -68,7 +68,7 @@ weft_status weft_get_table(weft_context *ctx, weft_port *port, const weft_table 
   return WEFT_OK;
 }
 
-weft_status weft_get_view(weft_context *ctx, weft_port *port, void *view) {
+weft_status weft_get_view_(weft_context *ctx, weft_port *port, void *view) {
   const weft_table *table;
   WEFT_TRY(weft_get_table(ctx, port, &table));
   if (!table)
@@ -77,7 +77,7 @@ weft_status weft_get_view(weft_context *ctx, weft_port *port, void *view) {
   return WEFT_OK;
 }
 
-weft_status weft_get_object(weft_context *ctx, weft_port *port, void *pointer) {
+weft_status weft_get_object_(weft_context *ctx, weft_port *port, void *pointer) {
   WEFT_TRY(context_expect(ctx, STAGES_OF_STEP, "weft_get_opaque"));
   WEFT_TRY(port_expect(ctx, port, PORT_INPUT));
   memcpy(pointer, &ctx->slot->products[port->product->index].object, sizeof(void *));
@@ -90,7 +90,7 @@ static weft_status expect_accumulator(weft_context *ctx, const weft_port *port) 
   return weft_fail(WEFT_ERROR_MISUSE, "'%s' is not an accumulator", port->name);
 }
 
-weft_status weft_size_port(weft_context *ctx, weft_port *port, uint64_t rows) {
+weft_status weft_size_port_(weft_context *ctx, weft_port *port, uint64_t rows) {
   WEFT_TRY(context_expect(ctx, STAGE_CREATE, "weft_size_accumulator"));
   WEFT_TRY(expect_accumulator(ctx, port));
   if (rows == 0 || rows > WEFT_MAX_ROWS)
@@ -100,7 +100,7 @@ weft_status weft_size_port(weft_context *ctx, weft_port *port, uint64_t rows) {
   return WEFT_OK;
 }
 
-weft_status weft_accumulator_view(weft_context *ctx, weft_port *port, void *out) {
+weft_status weft_accumulator_view_(weft_context *ctx, weft_port *port, void *out) {
   WEFT_TRY(context_expect(ctx, STAGES_OF_STEP, "weft_accumulate"));
   WEFT_TRY(expect_accumulator(ctx, port));
   view_fill(out, port->schema, accumulator_on(port->product, weft_stream_device(ctx->stream)));

@@ -70,11 +70,11 @@ weft_status weft_put_table(weft_context *ctx, weft_port *port, uint64_t capacity
   return put(ctx, port, capacity, NULL, table);
 }
 
-weft_status weft_put_view(weft_context *ctx, weft_port *port, uint64_t capacity, void *out) {
+weft_status weft_put_view_(weft_context *ctx, weft_port *port, uint64_t capacity, void *out) {
   return put_view(ctx, port, capacity, NULL, out);
 }
 
-weft_status weft_put_view_like(weft_context *ctx, weft_port *port, weft_port *like, void *out) {
+weft_status weft_put_view_like_(weft_context *ctx, weft_port *port, weft_port *like, void *out) {
   const weft_table *model;
   WEFT_TRY(port_expect(ctx, port, PORT_OUTPUT));
   WEFT_TRY(weft_get_table(ctx, like, &model));
@@ -87,8 +87,8 @@ weft_status weft_put_view_like(weft_context *ctx, weft_port *port, weft_port *li
   return WEFT_OK;
 }
 
-weft_status weft_count_for(weft_context *ctx, weft_port *port, weft_port *parent,
-                           uint32_t **counts) {
+weft_status weft_count_for_(weft_context *ctx, weft_port *port, weft_port *parent,
+                            uint32_t **counts) {
   holding *held;
   WEFT_TRY(context_expect(ctx, STAGE_BATCH, "weft_count_rows"));
   WEFT_TRY(open_output(ctx, port, false, &held));
@@ -107,8 +107,8 @@ weft_status weft_count_for(weft_context *ctx, weft_port *port, weft_port *parent
   return WEFT_OK;
 }
 
-weft_status weft_put_view_counted(weft_context *ctx, weft_port *port, void *out,
-                                  const uint32_t **first) {
+weft_status weft_put_view_counted_(weft_context *ctx, weft_port *port, void *out,
+                                   const uint32_t **first) {
   holding *held;
   WEFT_TRY(open_output(ctx, port, false, &held));
   if (!held->counting.queued)
@@ -126,8 +126,8 @@ static weft_status attach(weft_context *ctx, const weft_port *port, weft_column_
   return values ? WEFT_OK : memory_take(&ctx->own, count * weft_type_size(type), &list->values);
 }
 
-weft_status weft_attach_values(weft_context *ctx, void *list, const uint32_t *start,
-                               const void *values, uint64_t count) {
+weft_status weft_attach_values_(weft_context *ctx, void *list, const uint32_t *start,
+                                const void *values, uint64_t count) {
   WEFT_TRY(context_expect(ctx, PUTTING_STAGES, "weft_put_values"));
   FOR_EACH_PORT(port, ctx->node) {
     stored *table =
@@ -144,8 +144,8 @@ weft_status weft_attach_values(weft_context *ctx, void *list, const uint32_t *st
                    "weft_put_values needs a list column of a table that it has put");
 }
 
-weft_status weft_put_object(weft_context *ctx, weft_port *port, void *object,
-                            void (*destroy)(void *object)) {
+weft_status weft_put_object_(weft_context *ctx, weft_port *port, void *object,
+                             void (*destroy)(void *object)) {
   weft_status status = destroy ? scope_defer(ctx->own.scope, destroy, object) : WEFT_OK;
   if (status != WEFT_OK) {
     (void)weft_stream_finish(ctx->stream);

@@ -26,7 +26,7 @@ WEFT_API void weft_harness_events(weft_harness *harness, uint32_t count, const w
  *
  *   weft_harness_input(harness, "pulses", pulses, &(pulses){.events = 2, .height = heights}) */
 #define weft_harness_input(harness, name, table, ...)                                              \
-  weft_harness_input_view(harness, name, &table##_schema, WEFT_AS_((table *)0, (__VA_ARGS__)))
+  weft_harness_input_view_(harness, name, &table##_schema, WEFT_AS_((table *)0, (__VA_ARGS__)))
 
 /* Runs the job and returns what it does; a backend with no device is WEFT_ERROR_UNAVAILABLE. May be
  * called again. `options` may be null. */
@@ -35,12 +35,12 @@ WEFT_API weft_status weft_harness_run(weft_harness *harness, const weft_job_opti
 /* Fills a view with an output or accumulator, for all events and in host memory. It is borrowed
  * until the next run. */
 #define weft_harness_output(harness, name, table, view)                                            \
-  weft_harness_output_view(harness, name, &table##_schema, WEFT_AS_((table *)0, view))
+  weft_harness_output_view_(harness, name, &table##_schema, WEFT_AS_((table *)0, view))
 
-/* What the macros call. Use only the macros: these may change in any release. */
-WEFT_API weft_status weft_harness_input_view(weft_harness *harness, const char *name,
-                                             const weft_schema *schema, const void *view);
-WEFT_API weft_status weft_harness_output_view(weft_harness *harness, const char *name,
-                                              const weft_schema *schema, void *view);
+/* What the macros call. */
+WEFT_API weft_status weft_harness_input_view_(weft_harness *harness, const char *name,
+                                              const weft_schema *schema, const void *view);
+WEFT_API weft_status weft_harness_output_view_(weft_harness *harness, const char *name,
+                                               const weft_schema *schema, void *view);
 
 #endif

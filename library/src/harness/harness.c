@@ -185,8 +185,8 @@ static weft_status connect_input(weft_harness *harness, const harness_table *inp
   return weft_harness_set(harness, name, product);
 }
 
-weft_status weft_harness_input_view(weft_harness *harness, const char *name,
-                                    const weft_schema *schema, const void *view) {
+weft_status weft_harness_input_view_(weft_harness *harness, const char *name,
+                                     const weft_schema *schema, const void *view) {
   harness_table *input;
   WEFT_TRY(find_table(harness, name, false, &input));
   clear(input);
@@ -227,8 +227,8 @@ weft_status weft_harness_run(weft_harness *harness, const weft_job_options *opti
   return weft_error_raise(&error);
 }
 
-weft_status weft_harness_output_view(weft_harness *harness, const char *name,
-                                     const weft_schema *schema, void *view) {
+weft_status weft_harness_output_view_(weft_harness *harness, const char *name,
+                                      const weft_schema *schema, void *view) {
   harness_table *output;
   WEFT_TRY(find_table(harness, name, true, &output));
   const weft_table *table = &output->table;
