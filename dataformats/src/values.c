@@ -78,7 +78,8 @@ bool weft_value_convert(weft_type from_type, const void *from, size_t index, wef
 #define STORE(code, c_type, name)                                                                  \
   case code: ((c_type *)to)[index] = (c_type)value; break;
   switch (to_type) { WEFT_TYPES(STORE) }
-  return isnan(value) || value_at(to_type, to, index) == value;
+  bool may_round = from_type == WEFT_F64 && to_type == WEFT_F32;
+  return may_round || isnan(value) || value_at(to_type, to, index) == value;
 }
 
 /* Integers wrap, as with a device's atomics. Returns whether one did. */

@@ -140,7 +140,7 @@ static void values_print_in_full(void **state WEFT_UNUSED) {
   assert_string_equal(text, "-2.2250738585072014e-308");
 }
 
-static void a_value_is_converted_only_if_it_stays_the_same(void **state WEFT_UNUSED) {
+static void only_a_double_may_change_in_conversion(void **state WEFT_UNUSED) {
 #define CONVERTS(from_type, from, value, to_type, to)                                              \
   weft_value_convert(from_type, (from[]){value}, 0, to_type, (to[1]){0})
   assert_true(CONVERTS(WEFT_I64, int64_t, 255, WEFT_U8, uint8_t));
@@ -150,13 +150,12 @@ static void a_value_is_converted_only_if_it_stays_the_same(void **state WEFT_UNU
   assert_false(CONVERTS(WEFT_F64, double, 0x1p64, WEFT_U64, uint64_t));
   assert_false(CONVERTS(WEFT_F64, double, NAN, WEFT_I32, int32_t));
   assert_false(CONVERTS(WEFT_U64, uint64_t, UINT64_MAX, WEFT_F64, double));
-  assert_false(CONVERTS(WEFT_F64, double, 0.1, WEFT_F32, float));
+  assert_false(CONVERTS(WEFT_I32, int32_t, (1 << 24) + 1, WEFT_F32, float));
   assert_false(CONVERTS(WEFT_F64, double, 1e300, WEFT_F32, float));
   float narrow[3];
   for (size_t i = 0; i < 3; i++)
-    assert_true(
-        weft_value_convert(WEFT_F64, (double[]){0.25, -INFINITY, NAN}, i, WEFT_F32, narrow));
-  assert_true(narrow[0] == 0.25f && narrow[1] == -INFINITY && isnan(narrow[2]));
+    assert_true(weft_value_convert(WEFT_F64, (double[]){0.1, -INFINITY, NAN}, i, WEFT_F32, narrow));
+  assert_true(narrow[0] == 0.1f && narrow[1] == -INFINITY && isnan(narrow[2]));
 }
 
 static void tables_add_as_the_atomics_of_a_device_do(void **state WEFT_UNUSED) {
@@ -182,7 +181,7 @@ int main(void) {
       cmocka_unit_test(where_a_list_lies_makes_no_difference),
       cmocka_unit_test(floats_are_compared_by_bits_or_within_a_tolerance),
       cmocka_unit_test(values_print_in_full),
-      cmocka_unit_test(a_value_is_converted_only_if_it_stays_the_same),
+      cmocka_unit_test(only_a_double_may_change_in_conversion),
       cmocka_unit_test(tables_add_as_the_atomics_of_a_device_do),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

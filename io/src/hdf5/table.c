@@ -25,9 +25,8 @@ static weft_status convert_column(table_provider *self, weft_column *column, wef
       char text[WEFT_VALUE_TEXT];
       weft_value_print(column->type, data->values, i, text);
       return weft_fail(WEFT_ERROR_CONFIG,
-                       "column '%s' is read as %s, which cannot hold the %s of row %u exactly%s",
-                       column->name, weft_type_name(type), text, r,
-                       type == WEFT_F32 ? "; save the column as float32" : "");
+                       "column '%s' is read as %s, which cannot hold the %s of row %u",
+                       column->name, weft_type_name(type), text, r);
     }
   }
   column->type = type;

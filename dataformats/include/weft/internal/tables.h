@@ -28,7 +28,8 @@ enum { WEFT_VALUE_TEXT = 32 };
 WEFT_API void weft_value_print(weft_type type, const void *values, size_t index,
                                char text[WEFT_VALUE_TEXT]);
 
-/* Sets to[index] from from[index], and returns whether the other type holds that very value. */
+/* Sets to[index] from from[index], and returns whether the other type holds that very value. A
+ * double may be rounded to a float. */
 WEFT_API bool weft_value_convert(weft_type from_type, const void *from, size_t index,
                                  weft_type to_type, void *to);
 
