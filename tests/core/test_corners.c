@@ -68,6 +68,62 @@ static void an_analyzer_that_cannot_set_up_is_no_fault_of_the_events(void **stat
   trial_destroy(t);
 }
 
+static weft_status put_zeros(weft_context *ctx) {
+  test_values_out out;
+  WEFT_TRY(weft_put_per_event(ctx, ((probe *)weft_self(ctx))->values, &out));
+  return weft_fill(weft_stream_of(ctx), out.value, 0, out.events * sizeof *out.value);
+}
+
+static const weft_field producer_fields[] = {INPUT, VALUES, {0}};
+static const weft_module_type producer_type = {
+    .name = "probe", .size = sizeof(probe), .fields = producer_fields, .device.produce = put_zeros};
+
+static trial *skipping_after(const weft_module_type *type) {
+  trial *t = probed_by(type);
+  trial_set(t, "outputs.out", "{type: collect, input: probe.values}");
+  trial_set(t, "options.on_error", "skip");
+  return t;
+}
+
+static void a_producer_that_cannot_set_up_is_no_fault_of_the_events(void **state WEFT_UNUSED) {
+  weft_module_type type = producer_type;
+  type.create_workspace = refuse;
+  trial *t = skipping_after(&type);
+  assert_fails(trial_run(t), WEFT_ERROR_IO, "'probe': planted");
+  assert_int_equal(weft_job_report(t->job)->events_failed, 0);
+  trial_destroy(t);
+}
+
+/* The block that an odd event leaves in the cache would serve an even one for its first half. */
+static weft_status take_six_mebibytes(weft_context *ctx) {
+  char *memory;
+  int parts = weft_events_of(ctx).ids[0].event % 2 ? 1 : 2;
+  for (int i = 0; i < parts; i++) WEFT_TRY(weft_scratch(ctx, (6 << 20) / parts, &memory));
+  return put_zeros(ctx);
+}
+
+static void no_event_is_lost_for_the_size_of_cached_blocks(void **state WEFT_UNUSED) {
+  weft_module_type type = producer_type;
+  type.device.produce = take_six_mebibytes;
+  trial *t = skipping_after(&type);
+  trial_set(t, "source.events", "4");
+  trial_set(t, "options", "{backend: sim, batch: 1, slots: 1, sim: {memory: %d}}", 7 << 20);
+  assert_ok(trial_run(t));
+  trial_assert_values(t, 4, 0, 0);
+  trial_destroy(t);
+}
+
+static void a_budget_on_the_cpu_cannot_fail_an_analyzer(void **state WEFT_UNUSED) {
+  weft_module_type type = analyzer_type;
+  type.device.consume = take_a_mebibyte;
+  trial *t = probed_by(&type);
+  trial_set(t, "options.backend", "cpu");
+  trial_set(t, "options.device_memory", "64KiB");
+  assert_ok(trial_run(t));
+  assert_int_equal(weft_job_report(t->job)->events_read, 64);
+  trial_destroy(t);
+}
+
 static weft_status size_total(weft_context *ctx) {
   return weft_size_accumulator(ctx, ((probe *)weft_self(ctx))->total, 1);
 }
@@ -279,6 +335,9 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(idle_slots_give_up_their_workspaces_when_memory_is_short),
       cmocka_unit_test(an_analyzer_that_cannot_set_up_is_no_fault_of_the_events),
+      cmocka_unit_test(a_producer_that_cannot_set_up_is_no_fault_of_the_events),
+      cmocka_unit_test(no_event_is_lost_for_the_size_of_cached_blocks),
+      cmocka_unit_test(a_budget_on_the_cpu_cannot_fail_an_analyzer),
       cmocka_unit_test(an_accumulator_cannot_be_read_before_it_is_summed),
       cmocka_unit_test(a_sum_over_devices_that_wraps_is_reported),
       cmocka_unit_test(a_default_counts_as_given_and_a_typo_is_refused),

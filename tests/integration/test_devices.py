@@ -99,6 +99,22 @@ def test_conditions_count_towards_the_budget_and_make_way_for_the_next_run(run):
     assert "memory" in run(config, device_memory="1MiB", status=1).log
 
 
+def test_no_event_is_lost_for_the_room_that_another_run_s_conditions_take(run):
+    """The first table of run 2 fits only once the second table of run 1 is gone."""
+    large = 2 * MIB // 8
+    modules = {
+        "half": module("test_calibrate", input="source.values", table="grows"),
+        "sum": module("test_calibrate", input="half.values", table="shrinks"),
+    }
+    config = job({"events": 4, "events_per_run": 2}, modules, {"sum": "sum.values"}, "test_source")
+    config["conditions"] = {
+        name: [module("test_conditions", rows=n, runs=[r, r]) for r, n in enumerate(rows, 1)]
+        for name, rows in {"grows": (1, large), "shrinks": (large, 1)}.items()
+    }
+    result = run(config, device_memory="3MiB", on_error="skip", slots=1)
+    assert result["sum"] == [3 * n + 1 + sum(numbers(large)) for n in numbers(4)]
+
+
 def test_validation_passes_where_backends_agree(run):
     result = run("everything.yaml", "--validate", "cpu")
     assert result.events == run("everything.yaml").events

@@ -35,7 +35,8 @@ void constant_drop_unused(constant *self);
 /* The range of `first` that covers the run. */
 weft_status conditions_for_run(product *first, uint32_t run, product **range);
 
-/* Frees the device copies of all other ranges that no batch is using. Thread-safe. */
+/* Frees the device copies of all other ranges that no batch is using. `range` may be null.
+ * Thread-safe. */
 void conditions_drop_others(weft_job *job, product *first, const product *range);
 
 /* The range's table on the stream's device, ordered before the stream's later work. It is uploaded

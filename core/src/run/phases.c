@@ -108,12 +108,6 @@ static void begin_attempt(slot *self) {
   self->began_alive = self->batch.alive[self->begin];
 }
 
-/* While one slot runs alone no other is in an attempt, so none touches its workspaces. */
-static void drop_idle_workspaces(slot *self) {
-  FOR_EACH_SLOT(other, self->job)
-    if (other != self) slot_drop_workspaces(other);
-}
-
 static bool await_room(slot *self) {
   const batch *b = &self->batch;
   while (self->begin < b->wanted_end && !intake_wants(self->job, b, self->begin)) self->begin++;
@@ -121,7 +115,7 @@ static bool await_room(slot *self) {
   if (stops_job(self, self->begin)) return stop(self, blame_event(self, self->begin));
   verdict found = order_try(self, GATE_ROOM);
   if (found != PASSED) return found == ABANDON && go(self, end_batch);
-  if (self->standing.alone) drop_idle_workspaces(self);
+  if (self->standing.alone) slot_reclaim_memory(self);
   begin_attempt(self);
   return go(self, produce);
 }
@@ -183,7 +177,9 @@ static const node *outstanding(slot *self) {
 static bool may_be_fault_of_event(const slot *self) {
   weft_status status = self->error.status;
   if (status == WEFT_ERROR_MEMORY) return true;
-  if (self->culprit && node_commits(self->culprit)) return false; /* it has not seen them yet */
+  const node *culprit = self->culprit;
+  if (culprit && (node_commits(culprit) || self->steps[culprit->index].work.cannot_set_up))
+    return false; /* it has not seen them yet */
   return status != WEFT_ERROR_DEVICE && status != WEFT_ERROR_MISUSE && status != WEFT_ERROR_CONFIG;
 }
 

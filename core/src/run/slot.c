@@ -3,6 +3,7 @@
 #include "context/context.h"
 
 static void enqueue(slot *self) {
+  slot_pulse(self, NULL, false); /* waiting for a worker is no module's fault */
   self->task.contends = self->mostly_launches;
   weft_pool_submit(self->job->pool, &self->task);
 }
@@ -29,7 +30,6 @@ void slot_wake_locked(slot *self) {
     return;
   }
   self->running = true;
-  slot_pulse(self, NULL, false); /* waiting for a worker is no module's fault */
   enqueue(self);
 }
 
@@ -167,6 +167,19 @@ void slot_drop_workspaces(slot *self) {
     it->workspace = NULL;
     scope_clear(&it->workspace_memory);
   }
+}
+
+/* No other slot is in an attempt, so none touches its workspaces or uses any conditions. */
+void slot_reclaim_memory(slot *self) {
+  weft_job *job = self->job;
+  FOR_EACH_SLOT(other, job)
+    if (other != self) slot_drop_workspaces(other);
+  FOR_EACH_NODE(it, job->graph.needed)
+    FOR_EACH_PORT(port, it)
+      if (port->product->next_range) conditions_drop_others(job, port->product, NULL);
+  /* A cached block may serve a request of half its size. */
+  for (place where = 0; where < PLACE_COUNT; where++)
+    if (job->sites[where].count) weft_allocator_trim(weft_device_allocator(device_of(self, where)));
 }
 
 static void destroy(slot *self) {

@@ -47,7 +47,7 @@ typedef struct step {
   struct step_work {
     step_phase phase;
     weft_hook next;
-    bool produce_is_due;
+    bool produce_is_due, cannot_set_up;
     uint64_t ticket;
     uint8_t *passed;
     uint32_t passing;
@@ -117,6 +117,10 @@ memory slot_memory(slot *self, place where, const node *owner);
 void slot_signal(const slot *self, weft_signal_kind kind, weft_activity activity,
                  const node *module, const lane *on);
 void slot_pulse(slot *self, const node *busy_with, bool in_call);
+
+/* For a slot that runs alone. Frees all that other batches have left, so that whether an event fits
+ * does not depend on them. */
+void slot_reclaim_memory(slot *self);
 
 /* At the end of a batch: judges whether the slot needs a worker of its own for the next. */
 void slot_weigh_batch(slot *self);

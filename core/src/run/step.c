@@ -13,6 +13,7 @@ static weft_status create_workspace(slot *owner, step *self) {
   ctx.stage = STAGE_WORKSPACE;
   ctx.own.scope = ctx.host.scope = &self->workspace_memory;
   weft_status status = slot_call(owner, &ctx, type->create_workspace, WEFT_CALLING);
+  self->work.cannot_set_up = status != WEFT_OK;
   if (status != WEFT_OK) self->workspace = NULL;
   return status;
 }
@@ -61,6 +62,9 @@ static weft_status call_next(slot *owner, step *self) {
   weft_hook hook = work->next;
   work->next = NULL;
   weft_context ctx = context_in_step(owner, self);
+  /* A commit cannot be run again, so the cpu's budget must not fail it. */
+  if (node_commits(self->node) && self->node->place == PLACE_HOST)
+    ctx.own = ctx.host = job_host_memory(owner->job, &owner->memory, self->node);
   WEFT_TRY(slot_call(owner, &ctx, hook, WEFT_CALLING));
   WEFT_TRY(queue_countings(owner, self, ctx.stream));
   if (!work->next && work->produce_is_due) {
