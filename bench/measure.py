@@ -120,16 +120,25 @@ class Bench:
             reports = list(pool.map(lambda bench: bench.run_job(job, events), benches))
         return float(sum(report["events_per_second"] for report in reports))
 
+    def time_jobs(self, jobs: list[Job], guess: float) -> list[Timing]:
+        """The jobs take turns, so that a machine's drift favours none.
+
+        `guess`, in events per second, only sizes the first run. One too short is not counted.
+        """
+        timings = [Timing([]) for _ in jobs]
+        for run in range(self.runs):
+            for job, timing in zip(jobs, timings, strict=True):
+                while len(timing.reports) == run:
+                    report = self.run_job(job, max(int(guess * self.seconds), 1))
+                    guess = report["events_per_second"]
+                    if report["seconds"] >= 0.6 * self.seconds:
+                        timing.reports.append(report)
+        for timing in timings:
+            print(f"  {timing.rates} events/s", file=sys.stderr)
+        return timings
+
     def time_job(self, job: Job, guess: float) -> Timing:
-        """`guess`, in events per second, only sizes the first run. One too short is not counted."""
-        reports: list[dict[str, Any]] = []
-        while len(reports) < self.runs:
-            report = self.run_job(job, max(int(guess * self.seconds), 1))
-            guess = report["events_per_second"]
-            if report["seconds"] >= 0.6 * self.seconds:
-                reports.append(report)
-        print(f"  {Timing(reports).rates} events/s", file=sys.stderr)
-        return Timing(reports)
+        return self.time_jobs([job], guess)[0]
 
     def baseline(self, program: str, *arguments: object) -> list[float]:
         path = self.build / "bench/baselines" / program

@@ -40,7 +40,6 @@ class Rows:
     def __init__(self, bench: Bench, backend: str) -> None:
         self.bench, self.backend = bench, backend
         self.copies = cache(self._copies)
-        self.on_gpu = cache(self._on_gpu)
         self.on_cpu = cache(self._on_cpu)
 
     @cached_property
@@ -53,7 +52,7 @@ class Rows:
         bench, up = self.bench, self.sample.event_bytes
         return Rates(bench.baseline("copy_pinned", up, to_host, bench.seconds / 4, bench.runs))
 
-    def _on_gpu(self, guess: float, clusters: bool, to_host: bool, **options: int) -> Timing:
+    def on_gpu(self, guess: float, clusters: bool, to_host: bool, **options: int) -> Timing:
         output = discard(CLUSTERS if clusters else DIGIS, to_host)
         job = jobs.preloaded(self.bench, output, backend=self.backend, **options)
         return self.bench.time_job(job, guess)
@@ -95,8 +94,13 @@ class Rows:
         return self.against_rate("tiny", self.bench.time_job(job, 7e4), 40_000)
 
     def against_four_threads(self, guess: float, **options: int) -> Result:
-        many = self.on_gpu(guess, True, False, threads=self.bench.threads, **options)
-        four = self.on_gpu(guess, True, False, threads=4, **options)
+        pair = [
+            jobs.preloaded(
+                self.bench, discard(CLUSTERS), backend=self.backend, threads=threads, **options
+            )
+            for threads in (self.bench.threads, 4)
+        ]
+        many, four = self.bench.time_jobs(pair, guess)
         return Result(many, [Comparison("4 threads", four.rates, 1)])
 
     def threads(self) -> Result:
