@@ -32,7 +32,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--build", type=Path, default=Path(__file__).resolve().parents[1] / "build")
     add("--data", type=Path, help="has raw.bin, cablingMap.bin and gain.bin (default: generated)")
     add("--scratch", type=Path, help="on the disk to measure (default: the build folder)")
-    add("--rows", type=lambda text: text.split(","), help="rows or tables (gpu, cpu, files)")
+    add("--rows", type=lambda text: text.split(","), help="such as digis,frd or gpu,cpu,files")
     add("--quick", action="store_true", help="one run each, a 2 GB file, no thread comparisons")
     add("--runs", type=int, help="timed runs per figure (default: 3)")
     add("--seconds", type=float, default=1.2, help="length of a timed run (default: 1.2)")
