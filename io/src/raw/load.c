@@ -87,12 +87,13 @@ static weft_status load_from(int descriptor, raw_event *events, size_t count, ui
     size_t end = next + stretch_of(first, count - next);
     size_t bytes = events[end - 1].offset + events[end - 1].bytes - first->offset;
     size_t room = raw_events_end(events, end) - first->place;
-    uint8_t *into = stage && room <= RAW_STAGE_BYTES ? stage : block + first->place;
+    bool staged = stage && room <= RAW_STAGE_BYTES;
+    uint8_t *into = staged ? stage : block + first->place;
     weft_status status = raw_read(descriptor, first->offset, bytes, into);
     WEFT_TRY(weft_explain(status, RAW_PLACE, first->file->path, first->offset));
     for (; next < end; next++)
       WEFT_TRY(index_event(&events[next], into + (events[next].place - first->place), rows));
-    if (into == stage) copy_past_cache(block + first->place, stage, room);
+    if (staged) copy_past_cache(block + first->place, stage, room);
     if (stage) make_way(first->place, room);
   }
   return WEFT_OK;
