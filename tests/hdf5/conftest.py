@@ -3,9 +3,9 @@ from jobs import Job
 
 
 @pytest.fixture
-def job(build, tmp_path, backend):
+def job(weft, build, tmp_path, backend):
     """A small job in the test's folder, which a test may change before it runs."""
-    made = Job(build, tmp_path, backend)
+    made = Job(weft, build, tmp_path, backend)
     yield made
     for process in made.started:
         process.kill()

@@ -16,7 +16,8 @@ BINS = 8
 
 
 class Job:
-    def __init__(self, build, folder, backend):
+    def __init__(self, weft, build, folder, backend):
+        self.weft = weft
         self.program, self.folder, self.started = build / "bin/weft", folder, []
         self.source = {"type": "test_source", "events": 100, "events_per_run": EVENTS_PER_RUN}
         self.options = {"backend": backend, "threads": 2, "batch": 8, "on_error": "skip"}
@@ -46,24 +47,19 @@ class Job:
 
     def slow_down(self, microseconds):
         self.modules["fault"]["delay"] = microseconds
+        self.options.update(threads=1, slots=1)  # so that the delays add up
+
+    def save(self):
+        (self.folder / "job.yaml").write_text(json.dumps(self.config, ensure_ascii=False), "utf-8")
 
     def command(self, *arguments):
-        (self.folder / "job.yaml").write_text(json.dumps(self.config, ensure_ascii=False), "utf-8")
+        self.save()
         return [self.program, "run", "job.yaml", *map(str, arguments)]
 
-    def run(self, *arguments, status=0, **options):
+    def run(self, *arguments, **options):
         """Returns what the job wrote to standard error."""
-        result = subprocess.run(
-            self.command(*arguments),
-            cwd=self.folder,
-            capture_output=True,
-            text=True,
-            timeout=300,
-            check=False,
-            **options,
-        )
-        assert result.returncode == status, result.stderr
-        return result.stderr
+        self.save()
+        return self.weft("run", "job.yaml", *arguments, **options).stderr
 
     def start(self, *arguments):
         command = self.command(*arguments)

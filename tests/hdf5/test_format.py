@@ -68,7 +68,6 @@ def test_the_layout_follows_lh5(job):
 
 def test_a_reader_follows_a_growing_file(job):
     job.slow_down(10000)
-    job.options.update(threads=1, slots=1)
     job.source["events"] = 1200
     job.out["commit_events"] = 8
     writer = job.start()

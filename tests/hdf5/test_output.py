@@ -116,7 +116,6 @@ def test_a_refused_job_leaves_nothing_of_its_other_output(job):
 
 def test_a_second_job_is_refused_and_the_first_unharmed(job):
     job.slow_down(20000)
-    job.options.update(threads=1, slots=1)
     job.source["events"] = 400
     job.out["commit_events"] = 8
     first = job.start()

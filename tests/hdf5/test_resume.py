@@ -17,7 +17,6 @@ def slow(job):
     job.source["events"] = EVENTS
     job.modules["fault"]["events"] = [3, 900]
     job.slow_down(10000)
-    job.options.update(threads=1, slots=1)
     job.out["commit_events"] = 16
     return job
 
