@@ -15,10 +15,6 @@ typedef struct rig {
   weft_stream *stream;
 } rig;
 
-static inline bool on_backend(const char *name) {
-  return strcmp(test_backend_name(), name) == 0;
-}
-
 static inline weft_stream *new_stream(weft_device *device) {
   weft_stream *stream;
   assert_ok(weft_stream_create(device, &stream));

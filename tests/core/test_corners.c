@@ -239,7 +239,7 @@ static weft_status get_suspended(weft_context *ctx WEFT_UNUSED) {
 }
 
 static void time_spent_suspended_is_no_module_s_fault(void **state WEFT_UNUSED) {
-  if (strcmp(test_backend_name(), "cpu") != 0) skip();
+  if (!on_backend("cpu")) skip();
   weft_module_type type = analyzer_type;
   type.device.consume = get_suspended;
   trial *t = probed_by(&type);

@@ -1,7 +1,6 @@
 /* Which stream and device a module is given, and what waiting for a device costs. */
 #include "trial.h"
 
-#include <string.h>
 #include <time.h>
 #include <weft/internal/basics.h>
 
@@ -107,7 +106,7 @@ static void a_batch_stays_on_one_device_and_batches_use_all(void **state WEFT_UN
     for (int p = 0; p < PROBES; p++) assert_ptr_equal(seen[b][p].device, seen[b][0].device);
     changes += seen[b][0].device != seen[0][0].device;
   }
-  if (strcmp(test_backend_name(), "sim") == 0) assert_true(changes > 0);
+  if (on_backend("sim")) assert_true(changes > 0);
 }
 
 /* Host modules before and after a slow kernel. The first eight batches only warm the caches. */

@@ -71,7 +71,7 @@ weft_harness *fixture_form(const char *type, uint32_t form) {
   static weft_module_type copy;
   const weft_module_type *found;
   weft_harness *harness;
-  if (form >= (strcmp(test_backend_name(), "cpu") == 0 ? 4 : 1)) return NULL;
+  if (form >= (on_backend("cpu") ? 4 : 1)) return NULL;
   assert_ok(weft_registry_find(registry, type, &found));
   copy = *found;
   form_name = forms[form];

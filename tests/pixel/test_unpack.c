@@ -242,7 +242,7 @@ static void fragments_that_share_words_never_overrun_a_table(void **state) {
                                           .size = sizeof(sharer),
                                           .fields = fields,
                                           .read = read_shared_words};
-  if (strcmp(test_backend_name(), "cuda") == 0) skip();
+  if (on_backend("cuda")) skip();
   weft_config *config;
   weft_job *job;
   assert_ok(weft_registry_add(fixture_registry(), &source));
@@ -256,8 +256,7 @@ static void fragments_that_share_words_never_overrun_a_table(void **state) {
   assert_ok(weft_config_set_text(config, "options.backend", test_backend_name()));
   assert_ok(weft_config_set_text(config, "conditions.map.file", fixture_file(fixture_cabling())));
   assert_ok(weft_job_create(fixture_registry(), config, NULL, &job));
-  const bool on_cpu = strcmp(test_backend_name(), "cpu") == 0;
-  assert_int_equal(weft_job_run(job), on_cpu ? WEFT_OK : WEFT_ERROR_DEVICE);
+  assert_int_equal(weft_job_run(job), on_backend("cpu") ? WEFT_OK : WEFT_ERROR_DEVICE);
   weft_job_destroy(job);
   weft_config_destroy(config);
 }

@@ -9,6 +9,7 @@
 #include <stdint.h>
 
 #include <cmocka.h>
+#include <string.h>
 #include <weft/device.h>
 
 #define assert_ok(call) test_expect((call), WEFT_OK, "", __FILE__, __LINE__)
@@ -30,6 +31,10 @@ _Noreturn void test_skip(const char *reason);
 
 /* The backend that CTest chose for this run, or "cpu". */
 const char *test_backend_name(void);
+
+static inline bool on_backend(const char *name) {
+  return strcmp(test_backend_name(), name) == 0;
+}
 
 /* Opens that backend, or ends the program as skipped if it has no device. `options` may be null. */
 weft_backend *test_open_backend(const weft_backend_options *options);
