@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <string.h>
 #include <weft/internal/basics.h>
+#include <weft/internal/event_id.h>
 #include <weft/internal/tables.h>
 
 typedef struct {
@@ -112,8 +113,8 @@ weft_status inspect_event(weft_store *store, const char *which, bool json) {
   WEFT_TRY(find_event(store, which, &index, &id));
   printf(json ? "{\"run\": %u, \"lumi\": %u, \"event\": %" PRIu64 ", \"index\": %" PRIu64
                 ", \"tables\": {"
-              : "Event %u:%u:%" PRIu64 ", at index %" PRIu64 "\n",
-         id.run, id.lumi, id.event, index);
+              : "Event " ID_FORMAT ", at index %" PRIu64 "\n",
+         ID_PARTS(id), index);
   weft_store_view file = weft_store_view_of(store);
   for (uint32_t t = 0; t < file.table_count; t++) {
     weft_table table;

@@ -6,6 +6,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <weft/internal/event_id.h>
 #include <weft/internal/kinds.h>
 
 /* The keys as they are written, where a spec_options has what they mean. */
@@ -87,7 +88,7 @@ static bool take_range(const char **text, spec_events *range) {
 
 static void note_range(reader *self, spec_events *range, entry *list) {
   char *text = range->text;
-  int length = sprintf(text, "%u:%u:%" PRIu64, range->run, range->lumi, range->first);
+  int length = sprintf(text, ID_FORMAT, range->run, range->lumi, range->first);
   if (range->last != range->first) sprintf(text + length, "-%" PRIu64, range->last);
   reader_note(self, list, NULL, ENTRY_TEXT, text);
 }

@@ -1,6 +1,6 @@
 /* Validation is more modules: for each device module a twin on the other backend, which reads the
  * same inputs, and an analyzer that compares the two. */
-#include <inttypes.h>
+#include <weft/internal/event_id.h>
 #include <weft/internal/tables.h>
 
 #include "context/context.h"
@@ -34,7 +34,7 @@ static weft_status compare_pair(weft_context *ctx, weft_port *port) {
   weft_status status = weft_fail(WEFT_ERROR_DATA, "%s", difference.text);
   if (a->extent != WEFT_NO_EVENTS) {
     weft_event_id id = weft_events_of(ctx).ids[difference.event];
-    weft_explain(status, "event %u:%u:%" PRIu64, id.run, id.lumi, id.event);
+    weft_explain(status, "event " ID_FORMAT, ID_PARTS(id));
   }
   return weft_explain(status, "module '%s' differs between %s and %s in '%s'",
                       self->twin->original->label, place_name(self->twin->original->place),

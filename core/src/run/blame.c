@@ -2,9 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-
-#define ID_FORMAT "%" PRIu32 ":%" PRIu32 ":%" PRIu64
-#define ID_PARTS(id) (id).run, (id).lumi, (id).event
+#include <weft/internal/event_id.h>
 
 events_text name_events(const batch *of, uint32_t begin, uint32_t end) {
   events_text name;

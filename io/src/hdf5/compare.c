@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <weft/internal/event_id.h>
 #include <weft/internal/tables.h>
 
 enum { MOST_EVENTS = 1024, MOST_BYTES = 64 << 20 };
@@ -17,9 +18,6 @@ typedef struct {
 
 /* Notes the first difference, after which the other steps do nothing. */
 #define differ(self, ...) (snprintf((self)->difference, WEFT_MESSAGE_SIZE, __VA_ARGS__), WEFT_OK)
-
-#define ID_FORMAT "%u:%u:%" PRIu64
-#define ID_PARTS(id) (id).run, (id).lumi, (id).event
 
 static bool wanted(const comparison *self, const char *name) {
   for (uint32_t i = 0; i < self->only.count; i++)
