@@ -72,13 +72,6 @@ static weft_status fail(const weft_task *task, weft_status status) {
   return failure_keep(task->flow->outcome, weft_explain(status, "task '%s'", task->name));
 }
 
-/* Cuts a long name between two characters of UTF-8. */
-static void copy_name(weft_task *task, const char *name) {
-  size_t length = strnlen(name, sizeof task->name - 1);
-  while (length && (name[length] & 0xC0) == 0x80) length--;
-  memcpy(task->name, name, length);
-}
-
 weft_status task_begin(weft_flow *flow, weft_device *device, const char *name, const weft_use *uses,
                        size_t count, task_kind kind, weft_task **begun) {
   *begun = NULL;
@@ -86,7 +79,7 @@ weft_status task_begin(weft_flow *flow, weft_device *device, const char *name, c
   weft_task *task = malloc(sizeof *task + count * sizeof *uses);
   if (!task) return failure_keep(flow->outcome, weft_allocated(task));
   *task = (weft_task){.flow = flow};
-  if (name) copy_name(task, name);
+  if (name) memcpy(task->name, name, weft_text_fit(name, sizeof task->name - 1));
   weft_status status = add_uses(task, uses, count);
   if (status == WEFT_OK) status = prepare(task, device, kind);
   if (status == WEFT_OK) {

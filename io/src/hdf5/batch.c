@@ -12,9 +12,7 @@ static void append_id(sink *out, int first_series, const weft_event_id *id) {
 
 static void append_failure(sink *out, const weft_event_id *id, const char *why) {
   char cause[CAUSE_BYTES] = {0};
-  size_t length = strnlen(why, CAUSE_BYTES - 1);
-  while (length > 0 && (why[length] & 0xC0) == 0x80) length--; /* cut between UTF-8 characters */
-  memcpy(cause, why, length);
+  memcpy(cause, why, weft_text_fit(why, CAUSE_BYTES - 1));
   append_id(out, SERIES_FAILED, id);
   sink_append(out, SERIES_CAUSE, cause, 1);
 }

@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 #include <stdlib.h>
+#include <string.h>
 #include <weft/status.h>
 
 #define WEFT_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
@@ -19,6 +20,13 @@
 /* Points `pointer` at `count` zeroed elements, to be given to free(). Yields a status. */
 #define WEFT_NEW(pointer, count)                                                                   \
   weft_allocated((pointer) = calloc(WEFT_MAX((size_t)(count), 1), sizeof *(pointer)))
+
+/* How much of the text fits in `most` bytes, if it is cut between two characters of UTF-8. */
+static inline size_t weft_text_fit(const char *text, size_t most) {
+  size_t length = strnlen(text, most);
+  while (length && (text[length] & 0xC0) == 0x80) length--;
+  return length;
+}
 
 /* Seconds on a monotonic clock. */
 WEFT_API double weft_seconds(void);
