@@ -62,6 +62,11 @@ weft_status claim_take(claim *self, arena *memory, const char *name) {
   return WEFT_OK;
 }
 
+weft_status claim_check_free(const claim *self, bool force) {
+  if (force || !file_exists(self->name)) return WEFT_OK;
+  return weft_fail(WEFT_ERROR_CONFIG, "%s exists; --force replaces it", self->name);
+}
+
 void claim_release(claim *self) {
   if (!self->held) return;
   unlink(self->scratch);

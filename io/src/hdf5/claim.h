@@ -24,6 +24,9 @@ weft_status claim_check(const char *name);
 /* Fails if a running job, in any process, holds `name`. */
 weft_status claim_take(claim *self, arena *memory, const char *name);
 
+/* Fails if NAME exists, unless `force` lets it be replaced. */
+weft_status claim_check_free(const claim *self, bool force);
+
 /* Removes the scratch file and the lock. Accepts a claim that is not held. */
 void claim_release(claim *self);
 

@@ -236,8 +236,7 @@ static weft_status write_merged(merger *self, weft_commit *total) {
 static weft_status check_shards(merger *self, weft_texts given, const char *out, bool force) {
   if (given.count == 0) return weft_fail(WEFT_ERROR_CONFIG, "there are no shards to merge");
   WEFT_TRY(claim_take(&self->names, &self->memory, out));
-  if (!force && file_exists(out))
-    return weft_fail(WEFT_ERROR_CONFIG, "%s exists; --force replaces it", out);
+  WEFT_TRY(claim_check_free(&self->names, force));
   weft_store *first;
   WEFT_TRY(weft_store_open(given.items[0], &first));
   weft_status status = put_in_order(self, first, given);

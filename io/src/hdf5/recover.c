@@ -4,8 +4,7 @@ static weft_status recover_into(weft_store *from, const claim *names, bool force
                                 weft_recovery *recovery) {
   if (same_file(from->path, names->name))
     return weft_fail(WEFT_ERROR_CONFIG, "%s cannot be recovered into itself", from->path);
-  if (!force && file_exists(names->name))
-    return weft_fail(WEFT_ERROR_CONFIG, "%s exists; --force replaces it", names->name);
+  WEFT_TRY(claim_check_free(names, force));
   new_file file = {names, names->name, &from->plan, store_storage(from)};
   WEFT_TRY(required_record(from, &file.record));
   sink *out;
