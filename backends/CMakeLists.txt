@@ -6,7 +6,8 @@ add_library(weft_device SHARED
   src/tasks/flow.c src/tasks/graphviz.c src/tasks/replay.c src/tasks/task.c src/tasks/tracks.c)
 weft_add_kernels(weft_device src/algorithms/bin_kernels.h)
 add_library(Weft::device ALIAS weft_device)
-target_link_libraries(weft_device PRIVATE weft_utilities Threads::Threads INTERFACE m)
+target_link_libraries(weft_device PRIVATE weft_utilities Threads::Threads
+                      INTERFACE m $<BUILD_INTERFACE:weft_helpers>)
 target_include_directories(weft_device PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/utilities/include>
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

@@ -1,7 +1,8 @@
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 
+file(GLOB config CONFIGURE_DEPENDS src/registry/*.c src/config/*.c)
 weft_add_package(core
-  SOURCES
+  SOURCES ${config} src/job/summarize.c
     src/graph/build.c src/graph/connect.c src/graph/kept.c src/graph/nodes.c src/graph/outline.c
     src/graph/plan.c src/graph/validate.c
     src/memory/constant.c src/memory/reshape.c src/memory/scope.c src/memory/stored.c
@@ -16,4 +17,3 @@ weft_add_package(core
   PRIVATE PkgConfig::YAML ${CMAKE_DL_LIBS} Threads::Threads)
 weft_add_kernels(weft_core src/memory/reshape_kernels.h)
 target_compile_definitions(weft_core PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
-add_subdirectory(src/config)

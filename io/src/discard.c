@@ -1,4 +1,4 @@
-#include <weft/internal/outputs.h>
+#include <weft/output.h>
 
 typedef struct {
   weft_products products;

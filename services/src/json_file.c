@@ -3,7 +3,7 @@
 #include <stdbool.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <weft/internal/outputs.h>
+#include <weft/internal/paths.h>
 
 static bool holds_something_else(const char *path) {
   struct stat status;

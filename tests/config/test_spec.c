@@ -27,7 +27,7 @@ typedef struct {
 #define OPTIONAL "", .optional = true
 static const weft_field fields[] = {
     WEFT_PARAM(all, flag, OPTIONAL),
-    WEFT_PARAM(all, preload, OPTIONAL),
+    WEFT_PARAM(all, preload, OPTIONAL, .untracked = true),
     WEFT_PARAM(all, i32, OPTIONAL),
     WEFT_PARAM(all, u32, "", .fallback = "7", .min = 1, .max = 100000),
     WEFT_PARAM(all, i64, OPTIONAL),
@@ -181,7 +181,7 @@ static void a_job_becomes_modules_in_the_order_of_sections(void **state) {
   assert_string_equal(files->items[0], "spec-files/B é");
   assert_string_equal(files->items[2], "spec-files/a[1]");
   assert_string_equal(m[3].backend, "sim");
-  assert_string_equal(m[3].inputs[0].product.place, "job:7");
+  assert_string_equal(m[3].inputs[0].product.location, "job:7");
   assert_int_equal(((const all *)m[3].parameters)->u32, 5);
   assert_int_equal(((const all *)m[4].parameters)->u32, 6);
   assert_string_equal(m[5].gate.veto[0].text, "b");

@@ -26,6 +26,10 @@ WEFT_API bool weft_given(weft_context *ctx, const char *parameter);
 WEFT_API void weft_log(weft_context *ctx, weft_log_level level, const char *format, ...)
     WEFT_PRINTF(3);
 
+/* Logs a warning about the job's results, such as an input that looks incomplete, and keeps it for
+ * the outputs' provenance. One text counts once, and a job keeps at most 100. */
+WEFT_API void weft_record_warning(weft_context *ctx, const char *format, ...) WEFT_PRINTF(2);
+
 /* A stream of the module's device; for a host module and outside a batch, of the cpu backend. */
 WEFT_API weft_stream *weft_stream_of(const weft_context *ctx);
 

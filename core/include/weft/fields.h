@@ -70,9 +70,11 @@ typedef struct weft_field {
   const char *fallback; /* the default, as YAML */
   bool optional;        /* may be left out although it has no default; the member stays zero */
   double min, max;      /* the range of a number, or of each in a list; infinite if left out */
+  bool untracked;       /* cannot change the results, so it may differ on resuming or in a shard */
 } weft_field;
 
-/* In each macro `...` is the help text, then any of .fallback, .optional, .min and .max. */
+/* In each macro `...` is the help text, then any of .fallback, .optional, .untracked, .min
+ * and .max. */
 
 /* A flag, number, text or list, by the member's type. */
 #define WEFT_PARAM(module, member, ...)                                                            \

@@ -65,6 +65,10 @@
 WEFT_API weft_status weft_add_output(weft_context *ctx, const char *name, const weft_schema *schema,
                                      weft_extent extent, weft_port **port);
 
+/* In `create`: the column of this name as the first module that reads this one declares it, or
+ * null if none does. */
+WEFT_API const weft_column *weft_column_wanted(const weft_context *ctx, const char *name);
+
 /* `*table` is borrowed from the batch, or for a table with no events from the job. */
 WEFT_API weft_status weft_get_table(weft_context *ctx, weft_port *port, const weft_table **table);
 WEFT_API weft_status weft_put_table(weft_context *ctx, weft_port *port, uint64_t capacity,

@@ -45,9 +45,9 @@ uint32_t entry_item_count(const entry *value) {
   return value->kind == ENTRY_LIST ? value->count : 1;
 }
 
-void entry_place(const entry *self, char place[ENTRY_NAME_SIZE]) {
-  int length = snprintf(place, ENTRY_NAME_SIZE, "%.1000s", self->origin);
-  if (self->line) snprintf(place + length, ENTRY_NAME_SIZE - (size_t)length, ":%u", self->line);
+void entry_location(const entry *self, char location[ENTRY_NAME_SIZE]) {
+  int length = snprintf(location, ENTRY_NAME_SIZE, "%.1000s", self->origin);
+  if (self->line) snprintf(location + length, ENTRY_NAME_SIZE - (size_t)length, ":%u", self->line);
 }
 
 void entry_path(const entry *self, char path[ENTRY_NAME_SIZE]) {

@@ -66,7 +66,7 @@ uint32_t entry_item_count(const entry *value);
 
 /* Such as "job.yaml:12" and "modules.busy.min". Both are cut to fit. */
 enum { ENTRY_NAME_SIZE = 1024 };
-void entry_place(const entry *self, char place[ENTRY_NAME_SIZE]);
+void entry_location(const entry *self, char location[ENTRY_NAME_SIZE]);
 void entry_path(const entry *self, char path[ENTRY_NAME_SIZE]);
 
 /* Such as "a list". */

@@ -7,7 +7,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 #include <weft/internal/basics.h>
-#include <weft/internal/outputs.h>
 
 static weft_status check_readable(const char *path) {
   struct stat status;
@@ -16,18 +15,6 @@ static weft_status check_readable(const char *path) {
   else if (access(path, R_OK) == 0)
     return WEFT_OK;
   return weft_fail_errno(WEFT_ERROR_CONFIG, "cannot read '%s'", path);
-}
-
-weft_status weft_check_folder_of(const char *file) {
-  const char *slash = strrchr(file, '/');
-  char *folder = slash ? strndup(file, (size_t)(slash - file + 1)) : strdup(".");
-  WEFT_TRY(weft_allocated(folder));
-  weft_status status =
-      access(folder, W_OK | X_OK) == 0
-          ? WEFT_OK
-          : weft_fail_errno(WEFT_ERROR_CONFIG, "cannot write %s: its folder", file);
-  free(folder);
-  return status;
 }
 
 static void add_file(reader *self, const entry *at, const char *path, const char *key,

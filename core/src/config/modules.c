@@ -41,8 +41,7 @@ static const weft_module_type *read_type(reader *self, const entry *map, const c
 /* Whether a parameter can change the job's results. Files are covered by their checksums. */
 static bool is_setting(const weft_module_type *type, const weft_field *field) {
   if (field->kind == WEFT_FIELD_FILE || field->kind == WEFT_FIELD_FILES) return false;
-  if (type->kind == WEFT_SOURCE) return strcmp(field->name, "preload") != 0;
-  return type->kind != WEFT_WRITER && type->kind != WEFT_SERVICE;
+  return !field->untracked && type->kind != WEFT_WRITER && type->kind != WEFT_SERVICE;
 }
 
 static void read_field(reader *self, const weft_field *field, const entry *value,
@@ -108,7 +107,7 @@ static bool read_module(reader *self, const entry *map, const char *section, con
   const weft_module_type *type = read_type(self, map, section);
   if (!type) return false;
   *module = (spec_module){.label = reader_keep(self, label),
-                          .place = reader_place(self, map),
+                          .location = reader_location(self, map),
                           .type = type,
                           .last_run = UINT32_MAX};
   const char *keys = framework_keys[type->kind];
@@ -127,7 +126,7 @@ static void check_overlap(reader *self, const entry *at, const spec_module *rang
   const spec_module *added = &ranges[last];
   for (const spec_module *other = ranges; other != added; other++) {
     if (added->first_run > other->last_run || other->first_run > added->last_run) continue;
-    reader_complain(self, at, "its runs overlap those at %s, from run %u", other->place,
+    reader_complain(self, at, "its runs overlap those at %s, from run %u", other->location,
                     WEFT_MAX(added->first_run, other->first_run));
     return;
   }
@@ -158,7 +157,7 @@ static void check_label(reader *self, const entry *child) {
     const entry *other = entry_given(entry_find(section->parent, *name), child->key);
     if (other)
       reader_complain(self, child, "the label is already used under '%s', at %s", *name,
-                      reader_place(self, other));
+                      reader_location(self, other));
   }
 }
 

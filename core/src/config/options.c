@@ -140,7 +140,7 @@ void reader_options(reader *self, const entry *root, spec_options *options, entr
   const entry *backend = entry_given(map, "backend");
   *options = (spec_options){
       .backend = backends[WEFT_MAX(values.backend, 0)],
-      .backend_place = reader_place(self, backend ? backend : map),
+      .backend_location = reader_location(self, backend ? backend : map),
       .threads = values.threads,
       .slots = values.slots,
       .batch = values.batch,

@@ -1,5 +1,5 @@
 /* From libyaml's events to a tree. An alias becomes a copy, so that setting a key changes one
- * place, and the copy counts towards the limits, so that a bomb is refused as it starts to grow. */
+ * value, and the copy counts towards the limits, so that a bomb is refused as it starts to grow. */
 #include "entry.h"
 
 #include <string.h>

@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-void problems_add(problems *self, const char *place, const char *format, ...) {
+void problems_add(problems *self, const char *location, const char *format, ...) {
   char line[WEFT_MESSAGE_SIZE / 2];
   va_list args;
   va_start(args, format);
@@ -12,7 +12,7 @@ void problems_add(problems *self, const char *place, const char *format, ...) {
 
   size_t room = sizeof self->text - self->length;
   size_t length = (size_t)snprintf(self->text + self->length, room, "%s%.1024s: %s",
-                                   self->shown ? "\n" : "", place, line);
+                                   self->shown ? "\n" : "", location, line);
   self->count++;
   if (length >= room) {
     self->text[self->length] = '\0';

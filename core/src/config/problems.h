@@ -10,8 +10,8 @@ typedef struct problems {
   char text[WEFT_MESSAGE_SIZE - 64];
 } problems;
 
-/* Adds the line "place: text". */
-void problems_add(problems *self, const char *place, const char *format, ...) WEFT_PRINTF(3);
+/* Adds the line "location: text". */
+void problems_add(problems *self, const char *location, const char *format, ...) WEFT_PRINTF(3);
 
 /* WEFT_ERROR_CONFIG with all the lines that fit, or WEFT_OK if there are none. */
 weft_status problems_raise(const problems *self);

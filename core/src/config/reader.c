@@ -6,26 +6,26 @@
 #include <stdio.h>
 #include <string.h>
 
-/* The place of an override has its key, which begins the path of all that is in its value. */
-static bool extend_override(char place[ENTRY_NAME_SIZE], const char *path) {
+/* The location of an override has its key, which begins the path of all that is in its value. */
+static bool extend_override(char location[ENTRY_NAME_SIZE], const char *path) {
   const size_t flag = strlen("--set ");
-  if (strncmp(place, "--set ", flag) != 0) return false;
-  char *key = place + flag;
+  if (strncmp(location, "--set ", flag) != 0) return false;
+  char *key = location + flag;
   if (strncmp(path, key, strlen(key)) != 0) return false;
   snprintf(key, ENTRY_NAME_SIZE - flag, "%.1000s", path);
   return true;
 }
 
 void reader_complain(reader *self, const entry *at, const char *format, ...) {
-  char text[WEFT_MESSAGE_SIZE / 2], place[ENTRY_NAME_SIZE], path[ENTRY_NAME_SIZE];
+  char text[WEFT_MESSAGE_SIZE / 2], location[ENTRY_NAME_SIZE], path[ENTRY_NAME_SIZE];
   va_list args;
   va_start(args, format);
   vsnprintf(text, sizeof text, format, args);
   va_end(args);
-  entry_place(at, place);
+  entry_location(at, location);
   entry_path(at, path);
-  bool path_said = !path[0] || extend_override(place, path);
-  problems_add(&self->problems, place, "%s%s%s", path_said ? "" : path, path_said ? "" : ": ",
+  bool path_said = !path[0] || extend_override(location, path);
+  problems_add(&self->problems, location, "%s%s%s", path_said ? "" : path, path_said ? "" : ": ",
                text);
 }
 
@@ -69,7 +69,7 @@ void reader_check_repeats(reader *self, const entry *tree) {
     const entry *first = child->key ? entry_find(tree, child->key) : child;
     if (first != child)
       reader_complain(self, child, "the key is given twice, first at %s",
-                      reader_place(self, first));
+                      reader_location(self, first));
     reader_check_repeats(self, child);
   }
 }
@@ -79,10 +79,10 @@ const char *reader_keep(reader *self, const char *text) {
   return copy ? copy : "";
 }
 
-const char *reader_place(reader *self, const entry *at) {
-  char place[ENTRY_NAME_SIZE];
-  entry_place(at, place);
-  return reader_keep(self, place);
+const char *reader_location(reader *self, const entry *at) {
+  char location[ENTRY_NAME_SIZE];
+  entry_location(at, location);
+  return reader_keep(self, location);
 }
 
 entry *reader_note(reader *self, entry *parent, const char *key, entry_kind kind,

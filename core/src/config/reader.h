@@ -9,7 +9,6 @@
 #include "entry.h"
 #include "problems.h"
 #include "spec.h"
-#include "types.h"
 
 typedef struct reader {
   arena *memory;
@@ -38,7 +37,7 @@ void reader_check_repeats(reader *self, const entry *tree);
 
 /* Copies that belong to the spec, and are never null. */
 const char *reader_keep(reader *self, const char *text);
-const char *reader_place(reader *self, const entry *at);
+const char *reader_location(reader *self, const entry *at);
 
 /* Adds to a resolved tree, with copies of the strings. */
 entry *reader_note(reader *self, entry *parent, const char *key, entry_kind kind, const char *text);

@@ -5,7 +5,7 @@
 
 static bool read_reference(reader *self, const entry *value, spec_reference *reference) {
   if (!reader_expect(self, value, ENTRY_TEXT)) return false;
-  *reference = (spec_reference){reader_keep(self, value->text), reader_place(self, value)};
+  *reference = (spec_reference){reader_keep(self, value->text), reader_location(self, value)};
   return true;
 }
 

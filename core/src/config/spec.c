@@ -11,7 +11,7 @@ typedef struct {
 
 static void check_sections(reader *self, const entry *root) {
   ENTRY_FOR_EACH(section, root) {
-    /* Such a section is a place for anchors. */
+    /* Such a section is for anchors. */
     if (strncmp(section->key, "x-", 2) == 0) continue;
     reader_check_key(self, section, NULL,
                      "options|plugins|source|conditions|modules|outputs|services");
@@ -30,12 +30,21 @@ static void load_plugins(reader *self, const entry *plugins, entry *resolved) {
   }
 }
 
+static weft_texts plugin_paths(reader *self) {
+  weft_texts loaded = self->registry->plugins;
+  const char **paths = arena_alloc(self->memory, loaded.count, sizeof *paths);
+  for (uint32_t i = 0; paths && i < loaded.count; i++)
+    paths[i] = reader_keep(self, loaded.items[i]);
+  return (weft_texts){loaded.count, paths};
+}
+
 static weft_status read_spec(reader *self, const entry *root, job_spec *spec) {
   entry resolved = {.kind = ENTRY_MAP};
   reader_check_repeats(self, root);
   check_sections(self, root);
   reader_options(self, root, &spec->options, &resolved);
   load_plugins(self, entry_given(root, "plugins"), &resolved);
+  spec->plugins = plugin_paths(self);
   reader_modules(self, root, spec, &resolved);
   WEFT_TRY(weft_allocated(!self->memory->starved));
   WEFT_TRY(problems_raise(&self->problems));

@@ -4,15 +4,13 @@
 #define WEFT_CORE_SPEC_H
 
 #include <weft/config.h>
-#include <weft/registry.h>
 
-#define FOR_EACH_FIELD(field, fields)                                                              \
-  for (const weft_field *field = (fields); field && field->name; field++)
+#include "registry/registry.h"
 
 /* A product, filter or conditions named in the configuration. */
 typedef struct spec_reference {
-  const char *text;  /* "label.name" or "label" */
-  const char *place; /* such as "job.yaml:12", to begin a message */
+  const char *text;     /* "label.name" or "label" */
+  const char *location; /* such as "job.yaml:12", to begin a message */
 } spec_reference;
 
 /* `require` and `veto`. */
@@ -31,7 +29,7 @@ typedef struct spec_input {
 
 typedef struct spec_module {
   const char *label; /* "source" for the source; shared by the run ranges of conditions */
-  const char *place;
+  const char *location;
   const weft_module_type *type;
   const void *parameters; /* the module's struct, with all but ports and products filled in */
   weft_texts given;       /* the keys that the configuration names */
@@ -53,7 +51,7 @@ typedef struct spec_events {
 
 typedef struct spec_options {
   const char *backend; /* "auto", "cpu", "sim" or "cuda" */
-  const char *backend_place;
+  const char *backend_location;
   uint32_t threads, slots, batch; /* 0 is auto */
   uint64_t max_events;            /* UINT64_MAX if there is no limit */
   uint64_t device_memory;         /* 0 if there is no limit */
@@ -70,6 +68,8 @@ typedef struct job_spec {
   const spec_module *modules; /* conditions, the source, modules, outputs, services, as written */
   const char *configuration;  /* see weft_provenance */
   const char *settings;
+  weft_texts plugins;  /* the paths of the registry's and the configuration's */
+  weft_texts warnings; /* for the job to log and record */
 } job_spec;
 
 /* Loads the configuration's plugins, for this spec alone. Reports all mistakes, a line each. */

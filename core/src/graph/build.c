@@ -40,7 +40,7 @@ static weft_status place_all(weft_job *job) {
     place where = job->place;
     if (it->spec->backend) WEFT_TRY(place_named(it->spec->backend, &where));
     if (node_run_on(it, where, it->spec->backend != NULL) != WEFT_OK)
-      problems_add(&g->problems, it->spec->place, "%s '%s': %s", node_role(it), it->label,
+      problems_add(&g->problems, it->spec->location, "%s '%s': %s", node_role(it), it->label,
                    weft_message());
   }
   return problems_raise(&g->problems);

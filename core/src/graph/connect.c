@@ -136,7 +136,7 @@ static weft_status connect_gate(weft_job *job, node *self, const spec_gate *filt
     const spec_reference *filter =
         veto ? &filters->veto[i - filters->require_count] : &filters->require[i];
     WEFT_TRY(
-        note(&job->graph, self, filter->place,
+        note(&job->graph, self, filter->location,
              connect_filter(job, self, veto ? PORT_VETO : PORT_REQUIRE, filter->text, guards)));
   }
   return WEFT_OK;
@@ -169,11 +169,11 @@ weft_status graph_connect(weft_job *job, node *self) {
   const spec_module *spec = self->spec;
   self->build = NODE_CONNECTING;
   for (uint32_t i = 0; i < spec->input_count; i++)
-    WEFT_TRY(
-        note(g, self, spec->inputs[i].product.place, connect_input(job, self, &spec->inputs[i])));
+    WEFT_TRY(note(g, self, spec->inputs[i].product.location,
+                  connect_input(job, self, &spec->inputs[i])));
   WEFT_TRY(connect_gate(job, self, &spec->gate, NULL));
   self->build = NODE_CONNECTED;
-  if (!self->faulty) WEFT_TRY(note(g, self, spec->place, create(job, self)));
+  if (!self->faulty) WEFT_TRY(note(g, self, spec->location, create(job, self)));
   g->created.items[g->created.count++] = self;
   return WEFT_OK;
 }

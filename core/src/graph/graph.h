@@ -6,7 +6,7 @@
 #include <stdatomic.h>
 #include <weft/internal/arena.h>
 #include <weft/internal/outline.h>
-#include <weft/internal/outputs.h>
+#include <weft/output.h>
 
 #include "config/problems.h"
 #include "config/spec.h"

@@ -88,7 +88,7 @@ static weft_status add_comparison(weft_job *job, node *twin) {
   graph *g = &job->graph;
   node *self;
   spec_module spec = {.label = arena_print(&g->memory, "%s@validate", twin->original->label),
-                      .place = twin->spec->place,
+                      .location = twin->spec->location,
                       .type = &comparison_type};
   WEFT_TRY(add_connected(job, spec, &self));
   *(comparison *)self->self = (comparison){twin, job->options.tolerance};

@@ -52,6 +52,8 @@ static weft_status build(weft_job *job, const weft_registry *registry, const wef
                          const weft_job_options *options) {
   WEFT_TRY(take_options(job, options));
   WEFT_TRY(spec_create(registry, config, &job->spec));
+  for (uint32_t i = 0; i < job->spec->warnings.count; i++)
+    job_record_warning(job, "job", job->spec->warnings.items[i]);
   WEFT_TRY(job_open_backend(job));
   choose_batch(job);
   WEFT_TRY(graph_build(job));
@@ -126,6 +128,7 @@ void weft_job_destroy(weft_job *job) {
   order_destroy(&job->order);
   pthread_mutex_destroy(&job->conditions_lock);
   pthread_mutex_destroy(&job->log_lock);
+  arena_clear(&job->warning_memory);
   arena_clear(&job->memory);
   free(job->figures);
   free(job);

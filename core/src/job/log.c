@@ -48,3 +48,31 @@ void job_log_dropped(weft_job *job) {
       tell_dropped(job, &it->log[level], level, it->label);
   tell_dropped(job, &job->log, WEFT_LOG_WARNING, "job");
 }
+
+void job_record_warning(weft_job *job, const char *label, const char *text) {
+  pthread_mutex_lock(&job->log_lock);
+  uint32_t i = 0;
+  while (job->warnings[i] && strcmp(job->warnings[i], text) != 0) i++;
+  bool is_new = !job->warnings[i];
+  if (is_new && i + 1 < WEFT_COUNT_OF(job->warnings))
+    job->warnings[i] = arena_print(&job->warning_memory, "%s", text);
+  pthread_mutex_unlock(&job->log_lock);
+  if (is_new) job_log(job, &job->log, WEFT_LOG_WARNING, label, text);
+}
+
+void weft_record_warning(weft_context *ctx, const char *format, ...) {
+  char text[WEFT_MESSAGE_SIZE];
+  va_list args;
+  va_start(args, format);
+  vsnprintf(text, sizeof text, format, args);
+  va_end(args);
+  job_record_warning(ctx->job, ctx->node->label, text);
+}
+
+const char *weft_warning_at(const weft_context *ctx, uint32_t index) {
+  weft_job *job = ctx->job;
+  pthread_mutex_lock(&job->log_lock);
+  const char *text = index < WEFT_COUNT_OF(job->warnings) ? job->warnings[index] : NULL;
+  pthread_mutex_unlock(&job->log_lock);
+  return text;
+}

@@ -51,6 +51,8 @@ weft_status job_describe(weft_job *job) {
                                       .backend_reason = report->backend_reason,
                                       .file_count = list_files(&job->graph, files),
                                       .files = files,
+                                      .plugins = job->spec->plugins,
+                                      .max_events = job->spec->options.max_events,
                                       .options = job->options};
   return name_devices(job, &job->provenance.devices);
 }

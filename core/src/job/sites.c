@@ -64,7 +64,7 @@ weft_status job_open_backend(weft_job *job) {
     WEFT_TRY(open_best(job));
   } else {
     WEFT_TRY(place_named(options->backend, &job->place));
-    WEFT_TRY(weft_explain(open_site(job, job->place), "%s: backend %s", options->backend_place,
+    WEFT_TRY(weft_explain(open_site(job, job->place), "%s: backend %s", options->backend_location,
                           options->backend));
   }
   choose_pinned(job);
@@ -73,8 +73,8 @@ weft_status job_open_backend(weft_job *job) {
 
 weft_status job_open_other_backends(weft_job *job) {
   FOR_EACH_NODE(it, job->graph.needed)
-    WEFT_TRY(weft_explain(open_site(job, it->place), "%s: module '%s': backend %s", it->spec->place,
-                          it->label, place_name(it->place)));
+    WEFT_TRY(weft_explain(open_site(job, it->place), "%s: module '%s': backend %s",
+                          it->spec->location, it->label, place_name(it->place)));
   choose_pinned(job);
   for (const site *it = job->sites; it != job->sites + PLACE_COUNT; it++)
     for (uint32_t d = 0; d < it->count; d++)

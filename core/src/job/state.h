@@ -45,6 +45,8 @@ struct weft_job {
 
   pthread_mutex_t conditions_lock, log_lock;
   log_limit log; /* for skipped events */
+  arena warning_memory;
+  const char *warnings[101];
   weft_provenance provenance;
   weft_report report;
   weft_figure *figures;
@@ -68,6 +70,7 @@ weft_status job_add_figure(weft_job *job, const char *group, const char *label, 
 /* log.c: passes a message on unless there have been too many. Thread-safe. */
 void job_log(weft_job *job, log_limit *limit, weft_log_level level, const char *label,
              const char *text);
+void job_record_warning(weft_job *job, const char *label, const char *text);
 void job_log_dropped(weft_job *job);
 
 /* lifecycle.c: the hooks outside batches. job_end() follows job_begin() even if that failed. */

@@ -54,7 +54,7 @@ weft_status conditions_for_run(product *first, uint32_t run, product **range) {
     if (spec->first_run <= run && run <= spec->last_run) return WEFT_OK;
   }
   return weft_fail(WEFT_ERROR_CONFIG, "the conditions '%s' (%s) do not cover run %u",
-                   provider->label, provider->spec->place, run);
+                   provider->label, provider->spec->location, run);
 }
 
 static weft_status upload(const product *of, device_copy *copy, const memory *in,

@@ -2,7 +2,7 @@
 #include "store.h"
 
 #include <string.h>
-#include <weft/internal/outputs.h>
+#include <weft/output.h>
 #include <weft/source.h>
 
 /* Batches of this many files can load without opening one again. */

@@ -198,7 +198,7 @@ const weft_module_type raw_file_type = {
                         .fallback = "auto"),
             WEFT_PARAM(raw_file, repeat, "passes over the files", .fallback = "1", .min = 1),
             WEFT_PARAM(raw_file, preload, "read, index and pin the files before the first event",
-                       .fallback = "false"),
+                       .fallback = "false", .untracked = true),
             WEFT_PARAM(raw_file, run, "the run of events whose format has no ids", .fallback = "1"),
             WEFT_OUTPUT(raw_file, raw, raw_fragments, WEFT_ROWS, "a row per fragment"),
             {0},

@@ -3,7 +3,7 @@
 #ifndef WEFT_INTERNAL_STORED_H
 #define WEFT_INTERNAL_STORED_H
 
-#include <weft/internal/outputs.h>
+#include <weft/output.h>
 
 enum { WEFT_FORMAT = 1 };
 

@@ -2,10 +2,8 @@
 #ifndef WEFT_INTERNAL_TEXT_H
 #define WEFT_INTERNAL_TEXT_H
 
-#include <weft/export.h>
-
 /* A copy, to be given to free(), in which each byte that is not UTF-8 is spelled out like \xE9.
  * Null if memory is short. */
-WEFT_API char *weft_text_as_utf8(const char *text);
+char *weft_text_as_utf8(const char *text);
 
 #endif

@@ -1,5 +1,5 @@
 /* Finds the mistakes in a module type's declaration that the compiler cannot. */
-#include "types.h"
+#include "registry/registry.h"
 
 #include <string.h>
 #include <weft/internal/basics.h>

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <weft/internal/tables.h>
 
-#include "entry.h"
-#include "types.h"
+#include "config/entry.h"
+#include "registry/registry.h"
 
 typedef struct {
   const weft_named_table *sums;

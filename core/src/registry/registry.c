@@ -1,4 +1,4 @@
-#include "types.h"
+#include "registry/registry.h"
 
 #include <string.h>
 #include <weft/internal/basics.h>
@@ -10,12 +10,14 @@ weft_status weft_registry_create(weft_registry **registry) {
 
 void weft_registry_destroy(weft_registry *registry) {
   if (!registry) return;
+  arena_clear(&registry->memory);
   free(registry->types);
   free(registry);
 }
 
 weft_status registry_copy(const weft_registry *self, weft_registry **copy) {
   WEFT_TRY(weft_registry_create(copy));
+  (*copy)->plugins = self->plugins;
   WEFT_TRY(WEFT_NEW((*copy)->types, self->count));
   for (uint32_t i = 0; i < self->count; i++) (*copy)->types[(*copy)->count++] = self->types[i];
   return WEFT_OK;

@@ -1,9 +1,13 @@
-/* What Weft's own modules need beyond their context: mostly provenance and resuming. */
-#ifndef WEFT_INTERNAL_OUTPUTS_H
-#define WEFT_INTERNAL_OUTPUTS_H
+/* What an output needs to write a file that can be split into shards and resumed.
+ *
+ * The output stores a weft_progress with each commit. When `options.resume` is set, its `begin_job`
+ * reads the last one back and calls weft_resume_at(). docs/outputs.md has a whole example. */
+#ifndef WEFT_OUTPUT_H
+#define WEFT_OUTPUT_H
 
 #include <weft/job.h>
 
+/* A file that a WEFT_FILE or WEFT_FILES parameter names. */
 typedef struct weft_input_file {
   const char *label, *path;
   bool of_source; /* event data; otherwise conditions or a module's own file */
@@ -19,27 +23,38 @@ typedef struct weft_provenance {
   const char *devices; /* their names, a line each */
   uint32_t file_count;
   const weft_input_file *files;
-  weft_job_options options;
+  weft_texts plugins;       /* the paths of the libraries that were loaded */
+  uint64_t max_events;      /* of this job or shard; UINT64_MAX if there is no limit */
+  weft_job_options options; /* with the shard, `force` and `resume` */
 } weft_provenance;
 
 /* From `begin_job` on. Borrowed from the job. */
 WEFT_API const weft_provenance *weft_provenance_of(const weft_context *ctx);
 
-/* A place in the input, and how many of this job's or shard's events lie before it. */
+/* What weft_record_warning() has kept so far, and null after the last. Borrowed from the job. */
+WEFT_API const char *weft_warning_at(const weft_context *ctx, uint32_t index);
+
+/* A position in the input, and how many of this job's or shard's events lie before it. */
 typedef struct weft_progress {
   uint64_t position, events;
 } weft_progress;
 
 #define WEFT_END_OF_INPUT UINT64_MAX
 
+/* In `create`: no batch of the job will have more events than this, which is at least 1. */
+WEFT_API void weft_limit_batches(weft_context *ctx, uint64_t events);
+
+/* In `create`: the output's products stay in the memory that they were made in. */
+WEFT_API void weft_leave_in_place(weft_context *ctx);
+
 /* In a batch: the input position after its last event. */
 WEFT_API uint64_t weft_position_after(const weft_context *ctx);
 
-/* In `begin_job`: the output already holds the events before this place, and will not see them. */
+/* In `begin_job`: the output already holds the events before `progress`, and will not see them. */
 WEFT_API void weft_resume_at(weft_context *ctx, weft_progress progress);
 
-/* In `begin_job`: hands back an accumulator among the output's products, as it was saved at that
- * place. The table is copied. If an analyzer's are not all handed back, resuming is refused. */
+/* In `begin_job`: hands back an accumulator among the output's products, as it was saved at
+ * `progress`. The table is copied. */
 WEFT_API weft_status weft_restore(weft_context *ctx, weft_port *port, const weft_table *table,
                                   weft_progress progress);
 
@@ -47,18 +62,5 @@ WEFT_API weft_status weft_restore(weft_context *ctx, weft_port *port, const weft
  * outcome is WEFT_BROKEN, and the others only if it is WEFT_FINISHED. This says up to where the
  * accumulators have counted. */
 WEFT_API weft_progress weft_accumulated_until(const weft_context *ctx, weft_port *port);
-
-/* Fails with WEFT_ERROR_CONFIG if the file's folder is missing or cannot be written. */
-WEFT_API weft_status weft_check_folder_of(const char *file);
-
-/* In `create`: no batch of the job will have more events than this, which is at least 1. */
-WEFT_API void weft_limit_batches(weft_context *ctx, uint64_t events);
-
-/* In `create`: the column of this name as the first module that reads this one declares it, or
- * null if none does. */
-WEFT_API const weft_column *weft_column_wanted(const weft_context *ctx, const char *name);
-
-/* In `create`: the output's products stay in the memory that they were made in. */
-WEFT_API void weft_leave_in_place(weft_context *ctx);
 
 #endif

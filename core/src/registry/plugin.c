@@ -1,4 +1,4 @@
-#include "types.h"
+#include "registry/registry.h"
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -45,6 +45,19 @@ static weft_status add_types(weft_registry *registry, const weft_plugin *plugin)
   return status;
 }
 
+static weft_status remember(weft_registry *registry, const char *path) {
+  weft_texts known = registry->plugins;
+  const char **paths;
+  WEFT_TRY(ARENA_NEW(&registry->memory, paths, known.count + 1));
+  for (uint32_t i = 0; i < known.count; i++) {
+    if (strcmp(known.items[i], path) == 0) return WEFT_OK;
+    paths[i] = known.items[i];
+  }
+  WEFT_TRY(weft_allocated(paths[known.count] = arena_print(&registry->memory, "%s", path)));
+  registry->plugins = (weft_texts){known.count + 1, paths};
+  return WEFT_OK;
+}
+
 static weft_status load(weft_registry *registry, const char *name) {
   char path[PATH_MAX];
   WEFT_TRY(locate(name, path));
@@ -53,7 +66,7 @@ static weft_status load(weft_registry *registry, const char *name) {
   if (!library) return weft_fail(WEFT_ERROR_CONFIG, "%s", dlerror());
   weft_status status = add_types(registry, dlsym(library, "weft_plugin_entry"));
   dlclose(library);
-  return status;
+  return status == WEFT_OK ? remember(registry, path) : status;
 }
 
 weft_status weft_registry_load(weft_registry *registry, const char *path) {

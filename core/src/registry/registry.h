@@ -1,0 +1,25 @@
+/* The module types that a job can name, and the plugins that they came from. The program owns its
+ * registry; a spec works on a copy, to which it adds its own plugins. It has no lock. */
+#ifndef WEFT_CORE_REGISTRY_H
+#define WEFT_CORE_REGISTRY_H
+
+#include <weft/internal/arena.h>
+#include <weft/registry.h>
+
+#define FOR_EACH_FIELD(field, fields)                                                              \
+  for (const weft_field *field = (fields); field && field->name; field++)
+
+struct weft_registry {
+  uint32_t count;
+  const weft_module_type **types;
+  arena memory;
+  weft_texts plugins; /* their paths */
+};
+
+/* The caller owns the copy, even if this fails. It borrows from `self`. */
+weft_status registry_copy(const weft_registry *self, weft_registry **copy);
+
+/* Fails with WEFT_ERROR_MISUSE if no job could run the type as it is declared. */
+weft_status declaration_check(const weft_module_type *type);
+
+#endif
