@@ -5,7 +5,7 @@
 #include <isa-l/igzip_lib.h>
 #include <string.h>
 
-struct packer {
+struct compressor {
   struct isal_zstream stream;
   uint8_t tables[ISAL_DEF_LVL2_DEFAULT];
   uint8_t planes[];
@@ -37,17 +37,17 @@ static size_t whole_pages(size_t bytes) {
   return (bytes + H5_PAGE - 1) / H5_PAGE * H5_PAGE;
 }
 
-weft_status packer_create(size_t bytes, packer **self) {
+weft_status compressor_create(size_t bytes, compressor **self) {
   return weft_allocated(*self = calloc(1, sizeof **self + bytes));
 }
 
-size_t packed_bound(size_t bytes) {
+size_t compressed_bound(size_t bytes) {
   return whole_pages(bytes + bytes / 1024 + 64) + 1;
 }
 
-weft_status chunk_pack(packer *self, const void *values, size_t count, size_t size, void *packed,
-                       size_t *bytes) {
-  if (size > 1 || values == packed) {
+weft_status chunk_compress(compressor *self, const void *values, size_t count, size_t size,
+                           void *compressed, size_t *bytes) {
+  if (size > 1 || values == compressed) {
     BY_SIZE(split_values, values, count, size, self->planes)
     values = self->planes;
   }
@@ -60,8 +60,8 @@ weft_status chunk_pack(packer *self, const void *values, size_t count, size_t si
   stream->end_of_stream = 1;
   stream->next_in = (uint8_t *)values;
   stream->avail_in = count * size;
-  stream->next_out = packed;
-  stream->avail_out = packed_bound(count * size) - 1;
+  stream->next_out = compressed;
+  stream->avail_out = compressed_bound(count * size) - 1;
   int result = isal_deflate_stateless(stream);
   if (result != COMP_OK) return weft_fail(WEFT_ERROR_IO, "deflate failed with code %d", result);
   /* HDF5 would leave the rest of the last page empty, and keep a note of each such gap in memory.
@@ -71,14 +71,14 @@ weft_status chunk_pack(packer *self, const void *values, size_t count, size_t si
   return WEFT_OK;
 }
 
-weft_status chunk_unpack(const void *packed, size_t bytes, size_t count, size_t size,
-                         void *values) {
+weft_status chunk_decompress(const void *compressed, size_t bytes, size_t count, size_t size,
+                             void *values) {
   struct inflate_state *state = malloc(sizeof *state + (size > 1 ? count * size : 0));
   WEFT_TRY(weft_allocated(state));
   uint8_t *planes = size > 1 ? (uint8_t *)(state + 1) : values;
   isal_inflate_init(state);
   state->crc_flag = ISAL_ZLIB;
-  state->next_in = (uint8_t *)packed;
+  state->next_in = (uint8_t *)compressed;
   state->avail_in = bytes;
   state->next_out = planes;
   state->avail_out = count * size;

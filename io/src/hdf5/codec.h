@@ -6,20 +6,21 @@
 #include <weft/status.h>
 
 /* Working memory for one thread at a time. Release it with free(). */
-typedef struct packer packer;
+typedef struct compressor compressor;
 
 /* For chunks of up to `bytes`. */
-weft_status packer_create(size_t bytes, packer **self);
+weft_status compressor_create(size_t bytes, compressor **self);
 
-/* The room that a packed chunk may need, with a byte to spare. */
-size_t packed_bound(size_t bytes);
+/* The capacity that a compressed chunk may need, with a byte to spare. */
+size_t compressed_bound(size_t bytes);
 
-/* Packs `count` values of `size` bytes into `packed`, which may be where they are. `*bytes` is
- * padded to whole pages unless it is less than one. */
-weft_status chunk_pack(packer *self, const void *values, size_t count, size_t size, void *packed,
-                       size_t *bytes);
+/* Compresses `count` values of `size` bytes into `compressed`, which may be where they are.
+ * `*bytes` is padded to whole pages unless it is less than one. */
+weft_status chunk_compress(compressor *self, const void *values, size_t count, size_t size,
+                           void *compressed, size_t *bytes);
 
-/* Fails unless `packed` holds just `count` values and its checksum is right. */
-weft_status chunk_unpack(const void *packed, size_t bytes, size_t count, size_t size, void *values);
+/* Fails unless `compressed` holds just `count` values and its checksum is right. */
+weft_status chunk_decompress(const void *compressed, size_t bytes, size_t count, size_t size,
+                             void *values);
 
 #endif

@@ -2,19 +2,19 @@
 #ifndef WEFT_IO_COPY_H
 #define WEFT_IO_COPY_H
 
-#include "claim.h"
-#include "sink.h"
+#include "appender.h"
+#include "output_lock.h"
 #include "store.h"
 
 /* Appends the first `count` commits of `from`, with their events, and commits them. `*total` is the
  * last commit of `to`, before and after. Fails only if `from` cannot be read, and then `*whole`
  * says how many of its commits could, and `to` is of no more use. */
-weft_status copy_commits(weft_store *from, uint64_t count, sink *to, weft_commit *total,
+weft_status copy_commits(weft_store *from, uint64_t count, appender *to, weft_commit *total,
                          uint64_t *whole);
 
-/* A file to be made, under the scratch name of its claim. */
+/* A file to be made, under the scratch name of its lock. */
 typedef struct new_file {
-  const claim *claim;
+  const output_lock *lock;
   const char *name; /* for messages */
   const layout *plan;
   storage options;
@@ -22,10 +22,11 @@ typedef struct new_file {
   weft_results results;
 } new_file;
 
-weft_status new_file_open(const new_file *file, sink **out);
+weft_status new_file_open(const new_file *file, appender **out);
 
 /* Opens a new file with all the commits of `from` that read whole. */
-weft_status salvage(weft_store *from, const new_file *file, sink **out, weft_recovery *recovery);
+weft_status copy_verified(weft_store *from, const new_file *file, appender **out,
+                          weft_recovery *recovery);
 
 /* The provenance of a file, which must have one. */
 weft_status required_record(weft_store *store, const weft_record **record);

@@ -69,7 +69,7 @@ void h5_close(hid_t *handle) {
 static hid_t file_access(h5_scope *scope) {
   hid_t access = h5_own(scope, H5Pcreate(H5P_FILE_ACCESS));
   h5_ok(scope, H5Pset_fapl_sec2(access));
-  /* Writers are kept apart by claim.h. HDF5's own locks would let a reader stop a writer. */
+  /* Writers are kept apart by output_lock.h. HDF5's own locks would let a reader stop a writer. */
   h5_ok(scope, H5Pset_file_locking(access, false, true));
   /* Index blocks are used once each, and would fill a cache that may grow. */
   H5AC_cache_config_t cache = {.version = H5AC__CURR_CACHE_CONFIG_VERSION};

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <weft/internal/tables.h>
 
-static const series fixed_series[SERIES_OF_TABLES] = {
+static const dataset_spec fixed_datasets[DATASET_OF_TABLES] = {
     {"/commits/position", WEFT_U64, OF_NUMBERS, PER_COMMIT},
     {"/commits/read", WEFT_U64, OF_NUMBERS, PER_COMMIT},
     {"/commits/written", WEFT_U64, OF_NUMBERS, PER_COMMIT},
@@ -20,8 +20,8 @@ static const series fixed_series[SERIES_OF_TABLES] = {
 
 static int add_offsets(layout *self, arena *memory, const char *group, int parent) {
   const char *path = group ? arena_print(memory, "%s/cumulative_length", group) : NULL;
-  self->series[self->series_count] = (series){path, WEFT_I64, OF_OFFSETS, parent};
-  return self->series_count++;
+  self->datasets[self->dataset_count] = (dataset_spec){path, WEFT_I64, OF_OFFSETS, parent};
+  return self->dataset_count++;
 }
 
 static const char *flattened(arena *memory, const char *group) {
@@ -29,37 +29,37 @@ static const char *flattened(arena *memory, const char *group) {
 }
 
 static weft_status add_table(layout *self, arena *memory, const weft_stored_table *table,
-                             table_series *place) {
-  *place = (table_series){.rows = PER_EVENT, .first = self->series_count};
-  WEFT_TRY(ARENA_NEW(memory, place->columns, table->schema.column_count));
+                             table_layout *datasets) {
+  *datasets = (table_layout){.rows = PER_EVENT, .first = self->dataset_count};
+  WEFT_TRY(ARENA_NEW(memory, datasets->columns, table->schema.column_count));
   for (uint32_t c = 0; c < table->schema.column_count; c++) {
     const weft_column *column = &table->schema.columns[c];
     const char *path = arena_print(memory, "/events/%s/%s", table->name, column->name);
     if (table->extent == WEFT_ROWS) {
-      if (c == 0) place->rows = add_offsets(self, memory, path, PER_EVENT);
+      if (c == 0) datasets->rows = add_offsets(self, memory, path, PER_EVENT);
       path = flattened(memory, path);
     }
-    int lists = column->list ? add_offsets(self, memory, path, place->rows) : -1;
-    place->columns[c] = (column_series){lists, self->series_count};
-    self->series[self->series_count++] =
-        column->list ? (series){flattened(memory, path), column->type, OF_NUMBERS, lists}
-                     : (series){path, column->type, OF_NUMBERS, place->rows};
+    int lists = column->list ? add_offsets(self, memory, path, datasets->rows) : -1;
+    datasets->columns[c] = (column_layout){lists, self->dataset_count};
+    self->datasets[self->dataset_count++] =
+        column->list ? (dataset_spec){flattened(memory, path), column->type, OF_NUMBERS, lists}
+                     : (dataset_spec){path, column->type, OF_NUMBERS, datasets->rows};
   }
-  place->end = self->series_count;
+  datasets->end = self->dataset_count;
   return WEFT_OK;
 }
 
 weft_status layout_create(arena *memory, const weft_stored_table *tables, uint32_t count,
                           layout *self) {
-  *self = (layout){count, tables, .series_count = SERIES_OF_TABLES};
-  size_t most = SERIES_OF_TABLES;
+  *self = (layout){count, tables, .dataset_count = DATASET_OF_TABLES};
+  size_t most = DATASET_OF_TABLES;
   for (uint32_t t = 0; t < count; t++) most += 1 + 2 * tables[t].schema.column_count;
-  WEFT_TRY(ARENA_NEW(memory, self->series, most));
-  WEFT_TRY(ARENA_NEW(memory, self->places, count));
-  memcpy(self->series, fixed_series, sizeof fixed_series);
+  WEFT_TRY(ARENA_NEW(memory, self->datasets, most));
+  WEFT_TRY(ARENA_NEW(memory, self->table_layouts, count));
+  memcpy(self->datasets, fixed_datasets, sizeof fixed_datasets);
   for (uint32_t t = 0; t < count; t++)
-    WEFT_TRY(add_table(self, memory, &tables[t], &self->places[t]));
-  for (int s = 0; s < self->series_count; s++) WEFT_TRY(weft_allocated(self->series[s].path));
+    WEFT_TRY(add_table(self, memory, &tables[t], &self->table_layouts[t]));
+  for (int s = 0; s < self->dataset_count; s++) WEFT_TRY(weft_allocated(self->datasets[s].path));
   return WEFT_OK;
 }
 
@@ -148,16 +148,16 @@ weft_status datatype_names(arena *memory, const char *datatype, weft_texts *name
   return WEFT_OK;
 }
 
-size_t series_size(const series *self) {
+size_t dataset_value_size(const dataset_spec *self) {
   return self->holds == OF_TEXT ? CAUSE_BYTES : weft_type_size(self->type);
 }
 
-/* Each commit writes every unfinished chunk again, so series that grow slowly have small ones. */
-uint32_t series_chunk_rows(const series *self, storage options) {
+/* Each commit writes every unfinished chunk again, so datasets that grow slowly have small ones. */
+uint32_t dataset_chunk_rows(const dataset_spec *self, storage options) {
   if (self->parent >= 0) return options.chunk_rows;
   return WEFT_MIN(options.chunk_rows, self->parent == PER_EVENT ? 1024u : 128u);
 }
 
-hid_t series_type(h5_scope *scope, const series *self) {
+hid_t dataset_type(h5_scope *scope, const dataset_spec *self) {
   return self->holds == OF_TEXT ? h5_text_type(scope, CAUSE_BYTES) : h5_type(self->type);
 }

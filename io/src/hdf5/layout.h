@@ -1,6 +1,6 @@
-/* Where everything lies in a file. All that grows is a series: a 1-D dataset with a value for each
- * commit, failure or event, or for each row that another series of offsets counts. Writing, copying
- * and checking a file go through its series and need not know about tables. */
+/* Where everything lies in a file. All that grows is a 1-D dataset with a value for each
+ * commit, failure or event, or for each row that another dataset of offsets counts. Writing,
+ * copying and checking a file go through its datasets and need not know about tables. */
 #ifndef WEFT_IO_LAYOUT_H
 #define WEFT_IO_LAYOUT_H
 
@@ -8,47 +8,47 @@
 
 #include <weft/internal/stored.h>
 
-/* The series that every file has. */
+/* The datasets that every file has. */
 enum {
-  SERIES_COMMITS = 0, /* five, as in weft_commit */
-  SERIES_FAILED = 5,  /* run, lumi and event */
-  SERIES_CAUSE = 8,
-  SERIES_IDS = 9, /* run, lumi and event */
-  SERIES_OF_TABLES = 12
+  DATASET_COMMITS = 0, /* five, as in weft_commit */
+  DATASET_FAILED = 5,  /* run, lumi and event */
+  DATASET_CAUSE = 8,
+  DATASET_IDS = 9, /* run, lumi and event */
+  DATASET_OF_TABLES = 12
 };
 
 enum { COMMIT_COLUMNS = 5, CAUSE_BYTES = 256 };
 
-/* Parents that are no series. */
+/* Parents that are no datasets. */
 enum { PER_EVENT = -1, PER_FAILURE = -2, PER_COMMIT = -3 };
 
-typedef struct series {
+typedef struct dataset_spec {
   const char *path;
   weft_type type;
   enum { OF_NUMBERS, OF_OFFSETS, OF_TEXT } holds;
   int parent; /* the offsets that count its rows, which come before it; or one of the above */
-} series;
+} dataset_spec;
 
-/* Indices of series. `lists` is -1 unless the column has them, as is `rows` for one per event. */
-typedef struct column_series {
+/* Indices of datasets. `lists` is -1 unless the column has them, as is `rows` for one per event. */
+typedef struct column_layout {
   int lists, values;
-} column_series;
+} column_layout;
 
-typedef struct table_series {
+typedef struct table_layout {
   int rows;
   int first, end;
-  column_series *columns;
-} table_series;
+  column_layout *columns;
+} table_layout;
 
 typedef struct layout {
   uint32_t table_count;
   const weft_stored_table *tables;
-  table_series *places; /* of each table */
-  int series_count;
-  series *series;
+  table_layout *table_layouts; /* of each table */
+  int dataset_count;
+  dataset_spec *datasets;
 } layout;
 
-/* How a file stores its series. */
+/* How a file stores its datasets. */
 typedef struct storage {
   bool compress;
   uint32_t chunk_rows;
@@ -82,8 +82,8 @@ const char *array_datatype(unsigned depth);
 /* The names within such a text. */
 weft_status datatype_names(arena *memory, const char *datatype, weft_texts *names);
 
-size_t series_size(const series *self);
-uint32_t series_chunk_rows(const series *self, storage options);
-hid_t series_type(h5_scope *scope, const series *self);
+size_t dataset_value_size(const dataset_spec *self);
+uint32_t dataset_chunk_rows(const dataset_spec *self, storage options);
+hid_t dataset_type(h5_scope *scope, const dataset_spec *self);
 
 #endif

@@ -11,7 +11,7 @@
 
 typedef struct {
   arena memory;
-  claim names;
+  output_lock names;
   weft_store *model; /* shard 0, in whose accumulators the others are summed */
   weft_record record;
   char *history; /* the record's, which grows with each shard */
@@ -207,7 +207,7 @@ static weft_status derive_summaries(merger *self, const weft_registry *registry)
   return weft_explain(status, "cannot derive the job's summaries again");
 }
 
-static weft_status copy_shard(const char *path, sink *out, weft_commit *total) {
+static weft_status copy_shard(const char *path, appender *out, weft_commit *total) {
   weft_store *shard;
   uint64_t whole;
   WEFT_TRY(weft_store_open(path, &shard));
@@ -217,26 +217,26 @@ static weft_status copy_shard(const char *path, sink *out, weft_commit *total) {
 }
 
 static weft_status write_merged(merger *self, weft_commit *total) {
-  const claim *names = &self->names;
+  const output_lock *names = &self->names;
   new_file file = {names, names->name, &self->model->plan, store_storage(self->model),
                    &self->record};
-  sink *out;
+  appender *out;
   WEFT_TRY(new_file_open(&file, &out));
   *total = (weft_commit){0};
   weft_error error = {0};
   for (uint32_t i = 0; i < self->count && error.status == WEFT_OK; i++)
     weft_error_keep(&error, copy_shard(self->paths[i], out, total));
-  weft_error_keep(&error, sink_close(out));
+  weft_error_keep(&error, appender_close(out));
   WEFT_TRY(weft_error_raise(&error));
   WEFT_TRY(weft_explain(results_append(names->scratch, self->results, file.options.compress, true),
                         "cannot write %s", names->name));
-  return claim_publish(names, names->scratch);
+  return output_lock_publish(names, names->scratch);
 }
 
 static weft_status check_shards(merger *self, weft_texts given, const char *out, bool force) {
   if (given.count == 0) return weft_fail(WEFT_ERROR_CONFIG, "there are no shards to merge");
-  WEFT_TRY(claim_take(&self->names, &self->memory, out));
-  WEFT_TRY(claim_check_free(&self->names, force));
+  WEFT_TRY(output_lock_take(&self->names, &self->memory, out));
+  WEFT_TRY(output_lock_check_free(&self->names, force));
   weft_store *first;
   WEFT_TRY(weft_store_open(given.items[0], &first));
   weft_status status = put_in_order(self, first, given);
@@ -251,7 +251,7 @@ weft_status weft_merge(const weft_registry *registry, weft_texts shards, const c
   if (status == WEFT_OK) status = sum_shards(&self);
   if (status == WEFT_OK) status = derive_summaries(&self, registry);
   if (status == WEFT_OK) status = write_merged(&self, total);
-  claim_release(&self.names);
+  output_lock_release(&self.names);
   weft_store_close(self.model);
   free(self.history);
   arena_clear(&self.memory);

@@ -24,7 +24,7 @@ static weft_status create(weft_context *ctx) {
   hdf5_output *self = weft_self(ctx);
   pthread_mutex_init(&self->mutex, NULL);
   if (!*self->file) return weft_fail(WEFT_ERROR_CONFIG, "'file' is empty");
-  WEFT_TRY(claim_check(self->file));
+  WEFT_TRY(output_lock_check(self->file));
   weft_limit_batches(ctx, self->commit_events); /* a commit falls between batches */
   self->options = (storage){self->compression == COMPRESSION_DEFLATE, self->chunk_rows};
   weft_stored_table *tables;
@@ -45,7 +45,7 @@ static weft_status create(weft_context *ctx) {
 static weft_status begin_job(weft_context *ctx) {
   hdf5_output *self = weft_self(ctx);
   weft_status status = output_start(self, ctx);
-  if (status != WEFT_OK) claim_release(&self->claim);
+  if (status != WEFT_OK) output_lock_release(&self->lock);
   self->committed = self->appended;
   self->commit_time = weft_seconds();
   return status;
@@ -61,7 +61,7 @@ static bool commit_is_due(const hdf5_output *self) {
 }
 
 static void commit(hdf5_output *self) {
-  sink_commit(self->sink, &self->appended);
+  appender_commit(self->appender, &self->appended);
   self->committed = self->appended;
   self->commit_time = weft_seconds();
 }
@@ -71,21 +71,21 @@ static weft_status consume(weft_context *ctx) {
   for (uint32_t t = 0; t < self->plan.table_count; t++)
     WEFT_TRY(weft_get_table(ctx, self->ports[t], &self->tables[t]));
   pthread_mutex_lock(&self->mutex);
-  sink_work_with(self->sink, ctx, NULL);
+  appender_work_with(self->appender, ctx, NULL);
   if (uncommitted(self) > 0 && uncommitted(self) + weft_events_of(ctx).count > self->commit_events)
     commit(self);
   output_append(self, ctx);
   if (commit_is_due(self)) commit(self);
-  sink_work_with(self->sink, NULL, NULL);
+  appender_work_with(self->appender, NULL, NULL);
   pthread_mutex_unlock(&self->mutex);
-  return sink_status(self->sink);
+  return appender_status(self->appender);
 }
 
 /* The watchdog shares this thread, so it must not wait for a batch that hangs in a write. */
 static weft_status tick(weft_context *ctx) {
   hdf5_output *self = weft_self(ctx);
   if (pthread_mutex_trylock(&self->mutex) != 0) return WEFT_OK;
-  if (self->sink && commit_is_due(self)) commit(self);
+  if (self->appender && commit_is_due(self)) commit(self);
   pthread_mutex_unlock(&self->mutex);
   return WEFT_OK;
 }
@@ -108,31 +108,31 @@ static weft_status write_results(hdf5_output *self, weft_context *ctx, bool fini
     results.items[results.count++] =
         (weft_result){product->name, product->origin, roles[product->role], until, *table};
   }
-  return weft_explain(results_append(self->claim.part, results, self->options.compress, finished),
-                      "cannot write %s", self->claim.part);
+  return weft_explain(results_append(self->lock.part, results, self->options.compress, finished),
+                      "cannot write %s", self->lock.part);
 }
 
-static weft_status end_file(hdf5_output *self, weft_context *ctx, sink *out) {
+static weft_status end_file(hdf5_output *self, weft_context *ctx, appender *out) {
   weft_outcome outcome = weft_outcome_of(ctx);
   bool finished = outcome == WEFT_FINISHED;
   if (uncommitted(self) > 0 || (finished && self->appended.read == 0))
-    sink_commit(out, &self->appended);
-  weft_status status = sink_close(out);
+    appender_commit(out, &self->appended);
+  weft_status status = appender_close(out);
   /* An empty file of a job that never got going would only stand in the way of the next. */
-  if (outcome == WEFT_BROKEN && self->fresh && self->appended.read == 0) unlink(self->claim.part);
+  if (outcome == WEFT_BROKEN && self->fresh && self->appended.read == 0) unlink(self->lock.part);
   if (status != WEFT_OK || outcome == WEFT_BROKEN) return status;
   WEFT_TRY(write_results(self, ctx, finished));
-  return finished ? claim_publish(&self->claim, self->claim.part) : WEFT_OK;
+  return finished ? output_lock_publish(&self->lock, self->lock.part) : WEFT_OK;
 }
 
 static weft_status end_job(weft_context *ctx) {
   hdf5_output *self = weft_self(ctx);
   pthread_mutex_lock(&self->mutex);
-  sink *out = self->sink;
-  self->sink = NULL;
+  appender *out = self->appender;
+  self->appender = NULL;
   pthread_mutex_unlock(&self->mutex);
   weft_status status = out ? end_file(self, ctx, out) : WEFT_OK;
-  claim_release(&self->claim);
+  output_lock_release(&self->lock);
   return status;
 }
 

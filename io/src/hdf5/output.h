@@ -2,8 +2,8 @@
 #ifndef WEFT_IO_OUTPUT_H
 #define WEFT_IO_OUTPUT_H
 
-#include "claim.h"
-#include "sink.h"
+#include "appender.h"
+#include "output_lock.h"
 
 #include <pthread.h>
 
@@ -20,16 +20,17 @@ typedef struct hdf5_output {
   layout plan;
   weft_port **ports;         /* of the plan's tables */
   const weft_table **tables; /* the same, in the current batch */
-  claim claim;
+  output_lock lock;
   bool fresh; /* the file holds nothing of an earlier run */
 
   pthread_mutex_t mutex; /* keeps `tick` apart from the other hooks */
-  sink *sink;            /* null if an earlier run has finished the file */
+  appender *appender;    /* null if an earlier run has finished the file */
   weft_commit appended, committed;
   double commit_time;
 } hdf5_output;
 
-/* Takes the file's name, and opens the sink on a new NAME.part, which may go on from an old one. */
+/* Takes the file's name, and opens the appender on a new NAME.part, which may go on from an old
+ * one. */
 weft_status output_start(hdf5_output *self, weft_context *ctx);
 
 /* Appends the batch's events, and counts them in `appended`. */

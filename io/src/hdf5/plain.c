@@ -1,7 +1,7 @@
 /* Reading tables with no events. */
+#include "read_schema.h"
 #include "reader.h"
 #include "results.h"
-#include "survey.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -95,7 +95,7 @@ static weft_status read_column(builder *self, const char *group, uint32_t c) {
   const char *path = arena_print(self->memory, "%s/%s", group, column->name);
   unsigned depth;
   uint32_t rows = 0;
-  WEFT_TRY(survey_column(self->file, path, 1, self->memory, column, &depth));
+  WEFT_TRY(read_column_schema(self->file, path, 1, self->memory, column, &depth));
   column->list = depth > 0;
   WEFT_TRY(column->list ? read_lists(self, path, column->type, data, &rows)
                         : read_array(self, path, NULL, column->type, &data->values, &rows));

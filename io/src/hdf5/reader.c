@@ -25,14 +25,14 @@ static void choose_method(h5_scope *scope, reader *self) {
   hsize_t rows = 0;
   h5_ok(scope, H5Pget_chunk(creation, 1, &rows));
   int filters = H5Pget_nfilters(creation);
-  self->packed = filters == 2 && filter_at(creation, 0) == H5Z_FILTER_SHUFFLE &&
-                 filter_at(creation, 1) == H5Z_FILTER_DEFLATE;
-  if ((self->packed || filters == 0) && H5Tequal(stored, series_type(scope, self->series)) > 0 &&
-      rows * series_size(self->series) <= LARGEST_CHUNK)
+  self->compressed = filters == 2 && filter_at(creation, 0) == H5Z_FILTER_SHUFFLE &&
+                     filter_at(creation, 1) == H5Z_FILTER_DEFLATE;
+  if ((self->compressed || filters == 0) && H5Tequal(stored, dataset_type(scope, self->spec)) > 0 &&
+      rows * dataset_value_size(self->spec) <= LARGEST_CHUNK)
     self->chunk_rows = rows;
 }
 
-weft_status reader_open(reader *self, hid_t file, const series *which) {
+weft_status reader_open(reader *self, hid_t file, const dataset_spec *which) {
   *self = (reader){which, .cached_first = UINT64_MAX};
   pthread_mutex_init(&self->mutex, NULL);
   h5_scope scope;
@@ -44,7 +44,7 @@ weft_status reader_open(reader *self, hid_t file, const series *which) {
 }
 
 void reader_close(reader *self) {
-  if (!self->series) return;
+  if (!self->spec) return;
   h5_close(&self->dataset);
   pthread_mutex_destroy(&self->mutex);
   free(self->cached);
@@ -55,30 +55,30 @@ static weft_status read_through_hdf5(reader *self, hsize_t first, hsize_t count,
   h5_enter(&scope);
   hid_t from = h5_own(&scope, H5Dget_space(self->dataset));
   hid_t to = h5_own(&scope, H5Screate_simple(1, &count, NULL));
-  hid_t type = series_type(&scope, self->series);
+  hid_t type = dataset_type(&scope, self->spec);
   if (h5_ok(&scope, H5Sselect_hyperslab(from, H5S_SELECT_SET, &first, NULL, &count, NULL)))
     h5_ok(&scope, H5Dread(self->dataset, type, to, from, H5P_DEFAULT, values));
   return h5_leave(&scope);
 }
 
 typedef struct {
-  void *data; /* its own memory if it is packed */
+  void *data; /* its own memory if it is compressed */
   hsize_t bytes;
   uint32_t skipped_filters;
 } stored_chunk;
 
-static weft_status make_room(const reader *self, stored_chunk *chunk) {
-  size_t whole = self->chunk_rows * series_size(self->series), bytes = chunk->bytes;
-  if (bytes == 0 || (self->packed ? bytes > 2 * packed_bound(whole) : bytes != whole))
+static weft_status allocate_chunk(const reader *self, stored_chunk *chunk) {
+  size_t whole = self->chunk_rows * dataset_value_size(self->spec), bytes = chunk->bytes;
+  if (bytes == 0 || (self->compressed ? bytes > 2 * compressed_bound(whole) : bytes != whole))
     return weft_fail(WEFT_ERROR_DATA, "its chunk is missing or has the wrong size");
-  return self->packed ? weft_allocated(chunk->data = malloc(bytes)) : WEFT_OK;
+  return self->compressed ? weft_allocated(chunk->data = malloc(bytes)) : WEFT_OK;
 }
 
 static weft_status fetch_chunk(reader *self, hsize_t first, stored_chunk *chunk) {
   h5_scope scope;
   h5_enter(&scope);
   if (h5_ok(&scope, H5Dget_chunk_storage_size(self->dataset, &first, &chunk->bytes)))
-    h5_try(&scope, make_room(self, chunk));
+    h5_try(&scope, allocate_chunk(self, chunk));
   if (scope.status == WEFT_OK)
     h5_ok(&scope,
           H5Dread_chunk(self->dataset, H5P_DEFAULT, &first, &chunk->skipped_filters, chunk->data));
@@ -86,20 +86,20 @@ static weft_status fetch_chunk(reader *self, hsize_t first, stored_chunk *chunk)
 }
 
 static weft_status read_chunk(reader *self, uint64_t first, void *values) {
-  stored_chunk chunk = {self->packed ? NULL : values};
+  stored_chunk chunk = {self->compressed ? NULL : values};
   weft_status status = fetch_chunk(self, first, &chunk);
-  if (self->packed && status == WEFT_OK)
+  if (self->compressed && status == WEFT_OK)
     status = chunk.skipped_filters
                  ? read_through_hdf5(self, first, WEFT_MIN(self->chunk_rows, self->length - first),
                                      values)
-                 : chunk_unpack(chunk.data, chunk.bytes, self->chunk_rows,
-                                series_size(self->series), values);
-  if (self->packed) free(chunk.data);
+                 : chunk_decompress(chunk.data, chunk.bytes, self->chunk_rows,
+                                    dataset_value_size(self->spec), values);
+  if (self->compressed) free(chunk.data);
   return weft_explain(status, "from row %" PRIu64, first);
 }
 
 static weft_status read_part(reader *self, uint64_t first, uint32_t count, void *values) {
-  size_t size = series_size(self->series);
+  size_t size = dataset_value_size(self->spec);
   uint64_t start = first - first % self->chunk_rows;
   weft_status status = WEFT_OK;
   pthread_mutex_lock(&self->mutex);
@@ -121,7 +121,7 @@ weft_status reader_read(reader *self, uint64_t first, uint64_t count, void *valu
   if (!self->chunk_rows) return read_through_hdf5(self, first, count, values);
   for (uint64_t done = 0, rows; done < count; done += rows) {
     uint64_t at = first + done;
-    void *to = (char *)values + done * series_size(self->series);
+    void *to = (char *)values + done * dataset_value_size(self->spec);
     rows = WEFT_MIN(count - done, self->chunk_rows - at % self->chunk_rows);
     WEFT_TRY(rows == self->chunk_rows ? read_chunk(self, at, to) : read_part(self, at, rows, to));
   }

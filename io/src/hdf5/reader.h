@@ -1,4 +1,4 @@
-/* Reads one series. Chunks as Weft writes them are inflated outside the lock around HDF5, and one
+/* Reads one dataset. Chunks as Weft writes them are inflated outside the lock around HDF5, and one
  * that is missing is an error, where HDF5 would give zeros. */
 #ifndef WEFT_IO_READER_H
 #define WEFT_IO_READER_H
@@ -9,18 +9,18 @@
 
 /* Starts zeroed, and then has no rows. */
 typedef struct reader {
-  const series *series;
+  const dataset_spec *spec;
   hid_t dataset;
   uint64_t length;
   uint32_t chunk_rows; /* 0 if HDF5 must do the reading */
-  bool packed;
+  bool compressed;
 
   pthread_mutex_t mutex; /* guards the last chunk of which only a part was wanted */
   char *cached;
   uint64_t cached_first;
 } reader;
 
-weft_status reader_open(reader *self, hid_t file, const series *which);
+weft_status reader_open(reader *self, hid_t file, const dataset_spec *which);
 void reader_close(reader *self);
 
 /* Thread-safe. */

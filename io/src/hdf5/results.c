@@ -9,7 +9,7 @@
 typedef struct {
   arena memory;
   bool compress;
-  packer *tools;
+  compressor *tools;
   char *chunk;
 } writer;
 
@@ -19,8 +19,8 @@ static void write_chunks(h5_scope *scope, writer *self, hid_t array, const char 
     size_t bytes = chunk_rows * size, used = WEFT_MIN(count - first, chunk_rows) * size;
     memcpy(self->chunk, values + first * size, used);
     memset(self->chunk + used, 0, bytes - used);
-    if (!self->compress ||
-        h5_try(scope, chunk_pack(self->tools, self->chunk, chunk_rows, size, self->chunk, &bytes)))
+    if (!self->compress || h5_try(scope, chunk_compress(self->tools, self->chunk, chunk_rows, size,
+                                                        self->chunk, &bytes)))
       h5_ok(scope, H5Dwrite_chunk(array, H5P_DEFAULT, 0, &first, bytes, self->chunk));
   }
 }
@@ -98,8 +98,8 @@ static weft_status add_result(writer *self, hid_t job, const weft_result *result
 
 static weft_status add_results(writer *self, hid_t job, weft_results results, bool finished) {
   const size_t most = DEFAULT_CHUNK_ROWS * sizeof(uint64_t);
-  WEFT_TRY(packer_create(most, &self->tools));
-  WEFT_TRY(ARENA_NEW(&self->memory, self->chunk, packed_bound(most)));
+  WEFT_TRY(compressor_create(most, &self->tools));
+  WEFT_TRY(ARENA_NEW(&self->memory, self->chunk, compressed_bound(most)));
   const char *names = "";
   for (uint32_t i = 0; i < results.count; i++) {
     WEFT_TRY(add_result(self, job, &results.items[i]));

@@ -1,24 +1,24 @@
-/* From the series of a file to tables in memory. */
+/* From the datasets of a file to tables in memory. */
 #include "store.h"
 
 #include <inttypes.h>
 
-static weft_status in_series(weft_status status, const weft_store *self, int s) {
-  return weft_explain(status, "%s: %s", self->path, self->plan.series[s].path);
+static weft_status in_dataset(weft_status status, const weft_store *self, int s) {
+  return weft_explain(status, "%s: %s", self->path, self->plan.datasets[s].path);
 }
 
 static weft_status offsets_fall(const weft_store *self, int s, int64_t from, int64_t to) {
-  return in_series(
+  return in_dataset(
       weft_fail(WEFT_ERROR_DATA, "the offsets fall from %" PRId64 " to %" PRId64, from, to), self,
       s);
 }
 
 weft_status store_read(weft_store *self, int s, span rows, void *values) {
-  return in_series(reader_read(&self->readers[s], rows.first, rows.count, values), self, s);
+  return in_dataset(reader_read(&self->readers[s], rows.first, rows.count, values), self, s);
 }
 
 weft_status store_start(weft_store *self, int s, uint64_t event, uint64_t *row) {
-  int parent = self->plan.series[s].parent;
+  int parent = self->plan.datasets[s].parent;
   *row = event;
   if (parent >= 0) WEFT_TRY(store_start(self, parent, event, row));
   if (parent < 0 || *row == 0) return WEFT_OK;
@@ -27,10 +27,10 @@ weft_status store_start(weft_store *self, int s, uint64_t event, uint64_t *row) 
   if (end < 0) return offsets_fall(self, parent, 0, end);
   *row = end;
   if (*row <= self->readers[s].length) return WEFT_OK;
-  return in_series(weft_fail(WEFT_ERROR_DATA,
-                             "the offset %" PRId64 " overruns the %" PRIu64 " rows of %s", end,
-                             self->readers[s].length, self->plan.series[s].path),
-                   self, parent);
+  return in_dataset(weft_fail(WEFT_ERROR_DATA,
+                              "the offset %" PRId64 " overruns the %" PRIu64 " rows of %s", end,
+                              self->readers[s].length, self->plan.datasets[s].path),
+                    self, parent);
 }
 
 weft_status store_span(weft_store *self, int s, uint64_t first, uint64_t end, span *rows) {
@@ -39,7 +39,7 @@ weft_status store_span(weft_store *self, int s, uint64_t first, uint64_t end, sp
   WEFT_TRY(store_start(self, s, end, &end_row));
   rows->count = end_row - rows->first;
   if (end_row >= rows->first) return WEFT_OK;
-  int parent = self->plan.series[s].parent;
+  int parent = self->plan.datasets[s].parent;
   return offsets_fall(self, parent >= 0 ? parent : s, rows->first, end_row);
 }
 
@@ -58,11 +58,11 @@ weft_status store_bytes(weft_store *self, uint32_t t, uint64_t first, uint64_t e
                         uint64_t *bytes) {
   *bytes = 0;
   span rows = {0};
-  for (int s = self->plan.places[t].first; s < self->plan.places[t].end; s++) {
-    const series *it = &self->plan.series[s];
-    if (s == self->plan.places[t].first || it->parent != it[-1].parent)
+  for (int s = self->plan.table_layouts[t].first; s < self->plan.table_layouts[t].end; s++) {
+    const dataset_spec *it = &self->plan.datasets[s];
+    if (s == self->plan.table_layouts[t].first || it->parent != it[-1].parent)
       WEFT_TRY(store_span(self, s, first, end, &rows));
-    *bytes += rows.count * series_size(it);
+    *bytes += rows.count * dataset_value_size(it);
   }
   return WEFT_OK;
 }
@@ -73,9 +73,9 @@ weft_status weft_store_ids(weft_store *store, uint64_t first, uint32_t count, we
   uint64_t events[STEP];
   for (uint32_t done = 0; done < count; done += STEP) {
     span rows = {first + done, WEFT_MIN(count - done, STEP)};
-    WEFT_TRY(store_read(store, SERIES_IDS, rows, runs));
-    WEFT_TRY(store_read(store, SERIES_IDS + 1, rows, lumis));
-    WEFT_TRY(store_read(store, SERIES_IDS + 2, rows, events));
+    WEFT_TRY(store_read(store, DATASET_IDS, rows, runs));
+    WEFT_TRY(store_read(store, DATASET_IDS + 1, rows, lumis));
+    WEFT_TRY(store_read(store, DATASET_IDS + 2, rows, events));
     for (uint32_t i = 0; i < rows.count; i++)
       ids[done + i] = (weft_event_id){runs[i], lumis[i], events[i]};
   }
@@ -86,7 +86,7 @@ static weft_status batch_span(weft_store *self, int s, uint64_t first, uint32_t 
                               span *rows) {
   WEFT_TRY(store_span(self, s, first, first + events, rows));
   if (rows->count <= WEFT_MAX_ROWS) return WEFT_OK;
-  return in_series(
+  return in_dataset(
       weft_fail(WEFT_ERROR_DATA, "%" PRIu64 " rows are too many for a batch", rows->count), self,
       s);
 }
@@ -101,9 +101,9 @@ static weft_status load_ends(weft_store *self, int s, span rows, span counted, u
   return status;
 }
 
-static weft_status load_lists(weft_store *self, column_series place, span rows, span values,
+static weft_status load_lists(weft_store *self, column_layout datasets, span rows, span values,
                               weft_column_data *list) {
-  WEFT_TRY(load_ends(self, place.lists, rows, values, list->length));
+  WEFT_TRY(load_ends(self, datasets.lists, rows, values, list->length));
   for (uint32_t r = 0, start = 0; r < rows.count; start += list->length[r++]) {
     list->start[r] = start;
     list->length[r] -= start;
@@ -113,17 +113,17 @@ static weft_status load_lists(weft_store *self, column_series place, span rows, 
 
 weft_status store_load(weft_store *self, uint32_t t, uint64_t first, uint32_t events,
                        const table_maker *maker) {
-  const table_series *place = &self->plan.places[t];
+  const table_layout *datasets = &self->plan.table_layouts[t];
   span rows = {first, events};
-  if (place->rows >= 0) WEFT_TRY(batch_span(self, place->rows + 1, first, events, &rows));
+  if (datasets->rows >= 0) WEFT_TRY(batch_span(self, datasets->rows + 1, first, events, &rows));
   weft_table *table;
   WEFT_TRY(maker->table(maker->data, t, events, rows.count, &table));
-  if (place->rows >= 0) {
+  if (datasets->rows >= 0) {
     table->offsets[0] = 0;
-    WEFT_TRY(load_ends(self, place->rows, (span){first, events}, rows, table->offsets + 1));
+    WEFT_TRY(load_ends(self, datasets->rows, (span){first, events}, rows, table->offsets + 1));
   }
   for (uint32_t c = 0; c < table->schema->column_count; c++) {
-    column_series column = place->columns[c];
+    column_layout column = datasets->columns[c];
     weft_column_data *data = &table->columns[c];
     span values;
     WEFT_TRY(batch_span(self, column.values, first, events, &values));

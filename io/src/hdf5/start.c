@@ -17,7 +17,7 @@ static const char *shard_name(arena *memory, const char *file, const weft_job_op
                      options->shards, dot);
 }
 
-static weft_status check_names(const claim *names, const weft_provenance *job) {
+static weft_status check_names(const output_lock *names, const weft_provenance *job) {
   const char *const own[] = {names->name, names->part};
   for (size_t n = 0; n < WEFT_COUNT_OF(own); n++) {
     if (!file_exists(own[n])) continue;
@@ -58,21 +58,21 @@ static weft_status check_same_job(const hdf5_output *self, const weft_store *old
 }
 
 static weft_status take_finished(hdf5_output *self, weft_context *ctx, weft_store *old) {
-  if (strcmp(old->path, self->claim.part) == 0)
-    WEFT_TRY(claim_publish(&self->claim, self->claim.part));
+  if (strcmp(old->path, self->lock.part) == 0)
+    WEFT_TRY(output_lock_publish(&self->lock, self->lock.part));
   weft_resume_at(ctx, (weft_progress){WEFT_END_OF_INPUT, self->appended.read});
-  weft_log(ctx, WEFT_LOG_INFO, "%s is complete already", self->claim.name);
+  weft_log(ctx, WEFT_LOG_INFO, "%s is complete already", self->lock.name);
   return WEFT_OK;
 }
 
 static weft_status go_on(hdf5_output *self, weft_context *ctx, weft_store *old, new_file *file) {
   weft_recovery recovery;
-  WEFT_TRY(salvage(old, file, &self->sink, &recovery));
+  WEFT_TRY(copy_verified(old, file, &self->appender, &recovery));
   self->appended = recovery.kept;
   if (*recovery.damage)
     weft_log(ctx, WEFT_LOG_WARNING, "going on from an earlier commit than the newest: %s",
              recovery.damage);
-  weft_log(ctx, WEFT_LOG_INFO, "resuming %s after %" PRIu64 " events", self->claim.name,
+  weft_log(ctx, WEFT_LOG_INFO, "resuming %s after %" PRIu64 " events", self->lock.name,
            recovery.kept.read);
   weft_resume_at(ctx, (weft_progress){recovery.kept.position, recovery.kept.read});
   return WEFT_OK;
@@ -102,7 +102,7 @@ static weft_status resume(hdf5_output *self, weft_context *ctx, weft_store *old,
 static weft_status open_part(hdf5_output *self, weft_context *ctx, const weft_provenance *job) {
   weft_record record;
   WEFT_TRY(record_of_job(ctx, &self->memory, &record));
-  const claim *names = &self->claim;
+  const output_lock *names = &self->lock;
   new_file file = {names, names->part, &self->plan, self->options, &record};
   const char *earlier = file_exists(names->part) ? names->part : names->name;
   self->fresh = !job->options.resume || !file_exists(earlier);
@@ -113,21 +113,21 @@ static weft_status open_part(hdf5_output *self, weft_context *ctx, const weft_pr
     weft_store_close(old);
     WEFT_TRY(status);
   }
-  if (self->fresh) WEFT_TRY(new_file_open(&file, &self->sink));
-  return self->sink ? claim_begin_part(names, !self->fresh) : WEFT_OK;
+  if (self->fresh) WEFT_TRY(new_file_open(&file, &self->appender));
+  return self->appender ? output_lock_begin_part(names, !self->fresh) : WEFT_OK;
 }
 
 weft_status output_start(hdf5_output *self, weft_context *ctx) {
   const weft_provenance *job = weft_provenance_of(ctx);
   const char *name = shard_name(&self->memory, self->file, &job->options);
   WEFT_TRY(weft_allocated(name));
-  WEFT_TRY(claim_take(&self->claim, &self->memory, name));
-  WEFT_TRY(check_names(&self->claim, job));
+  WEFT_TRY(output_lock_take(&self->lock, &self->memory, name));
+  WEFT_TRY(check_names(&self->lock, job));
   weft_error error = {0};
   weft_error_keep(&error, open_part(self, ctx, job));
   if (error.status != WEFT_OK) {
-    sink_close(self->sink);
-    self->sink = NULL;
+    appender_close(self->appender);
+    self->appender = NULL;
   }
   return weft_error_raise(&error);
 }

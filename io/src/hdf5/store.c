@@ -31,9 +31,9 @@ weft_status store_count_events(const char *path, uint64_t *events) {
   return weft_explain(h5_leave(&scope), "%s", path);
 }
 
-static weft_status open_series(weft_store *self, int s) {
-  const series *it = &self->plan.series[s];
-  if (s < SERIES_IDS && !h5_exists(self->file, it->path)) return WEFT_OK;
+static weft_status open_dataset(weft_store *self, int s) {
+  const dataset_spec *it = &self->plan.datasets[s];
+  if (s < DATASET_IDS && !h5_exists(self->file, it->path)) return WEFT_OK;
   WEFT_TRY(reader_open(&self->readers[s], self->file, it));
   if (it->parent != PER_EVENT || self->readers[s].length >= self->events) return WEFT_OK;
   return weft_fail(WEFT_ERROR_DATA, "it has %" PRIu64 " rows for %" PRIu64 " events",
@@ -44,9 +44,9 @@ static weft_status open_series(weft_store *self, int s) {
 static weft_status open_contents(weft_store *self) {
   WEFT_TRY(read_header(self->file, &self->events));
   WEFT_TRY(layout_read(&self->memory, self->file, &self->plan));
-  WEFT_TRY(ARENA_NEW(&self->memory, self->readers, self->plan.series_count));
-  for (int s = 0; s < self->plan.series_count; s++)
-    WEFT_TRY(weft_explain(open_series(self, s), "%s", self->plan.series[s].path));
+  WEFT_TRY(ARENA_NEW(&self->memory, self->readers, self->plan.dataset_count));
+  for (int s = 0; s < self->plan.dataset_count; s++)
+    WEFT_TRY(weft_explain(open_dataset(self, s), "%s", self->plan.datasets[s].path));
   return WEFT_OK;
 }
 
@@ -70,7 +70,7 @@ void weft_store_close(weft_store *store) {
   if (!store) return;
   h5_scope scope;
   h5_enter(&scope);
-  for (int s = 0; store->readers && s < store->plan.series_count; s++)
+  for (int s = 0; store->readers && s < store->plan.dataset_count; s++)
     reader_close(&store->readers[s]);
   h5_close(&store->file);
   h5_leave(&scope);
@@ -85,20 +85,20 @@ weft_store_view weft_store_view_of(const weft_store *store) {
 }
 
 storage store_storage(const weft_store *self) {
-  storage options = {self->readers[SERIES_IDS].packed, DEFAULT_CHUNK_ROWS};
-  for (int s = 0; s < self->plan.series_count; s++)
-    if (self->plan.series[s].parent >= 0 && self->readers[s].chunk_rows)
+  storage options = {self->readers[DATASET_IDS].compressed, DEFAULT_CHUNK_ROWS};
+  for (int s = 0; s < self->plan.dataset_count; s++)
+    if (self->plan.datasets[s].parent >= 0 && self->readers[s].chunk_rows)
       options.chunk_rows = self->readers[s].chunk_rows;
   return options;
 }
 
 weft_status weft_store_measure(weft_store *store, uint32_t table, uint64_t *rows, uint64_t *bytes) {
-  const table_series *place = &store->plan.places[table];
-  WEFT_TRY(store_start(store, place->first + (place->rows >= 0), store->events, rows));
+  const table_layout *datasets = &store->plan.table_layouts[table];
+  WEFT_TRY(store_start(store, datasets->first + (datasets->rows >= 0), store->events, rows));
   h5_scope scope;
   h5_enter(&scope);
   *bytes = 0;
-  for (int s = place->first; s < place->end; s++)
+  for (int s = datasets->first; s < datasets->end; s++)
     *bytes += H5Dget_storage_size(store->readers[s].dataset);
   return h5_leave(&scope);
 }
@@ -107,14 +107,14 @@ weft_status weft_store_measure(weft_store *store, uint32_t table, uint64_t *rows
 uint64_t store_commit_count(const weft_store *self) {
   uint64_t count = UINT64_MAX;
   for (int c = 0; c < COMMIT_COLUMNS; c++)
-    count = WEFT_MIN(count, self->readers[SERIES_COMMITS + c].length);
+    count = WEFT_MIN(count, self->readers[DATASET_COMMITS + c].length);
   return count;
 }
 
 weft_status store_commit(weft_store *self, uint64_t index, weft_commit *commit) {
   uint64_t row[COMMIT_COLUMNS];
   for (int c = 0; c < COMMIT_COLUMNS; c++)
-    WEFT_TRY(store_read(self, SERIES_COMMITS + c, (span){index, 1}, &row[c]));
+    WEFT_TRY(store_read(self, DATASET_COMMITS + c, (span){index, 1}, &row[c]));
   *commit = (weft_commit){row[0], row[1], row[2], row[3], row[4]};
   return WEFT_OK;
 }

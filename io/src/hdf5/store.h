@@ -11,20 +11,20 @@ struct weft_store {
   bool unclosed;
   uint64_t events;
   layout plan;
-  reader *readers; /* of each series */
+  reader *readers; /* of each dataset */
   weft_record *record;
 };
 
 /* The committed events of a closed file, for much less than opening it takes. */
 weft_status store_count_events(const char *path, uint64_t *events);
 
-/* How the file stores its series. */
+/* How the file stores its datasets. */
 storage store_storage(const weft_store *self);
 
-/* The first row in series `s` of an event; of a failure or commit, if that is what it is per. */
+/* The first row in dataset `s` of an event; of a failure or commit, if that is what it is per. */
 weft_status store_start(weft_store *self, int s, uint64_t event, uint64_t *row);
 
-/* The rows of series `s` that belong to the events from `first` to before `end`. */
+/* The rows of dataset `s` that belong to the events from `first` to before `end`. */
 typedef struct span {
   uint64_t first, count;
 } span;

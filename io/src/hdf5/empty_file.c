@@ -1,13 +1,13 @@
-#include "skeleton.h"
+#include "empty_file.h"
 
 #include "record.h"
 
 #include <unistd.h>
 
-static weft_status create_series(hid_t file, const series *it, storage options) {
+static weft_status create_dataset(hid_t file, const dataset_spec *it, storage options) {
   h5_scope scope;
   h5_enter(&scope);
-  h5_create_array(&scope, file, it->path, series_type(&scope, it), series_chunk_rows(it, options),
+  h5_create_array(&scope, file, it->path, dataset_type(&scope, it), dataset_chunk_rows(it, options),
                   options.compress);
   return h5_leave(&scope);
 }
@@ -41,7 +41,7 @@ static weft_status describe_table(hid_t file, arena *memory, const layout *plan,
       WEFT_TRY(
           set_datatype(file, arena_print(memory, "%s/flattened_data", path), array_datatype(1)));
     if (has_rows && c > 0)
-      WEFT_TRY(share_offsets(file, plan->series[plan->places[t].rows].path,
+      WEFT_TRY(share_offsets(file, plan->datasets[plan->table_layouts[t].rows].path,
                              arena_print(memory, "%s/cumulative_length", path)));
     if (column->unit && *column->unit) WEFT_TRY(h5_set_text(file, path, "units", column->unit));
   }
@@ -61,15 +61,15 @@ static weft_status describe_events(hid_t file, arena *memory, const layout *plan
 static weft_status fill(hid_t file, arena *memory, const layout *plan, storage options) {
   WEFT_TRY(h5_set_number(file, "/", "weft_format", WEFT_I64, &(int64_t){WEFT_FORMAT}));
   WEFT_TRY(h5_write_number(file, "/committed", 0));
-  for (int s = 0; s < plan->series_count; s++)
-    WEFT_TRY(create_series(file, &plan->series[s], options));
+  for (int s = 0; s < plan->dataset_count; s++)
+    WEFT_TRY(create_dataset(file, &plan->datasets[s], options));
   WEFT_TRY(set_datatype(file, "/commits", "table{position,read,written,rejected,failed}"));
   WEFT_TRY(set_datatype(file, "/failed", "table{run,lumi,event,cause}"));
   return describe_events(file, memory, plan);
 }
 
-weft_status skeleton_write(const char *path, const layout *plan, storage options,
-                           const weft_record *record) {
+weft_status empty_file_write(const char *path, const layout *plan, storage options,
+                             const weft_record *record) {
   unlink(path);
   arena memory = {0};
   h5_scope scope;

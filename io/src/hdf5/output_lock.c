@@ -1,4 +1,4 @@
-#include "claim.h"
+#include "output_lock.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -22,9 +22,9 @@ bool same_file(const char *a, const char *b) {
   return stat(a, &first) == 0 && stat(b, &second) == 0 && same_inode(&first, &second);
 }
 
-/* Leaves the claim unheld if the lock's last holder removed it meanwhile. */
-static weft_status try_lock(claim *self) {
-  self->descriptor = open(self->lock, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+/* Leaves the lock unheld if the lock's last holder removed it meanwhile. */
+static weft_status try_lock(output_lock *self) {
+  self->descriptor = open(self->lock_file, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
   if (self->descriptor < 0) return weft_fail_errno(WEFT_ERROR_IO, "cannot write %s", self->name);
   weft_status status = WEFT_OK;
   struct stat locked, named;
@@ -32,45 +32,45 @@ static weft_status try_lock(claim *self) {
     status = errno == EWOULDBLOCK
                  ? weft_fail(WEFT_ERROR_IO,
                              "%s is being written by a running job, or another output", self->name)
-                 : weft_fail_errno(WEFT_ERROR_IO, "cannot lock %s", self->lock);
+                 : weft_fail_errno(WEFT_ERROR_IO, "cannot lock %s", self->lock_file);
   else
-    self->held = fstat(self->descriptor, &locked) == 0 && stat(self->lock, &named) == 0 &&
+    self->held = fstat(self->descriptor, &locked) == 0 && stat(self->lock_file, &named) == 0 &&
                  same_inode(&locked, &named);
   if (!self->held) close(self->descriptor);
   return status;
 }
 
-weft_status claim_check(const char *name) {
+weft_status output_lock_check(const char *name) {
   struct stat facts;
   if (stat(name, &facts) == 0 && !S_ISREG(facts.st_mode))
     return weft_fail(WEFT_ERROR_CONFIG, "cannot write %s: it is not a regular file", name);
   return weft_check_folder_of(name);
 }
 
-weft_status claim_take(claim *self, arena *memory, const char *name) {
-  WEFT_TRY(claim_check(name));
+weft_status output_lock_take(output_lock *self, arena *memory, const char *name) {
+  WEFT_TRY(output_lock_check(name));
   const char *slash = strrchr(name, '/');
-  *self = (claim){
+  *self = (output_lock){
       .name = name,
       .part = arena_print(memory, "%s.part", name),
       .scratch = arena_print(memory, "%s.part.new", name),
-      .lock = arena_print(memory, "%s.lock", name),
+      .lock_file = arena_print(memory, "%s.lock", name),
       .folder = slash ? arena_print(memory, "%.*s", (int)(slash - name + 1), name) : ".",
   };
-  WEFT_TRY(weft_allocated(self->part && self->scratch && self->lock && self->folder));
+  WEFT_TRY(weft_allocated(self->part && self->scratch && self->lock_file && self->folder));
   while (!self->held) WEFT_TRY(try_lock(self));
   return WEFT_OK;
 }
 
-weft_status claim_check_free(const claim *self, bool force) {
+weft_status output_lock_check_free(const output_lock *self, bool force) {
   if (force || !file_exists(self->name)) return WEFT_OK;
   return weft_fail(WEFT_ERROR_CONFIG, "%s exists; --force replaces it", self->name);
 }
 
-void claim_release(claim *self) {
+void output_lock_release(output_lock *self) {
   if (!self->held) return;
   unlink(self->scratch);
-  unlink(self->lock);
+  unlink(self->lock_file);
   close(self->descriptor);
   self->held = false;
 }
@@ -84,17 +84,17 @@ static weft_status sync_path(const char *path) {
   return status;
 }
 
-static weft_status move(const claim *self, const char *from, const char *to, bool durable) {
+static weft_status move(const output_lock *self, const char *from, const char *to, bool durable) {
   if (durable) WEFT_TRY(sync_path(from));
   if (rename(from, to) != 0)
     return weft_fail_errno(WEFT_ERROR_IO, "cannot rename %s to %s", from, to);
   return durable ? sync_path(self->folder) : WEFT_OK;
 }
 
-weft_status claim_publish(const claim *self, const char *from) {
+weft_status output_lock_publish(const output_lock *self, const char *from) {
   return move(self, from, self->name, true);
 }
 
-weft_status claim_begin_part(const claim *self, bool durable) {
+weft_status output_lock_begin_part(const output_lock *self, bool durable) {
   return move(self, self->scratch, self->part, durable);
 }

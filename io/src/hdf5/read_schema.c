@@ -1,4 +1,4 @@
-#include "survey.h"
+#include "read_schema.h"
 
 #include <string.h>
 #include <weft/internal/tables.h>
@@ -15,8 +15,8 @@ static weft_status type_at(hid_t file, const char *path, bool *nested, weft_type
   return weft_explain(h5_leave(&scope), "%s", path);
 }
 
-weft_status survey_column(hid_t file, const char *path, unsigned deepest, arena *memory,
-                          weft_column *column, unsigned *depth) {
+weft_status read_column_schema(hid_t file, const char *path, unsigned deepest, arena *memory,
+                               weft_column *column, unsigned *depth) {
   const char *inner = path;
   for (*depth = 0; *depth <= deepest; ++*depth) {
     bool nested;
@@ -42,7 +42,7 @@ static weft_status address_of(hid_t file, const char *path, hobj_ref_t *address)
   return weft_explain(h5_leave(&scope), "%s", path);
 }
 
-static weft_status survey_table(hid_t file, arena *memory, weft_stored_table *table) {
+static weft_status read_table_schema(hid_t file, arena *memory, weft_stored_table *table) {
   const char *group = arena_print(memory, "/events/%s", table->name), *extent;
   WEFT_TRY(weft_allocated(group));
   weft_texts names;
@@ -58,7 +58,7 @@ static weft_status survey_table(hid_t file, arena *memory, weft_stored_table *ta
   for (uint32_t c = 0; c < names.count; c++) {
     columns[c].name = names.items[c];
     const char *path = arena_print(memory, "%s/%s", group, names.items[c]);
-    WEFT_TRY(survey_column(file, path, 2, memory, &columns[c], &depths[c]));
+    WEFT_TRY(read_column_schema(file, path, 2, memory, &columns[c], &depths[c]));
     if (depths[c] > 0)
       WEFT_TRY(address_of(file, arena_print(memory, "%s/cumulative_length", path), &own));
     if (c == 0) first = own;
@@ -80,7 +80,7 @@ static weft_status survey_table(hid_t file, arena *memory, weft_stored_table *ta
 }
 
 /* Offsets may be any integers. HDF5 would convert other types too, but silently clamp them. */
-static weft_status check_type(hid_t file, const series *it) {
+static weft_status check_type(hid_t file, const dataset_spec *it) {
   bool nested;
   weft_type type = WEFT_F64;
   WEFT_TRY(type_at(file, it->path, &nested, &type));
@@ -100,11 +100,11 @@ weft_status layout_read(arena *memory, hid_t file, layout *self) {
   WEFT_TRY(ARENA_NEW(memory, tables, count));
   for (uint32_t t = 0; t < count; t++) {
     tables[t].name = names.items[3 + t];
-    WEFT_TRY(survey_table(file, memory, &tables[t]));
+    WEFT_TRY(read_table_schema(file, memory, &tables[t]));
   }
   WEFT_TRY(layout_create(memory, tables, count, self));
-  for (int s = SERIES_IDS; s < self->series_count; s++)
-    if (s < SERIES_OF_TABLES || self->series[s].holds == OF_OFFSETS)
-      WEFT_TRY(check_type(file, &self->series[s]));
+  for (int s = DATASET_IDS; s < self->dataset_count; s++)
+    if (s < DATASET_OF_TABLES || self->datasets[s].holds == OF_OFFSETS)
+      WEFT_TRY(check_type(file, &self->datasets[s]));
   return WEFT_OK;
 }

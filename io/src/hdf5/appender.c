@@ -1,0 +1,172 @@
+#include "chunk_queue.h"
+
+#include <string.h>
+
+static weft_status open_datasets(appender *self, const char *path) {
+  h5_scope scope;
+  h5_enter(&scope);
+  self->file = h5_open_to_append(&scope, path);
+  self->descriptor = h5_descriptor(&scope, self->file);
+  for (int s = 0; s < self->plan->dataset_count && scope.status == WEFT_OK; s++) {
+    self->handles[s] = H5Dopen2(self->file, self->plan->datasets[s].path, H5P_DEFAULT);
+    h5_ok(&scope, self->handles[s]);
+  }
+  return h5_leave(&scope);
+}
+
+static weft_status set_up(appender *self, const char *path, storage options) {
+  WEFT_TRY(WEFT_NEW(self->states, self->plan->dataset_count));
+  WEFT_TRY(WEFT_NEW(self->handles, self->plan->dataset_count));
+  for (int s = 0; s < self->plan->dataset_count; s++) {
+    const dataset_spec *it = &self->plan->datasets[s];
+    self->states[s] = (dataset_state){dataset_value_size(it), dataset_chunk_rows(it, options)};
+    self->largest_chunk =
+        WEFT_MAX(self->largest_chunk, dataset_value_size(it) * self->states[s].chunk_rows);
+  }
+  WEFT_TRY(weft_pool_create(1, &self->writer));
+  WEFT_TRY(weft_pool_create(1, &self->flusher));
+  return open_datasets(self, path);
+}
+
+weft_status appender_open(const char *path, const char *name, const layout *plan, storage options,
+                          appender **self) {
+  appender *it;
+  WEFT_TRY(WEFT_NEW(it, 1));
+  it->name = name;
+  it->plan = plan;
+  it->compress = options.compress;
+  pthread_mutex_init(&it->mutex, NULL);
+  pthread_cond_init(&it->compressed, NULL);
+  pthread_cond_init(&it->written, NULL);
+  weft_error_keep(&it->error, weft_explain(set_up(it, path, options), "cannot write %s", name));
+  if (it->error.status != WEFT_OK) return appender_close(it);
+  *self = it;
+  return WEFT_OK;
+}
+
+static weft_status close_file(appender *self) {
+  h5_scope scope;
+  h5_enter(&scope);
+  bool whole = h5_try(&scope, weft_error_raise(&self->error));
+  h5_end_append(&scope, self->file, self->handles, self->plan->dataset_count);
+  weft_status status = h5_leave(&scope);
+  return whole ? weft_explain(status, "cannot write %s", self->name) : status;
+}
+
+weft_status appender_close(appender *self) {
+  if (!self) return WEFT_OK;
+  weft_pool_destroy(self->writer);
+  weft_pool_destroy(self->flusher);
+  weft_status status = close_file(self);
+  for (int s = 0; self->states && s < self->plan->dataset_count; s++) {
+    free(self->states[s].tail);
+    for (queued_chunk *it = self->states[s].spare, *next; it; it = next) {
+      next = it->next_spare;
+      free(it);
+    }
+  }
+  while (self->compressor_count) free(self->compressors[--self->compressor_count]);
+  pthread_cond_destroy(&self->written);
+  pthread_cond_destroy(&self->compressed);
+  pthread_mutex_destroy(&self->mutex);
+  free(self->handles);
+  free(self->states);
+  free(self);
+  return status;
+}
+
+void appender_work_with(appender *self, weft_context *ctx, weft_pool *helpers) {
+  self->ctx = ctx;
+  self->helpers = helpers;
+}
+
+/* `it` holds the last `rows` rows of its dataset. */
+static void submit_chunk(dataset_state *of, queued_chunk *it, uint32_t rows) {
+  it->first = of->length - rows;
+  it->rows = rows;
+  it->bytes = of->chunk_rows * of->size;
+  of->queued = of->length;
+  chunk_submit(it);
+}
+
+static void append(appender *self, int s, const char *values, uint64_t count, bool lasting) {
+  dataset_state *of = &self->states[s];
+  while (count > 0) {
+    if (!of->tail && !(of->tail = chunk_take(self, s))) return;
+    queued_chunk *it = of->tail;
+    uint32_t rows = WEFT_MIN(count, of->chunk_rows - it->rows);
+    if (lasting && rows == of->chunk_rows)
+      it->data = values;
+    else
+      memcpy(it->buffer + it->rows * of->size, values, rows * of->size);
+    it->rows += rows;
+    of->length += rows;
+    values += rows * of->size;
+    count -= rows;
+    if (it->rows < of->chunk_rows) return;
+    of->tail = NULL;
+    submit_chunk(of, it, it->rows);
+  }
+}
+
+void appender_append(appender *self, int s, const void *values, uint64_t count) {
+  append(self, s, values, count, false);
+}
+
+void appender_append_from_batch(appender *self, int s, const void *values, uint64_t count) {
+  append(self, s, values, count, true);
+}
+
+uint64_t appender_length(const appender *self, int s) {
+  return self->states[s].length;
+}
+
+void appender_note(appender *self, const weft_commit *commit) {
+  const uint64_t row[COMMIT_COLUMNS] = {commit->position, commit->read, commit->written,
+                                        commit->rejected, commit->failed};
+  for (int c = 0; c < COMMIT_COLUMNS; c++) appender_append(self, DATASET_COMMITS + c, &row[c], 1);
+}
+
+static void submit_step(appender *self, int kind, uint64_t events) {
+  queued_chunk *it = chunk_take(self, -1);
+  if (!it) return;
+  it->kind = kind;
+  it->first = events;
+  chunk_submit(it);
+}
+
+/* Writes copies of the unfinished chunks, which go on being filled. */
+static void flush_datasets(appender *self, int first, int end) {
+  for (int s = first; s < end; s++) {
+    dataset_state *of = &self->states[s];
+    queued_chunk *copy = of->queued < of->length ? chunk_take(self, s) : NULL;
+    if (!copy) continue;
+    size_t used = of->tail->rows * of->size;
+    memcpy(copy->buffer, of->tail->buffer, used);
+    memset(copy->buffer + used, 0, of->chunk_rows * of->size - used);
+    submit_chunk(of, copy, of->tail->rows);
+  }
+  submit_step(self, FLUSH_FILE, 0);
+}
+
+/* In this order, whatever a kill leaves of one step is backed by all of the step before. */
+void appender_commit(appender *self, const weft_commit *commit) {
+  flush_datasets(self, COMMIT_COLUMNS, self->plan->dataset_count);
+  appender_note(self, commit);
+  flush_datasets(self, DATASET_COMMITS, COMMIT_COLUMNS);
+  submit_step(self, WRITE_COMMITTED, commit->written);
+}
+
+weft_status appender_status(appender *self) {
+  pthread_mutex_lock(&self->mutex);
+  weft_status status = weft_error_raise(&self->error);
+  pthread_mutex_unlock(&self->mutex);
+  return status;
+}
+
+weft_status appender_wait(appender *self) {
+  pthread_mutex_lock(&self->mutex);
+  while (self->pending > 0) pthread_cond_wait(&self->written, &self->mutex);
+  pthread_mutex_unlock(&self->mutex);
+  return appender_status(self);
+}
