@@ -1,5 +1,5 @@
 weft_add_package(utilities
-  SOURCES src/clock.c src/log.c src/nearest.c src/pool.c src/status.c
+  SOURCES src/clock.c src/log.c src/nearest.c src/pool.c src/resources.c src/status.c
   USES Threads::Threads)
 
 # Helpers with no state. Each library and program links its own copy, so that none is exported.

@@ -1,12 +1,14 @@
 #include "support.h"
 
 #include <errno.h>
+#include <semaphore.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
+#include <time.h>
 #include <weft/internal/basics.h>
 #include <weft/internal/pool.h>
+#include <weft/internal/text.h>
 #include <weft/log.h>
 
 static void a_message_gains_its_places(void **state WEFT_UNUSED) {
@@ -82,26 +84,59 @@ static void a_pool_runs_every_task_before_it_closes(void **state WEFT_UNUSED) {
   assert_int_equal(runs, 1600);
 }
 
-static atomic_int contending, most_contending;
+enum { CONTENDERS = 2 * WEFT_POOL_CONTENDERS };
+static sem_t entered, may_leave, passed;
 
 static void contend(weft_pool_task *task WEFT_UNUSED) {
-  int now = ++contending;
-  int most = most_contending;
-  while (most < now && !atomic_compare_exchange_weak(&most_contending, &most, now)) continue;
-  usleep(2000);
-  contending--;
+  sem_post(&entered);
+  sem_wait(&may_leave);
 }
 
+static void pass(weft_pool_task *task WEFT_UNUSED) {
+  sem_post(&passed);
+}
+
+/* One thread is left beside those that contend. Tasks start in order, so it reaches the last task
+ * only if the pool holds back the others. */
 static void few_tasks_contend_at_once(void **state WEFT_UNUSED) {
+  sem_init(&entered, 0, 0);
+  sem_init(&may_leave, 0, 0);
+  sem_init(&passed, 0, 0);
   weft_pool *pool;
-  assert_ok(weft_pool_create(8, &pool));
-  weft_pool_task tasks[16];
-  for (int i = 0; i < 16; i++) {
+  assert_ok(weft_pool_create(WEFT_POOL_CONTENDERS + 1, &pool));
+  weft_pool_task tasks[CONTENDERS], last = {pass};
+  for (int i = 0; i < CONTENDERS; i++) {
     tasks[i] = (weft_pool_task){contend, .contends = true};
     weft_pool_submit(pool, &tasks[i]);
   }
+  weft_pool_submit(pool, &last);
+
+  const struct timespec deadline = {.tv_sec = time(NULL) + 20};
+  int at_once = 0;
+  bool last_ran = sem_timedwait(&passed, &deadline) == 0;
+  while (at_once < WEFT_POOL_CONTENDERS && sem_timedwait(&entered, &deadline) == 0) at_once++;
+  while (sem_trywait(&entered) == 0) at_once++;
+  for (int i = 0; i < CONTENDERS; i++) sem_post(&may_leave);
   weft_pool_destroy(pool);
-  assert_in_range(most_contending, 1, WEFT_POOL_CONTENDERS);
+
+  int later;
+  sem_getvalue(&entered, &later);
+  assert_true(last_ran);
+  assert_int_equal(at_once, WEFT_POOL_CONTENDERS);
+  assert_int_equal(later, CONTENDERS - WEFT_POOL_CONTENDERS);
+}
+
+static void a_terminal_gets_no_control_characters(void **state WEFT_UNUSED) {
+  const char *text = "\x1B[2J\r\x7F \xC2\x9B \xC2\xB5m \xE9\t\n\xE2\x82";
+  char printed[2][128];
+  FILE *line = fmemopen(printed[0], 128, "w"), *lines = fmemopen(printed[1], 128, "w");
+  weft_text_print(line, text);
+  weft_text_print_lines(lines, text);
+  fclose(line);
+  fclose(lines);
+  assert_string_equal(printed[0],
+                      "\\x1B[2J\\x0D\\x7F \\xC2\\x9B \xC2\xB5m \\xE9\\x09\\x0A\\xE2\\x82");
+  assert_string_equal(printed[1], "\\x1B[2J\\x0D\\x7F \\xC2\\x9B \xC2\xB5m \\xE9\t\n\\xE2\\x82");
 }
 
 int main(void) {
@@ -113,6 +148,7 @@ int main(void) {
       cmocka_unit_test(a_logger_drops_lower_levels),
       cmocka_unit_test(a_pool_runs_every_task_before_it_closes),
       cmocka_unit_test(few_tasks_contend_at_once),
+      cmocka_unit_test(a_terminal_gets_no_control_characters),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

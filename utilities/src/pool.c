@@ -2,9 +2,7 @@
 
 #include <errno.h>
 #include <pthread.h>
-#include <sched.h>
 #include <semaphore.h>
-#include <unistd.h>
 #include <weft/internal/basics.h>
 #include <weft/internal/busy_lock.h>
 
@@ -128,10 +126,4 @@ void weft_pool_submit(weft_pool *pool, weft_pool_task *task) {
   if (sleeper) pool->idle = sleeper->next_idle;
   pthread_mutex_unlock(&pool->lock);
   if (sleeper) sem_post(&sleeper->wake);
-}
-
-unsigned weft_usable_cores(void) {
-  cpu_set_t cores;
-  if (sched_getaffinity(0, sizeof cores, &cores) == 0) return (unsigned)CPU_COUNT(&cores);
-  return (unsigned)sysconf(_SC_NPROCESSORS_ONLN); /* more than the set can hold */
 }

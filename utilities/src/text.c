@@ -1,7 +1,7 @@
 #include <weft/internal/text.h>
 
+#include <stdbool.h>
 #include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,4 +30,34 @@ char *weft_text_as_utf8(const char *text) {
   }
   *to = '\0';
   return copy;
+}
+
+/* U+0000 to U+001F and U+007F to U+009F. */
+static bool is_control(const unsigned char *character) {
+  return character[0] < 0x20 || character[0] == 0x7F ||
+         (character[0] == 0xC2 && character[1] < 0xA0);
+}
+
+static void print_escaped(FILE *to, const char *text, const char *kept) {
+  const char *unwritten = text;
+  while (*text) {
+    const unsigned char *character = (const unsigned char *)text;
+    size_t length = character_length(character);
+    if (length && (!is_control(character) || strchr(kept, *text))) {
+      text += length;
+      continue;
+    }
+    fwrite(unwritten, 1, (size_t)(text - unwritten), to);
+    fprintf(to, "\\x%02X", character[0]);
+    unwritten = ++text;
+  }
+  fputs(unwritten, to);
+}
+
+void weft_text_print(FILE *to, const char *text) {
+  print_escaped(to, text, "");
+}
+
+void weft_text_print_lines(FILE *to, const char *text) {
+  print_escaped(to, text, "\n\t");
 }

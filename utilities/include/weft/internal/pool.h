@@ -3,6 +3,7 @@
 #define WEFT_INTERNAL_POOL_H
 
 #include <stdbool.h>
+#include <weft/internal/resources.h>
 #include <weft/status.h>
 
 typedef struct weft_pool weft_pool;
@@ -24,8 +25,5 @@ WEFT_API void weft_pool_destroy(weft_pool *pool);
 
 /* Thread-safe. */
 WEFT_API void weft_pool_submit(weft_pool *pool, weft_pool_task *task);
-
-/* The cores that this process may run on. */
-WEFT_API unsigned weft_usable_cores(void);
 
 #endif

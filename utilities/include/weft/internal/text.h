@@ -1,9 +1,18 @@
-/* Paths and arguments may hold any bytes, but JSON, YAML and Graphviz take only UTF-8. */
+/* Paths, arguments and files may hold any bytes. JSON, YAML and Graphviz take only UTF-8, and a
+ * terminal obeys control characters. Each function here spells a byte that does not fit like \xE9.
+ */
 #ifndef WEFT_INTERNAL_TEXT_H
 #define WEFT_INTERNAL_TEXT_H
 
-/* A copy, to be given to free(), in which each byte that is not UTF-8 is spelled out like \xE9.
- * Null if memory is short. */
+#include <stdio.h>
+
+/* A copy that is valid UTF-8, to be given to free(). Null if memory is short. */
 char *weft_text_as_utf8(const char *text);
+
+/* Prints text for a terminal: as valid UTF-8 with no control character. Allocates nothing. */
+void weft_text_print(FILE *to, const char *text);
+
+/* The same for text of several lines, whose newlines and tabs are kept. */
+void weft_text_print_lines(FILE *to, const char *text);
 
 #endif
