@@ -62,13 +62,13 @@ static void print_record(const weft_record *record) {
   print_lines("because", record->backend_reason);
   print_lines("devices", record->devices);
   print_lines("history", record->history);
-  for (uint32_t i = 0; i < WEFT_MIN(record->input_count, MOST_SHOWN); i++) {
-    const weft_stored_input *input = &record->inputs[i];
+  for (uint32_t i = 0; i < WEFT_MIN(record->inputs.count, MOST_SHOWN); i++) {
+    const weft_stored_input *input = &record->inputs.items[i];
     printf("  %-8s %s: %s, %s, CRC-32C %08x%s\n", i ? "" : "inputs", input->label, input->path,
            format_bytes(input->bytes).text, input->crc32c, input->sampled ? " of samples" : "");
   }
-  if (record->input_count > MOST_SHOWN)
-    printf("           and %u more, which --json lists\n", record->input_count - MOST_SHOWN);
+  if (record->inputs.count > MOST_SHOWN)
+    printf("           and %u more, which --json lists\n", record->inputs.count - MOST_SHOWN);
 }
 
 static void print_contents(const contents *it) {
@@ -112,8 +112,8 @@ static json_t *table_json(const char *name, const weft_schema *schema, uint64_t 
 static json_t *record_json(const weft_record *record) {
   if (!record) return json_null();
   json_t *inputs = json_array();
-  for (uint32_t i = 0; i < record->input_count; i++) {
-    const weft_stored_input *input = &record->inputs[i];
+  for (uint32_t i = 0; i < record->inputs.count; i++) {
+    const weft_stored_input *input = &record->inputs.items[i];
     json_array_append_new(
         inputs, json_pack("{so so sI sI sb}", "label", format_json_text(input->label), "path",
                           format_json_text(input->path), "bytes", (json_int_t)input->bytes,

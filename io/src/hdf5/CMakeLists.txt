@@ -12,20 +12,25 @@ target_sources(weft_io PRIVATE
   h5.c
   inputs.c
   layout.c
+  match.c
   merge.c
   output.c
   output_lock.c
   plain.c
+  ranges.c
   read_schema.c
   reader.c
   record.c
   recover.c
   results.c
+  resumable.c
   rows.c
   scalars.c
   source.c
   start.c
   store.c
-  table.c)
+  struct_table.c
+  table.c
+  warnings.c)
 target_include_directories(weft_io SYSTEM PRIVATE ${HDF5_C_INCLUDE_DIRS})
 target_link_libraries(weft_io PRIVATE ${HDF5_C_LIBRARIES})

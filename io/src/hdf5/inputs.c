@@ -1,4 +1,4 @@
-/* Fingerprints of a job's input files. */
+/* The record of a running job, with fingerprints of its input files and plugins. */
 #include "record.h"
 
 #include <fcntl.h>
@@ -23,46 +23,72 @@ static weft_status add_range(int descriptor, uint64_t from, uint64_t end, uint8_
   return WEFT_OK;
 }
 
-static weft_status checksum(weft_stored_input *input, uint8_t *block) {
+/* Of the first `input->bytes` of the file, or of samples of those. */
+static weft_status checksum(weft_stored_input *input) {
+  input->crc32c = 0;
   if (input->bytes == 0) return WEFT_OK; /* or a pipe, which can be read only once */
   int descriptor = open(input->path, O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) return weft_fail_errno(WEFT_ERROR_IO, "it cannot be opened");
+  if (descriptor < 0) return weft_fail_errno(WEFT_ERROR_IO, "%s: it cannot be opened", input->path);
   uint32_t crc = ~0u;
-  weft_status status =
-      input->sampled ? WEFT_OK : add_range(descriptor, 0, input->bytes, block, &crc);
+  uint8_t *block = malloc(input->sampled ? SAMPLE_BYTES : WEFT_MIN(input->bytes, BLOCK_BYTES));
+  weft_status status = weft_allocated(block);
+  if (status == WEFT_OK && !input->sampled)
+    status = add_range(descriptor, 0, input->bytes, block, &crc);
   for (int i = 0; input->sampled && i < SAMPLES && status == WEFT_OK; i++) {
     uint64_t from = (input->bytes - SAMPLE_BYTES) * i / (SAMPLES - 1);
     status = add_range(descriptor, from, from + SAMPLE_BYTES, block, &crc);
   }
+  free(block);
   close(descriptor);
   input->crc32c = ~crc;
-  return status;
+  return weft_explain(status, "%s", input->path);
 }
 
-static weft_status measure(const weft_input_file *file, weft_stored_input *input) {
+static weft_status measure(const char *label, const char *path, weft_stored_input *input) {
   struct stat facts;
-  if (stat(file->path, &facts) != 0) return weft_fail_errno(WEFT_ERROR_IO, "%s", file->path);
-  *input = (weft_stored_input){file->label, file->path, S_ISREG(facts.st_mode) ? facts.st_size : 0,
+  if (stat(path, &facts) != 0) return weft_fail_errno(WEFT_ERROR_IO, "%s", path);
+  *input = (weft_stored_input){label, path, S_ISREG(facts.st_mode) ? facts.st_size : 0,
                                facts.st_mtim.tv_sec * 1000000000 + facts.st_mtim.tv_nsec};
   return WEFT_OK;
 }
 
-static weft_status fingerprint(const weft_provenance *job, weft_stored_input *inputs) {
+weft_status input_fingerprint(const char *label, const char *path, weft_stored_input *input) {
+  WEFT_TRY(measure(label, path, input));
+  return checksum(input);
+}
+
+weft_status input_begins_with(const char *path, const weft_stored_input *was, bool *same) {
+  weft_stored_input start = *was;
+  start.path = path;
+  start.sampled = was->sampled && was->bytes > SAMPLES * SAMPLE_BYTES;
+  WEFT_TRY(checksum(&start));
+  *same = start.crc32c == was->crc32c;
+  return WEFT_OK;
+}
+
+static weft_status fingerprint_inputs(const weft_provenance *job, weft_stored_input *inputs) {
   uint64_t event_bytes = 0;
   for (uint32_t i = 0; i < job->file_count; i++) {
-    WEFT_TRY(measure(&job->files[i], &inputs[i]));
+    WEFT_TRY(measure(job->files[i].label, job->files[i].path, &inputs[i]));
     if (job->files[i].of_source) event_bytes += inputs[i].bytes;
   }
   bool sample = job->options.shards > 1 || event_bytes > most_checked_whole;
-  uint8_t *block = malloc(BLOCK_BYTES);
-  weft_status status = weft_allocated(block);
-  for (uint32_t i = 0; i < job->file_count && status == WEFT_OK; i++) {
+  for (uint32_t i = 0; i < job->file_count; i++) {
     inputs[i].sampled =
         sample && job->files[i].of_source && inputs[i].bytes > SAMPLES * SAMPLE_BYTES;
-    status = weft_explain(checksum(&inputs[i], block), "%s", inputs[i].path);
+    WEFT_TRY(checksum(&inputs[i]));
   }
-  free(block);
-  return status;
+  return WEFT_OK;
+}
+
+weft_status warnings_of_job(const weft_context *ctx, arena *memory, weft_texts *warnings) {
+  uint32_t count = 0;
+  while (weft_warning_at(ctx, count)) count++;
+  const char **items;
+  WEFT_TRY(ARENA_NEW(memory, items, count));
+  for (uint32_t i = 0; i < count; i++) items[i] = weft_warning_at(ctx, i);
+  *warnings = (weft_texts){count, items};
+  return WEFT_OK;
 }
 
 weft_status record_of_job(const weft_context *ctx, arena *memory, weft_record *record) {
@@ -78,8 +104,13 @@ weft_status record_of_job(const weft_context *ctx, arena *memory, weft_record *r
       .history = "",
       .shard = job->options.shard,
       .shards = WEFT_MAX(job->options.shards, 1),
-      .input_count = job->file_count,
+      .max_events = job->max_events,
+      .inputs.count = job->file_count,
+      .plugins.count = job->plugins.count,
   };
-  WEFT_TRY(ARENA_NEW(memory, record->inputs, job->file_count));
-  return fingerprint(job, record->inputs);
+  WEFT_TRY(ARENA_NEW(memory, record->inputs.items, job->file_count));
+  WEFT_TRY(ARENA_NEW(memory, record->plugins.items, job->plugins.count));
+  for (uint32_t i = 0; i < job->plugins.count; i++)
+    WEFT_TRY(input_fingerprint("plugin", job->plugins.items[i], &record->plugins.items[i]));
+  return fingerprint_inputs(job, record->inputs.items);
 }

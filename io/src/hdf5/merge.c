@@ -1,6 +1,6 @@
 /* Joining the shards of a job. */
 #include "copy.h"
-#include "record.h"
+#include "match.h"
 #include "results.h"
 
 #include <inttypes.h>
@@ -31,9 +31,9 @@ static weft_status check_finished(weft_store *shard, const weft_record **record)
 static weft_status check_not_cut(weft_store *shard, const weft_record *own,
                                  const weft_record *other) {
   weft_commit last;
-  uint64_t commits, limit = record_max_events(own);
+  uint64_t commits, limit = own->max_events;
   WEFT_TRY(weft_store_last_commit(shard, &last, &commits));
-  if (last.read < limit || record_max_events(other) <= limit) return WEFT_OK;
+  if (last.read < limit || other->max_events <= limit) return WEFT_OK;
   return weft_fail(WEFT_ERROR_DATA,
                    "%s ended at max_events %" PRIu64 "; its job with --resume goes on", shard->path,
                    limit);
@@ -44,7 +44,11 @@ static weft_status match(weft_store *first, const weft_record *was, weft_store *
   if (is->shards != was->shards)
     return weft_fail(WEFT_ERROR_DATA, "it is one of %" PRId64 " shards, not of %" PRId64,
                      is->shards, was->shards);
-  if (record_match(is, was, false) != WEFT_OK) return WEFT_ERROR_DATA;
+  warning_list warnings = {&shard->memory};
+  if (match_processing(is, was, SAME_JOB, &warnings) || match_input_count(is->inputs, was->inputs))
+    return WEFT_ERROR_DATA;
+  for (uint32_t i = 0; i < is->inputs.count; i++)
+    if (match_input(&is->inputs.items[i], &was->inputs.items[i])) return WEFT_ERROR_DATA;
   WEFT_TRY(check_not_cut(first, was, is));
   WEFT_TRY(check_not_cut(shard, is, was));
   return layout_match(&first->plan, &shard->plan);

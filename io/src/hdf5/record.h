@@ -1,27 +1,58 @@
-/* A file's provenance. */
+/* A file's provenance: what its job read, and which ranges of the input it covers. Resuming,
+ * merging and the source `hdf5` all judge files by it. A record belongs to the arena that it was
+ * made in, and does not change once it is shared. */
 #ifndef WEFT_IO_RECORD_H
 #define WEFT_IO_RECORD_H
 
 #include "layout.h"
+#include "warnings.h"
 
 #define FINISHED_PATH "/provenance/finished"
 
-/* The record of the job that an output is part of. This reads from every input file. */
-weft_status record_of_job(const weft_context *ctx, arena *memory, weft_record *record);
+/* In a file: record.c */
 
 /* Always writes it as unfinished. */
 weft_status record_write(hid_t file, arena *memory, const weft_record *record);
 weft_status record_read(hid_t file, arena *memory, weft_record *record);
 
-/* Fails, saying what differs, unless both come from the same settings and inputs. `by_time` also
- * takes a new modification time as a change, in a file whose checksum is only of samples. */
-weft_status record_match(const weft_record *was, const weft_record *is, bool by_time);
-
-/* The job's `max_events`; UINT64_MAX if it had none. */
-uint64_t record_max_events(const weft_record *record);
-
 /* The record's history, and a line on its own job that begins with `what`. Null if memory is short.
  */
 const char *record_history(arena *memory, const weft_record *record, const char *what);
+
+/* Release 0.1.0 recorded no plugins, and its settings differ a little from today's. */
+static inline bool record_is_first_release(const weft_record *record) {
+  return !record->plugins.items;
+}
+
+/* Of a running job: inputs.c */
+
+/* The record of the job that an output is part of, but for its warnings. This reads from every
+ * input file and plugin. */
+weft_status record_of_job(const weft_context *ctx, arena *memory, weft_record *record);
+
+/* The warnings that the job has recorded so far. It owns the texts, and `memory` the array. */
+weft_status warnings_of_job(const weft_context *ctx, arena *memory, weft_texts *warnings);
+
+/* The size, time and checksum of all of a file as it is now. `label` and `path` are borrowed. */
+weft_status input_fingerprint(const char *label, const char *path, weft_stored_input *input);
+
+/* Whether the file at `path` begins with the bytes that `was` describes. */
+weft_status input_begins_with(const char *path, const weft_stored_input *was, bool *same);
+
+static inline bool input_is_of_source(const weft_stored_input *input) {
+  return strcmp(input->label, "source") == 0;
+}
+
+/* Ranges: ranges.c */
+
+/* What a file with this record and this last commit covers. */
+weft_status record_ranges(arena *memory, const weft_record *record, const weft_commit *last,
+                          weft_ranges *ranges);
+
+/* Whether events may be missing before the end of the last range. */
+bool ranges_have_hole(weft_ranges ranges);
+
+/* How many separate jobs they come from. */
+uint32_t ranges_job_count(weft_ranges ranges);
 
 #endif

@@ -3,6 +3,7 @@
 #include "output.h"
 #include "record.h"
 #include "results.h"
+#include "resumable.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -48,12 +49,9 @@ static weft_status restore(hdf5_output *self, weft_context *ctx, weft_results *s
   return WEFT_OK;
 }
 
-static weft_status check_same_job(const hdf5_output *self, const weft_store *old,
-                                  const weft_record *was, const weft_record *is) {
-  if (was->shard != is->shard || was->shards != is->shards)
-    return weft_fail(WEFT_ERROR_CONFIG, "it is shard %" PRId64 " of %" PRId64, was->shard,
-                     was->shards);
-  WEFT_TRY(record_match(was, is, true));
+static weft_status check_same_job(const hdf5_output *self, weft_context *ctx, weft_store *old,
+                                  const weft_record *job, bool *complete) {
+  WEFT_TRY(check_resumable(ctx, old, job, complete));
   return layout_match(&self->plan, &old->plan) == WEFT_OK ? WEFT_OK : WEFT_ERROR_CONFIG;
 }
 
@@ -84,17 +82,19 @@ static weft_status resume(hdf5_output *self, weft_context *ctx, weft_store *old,
   WEFT_TRY(required_record(old, &was));
   self->fresh = store_commit_count(old) == 0;
   if (self->fresh) return WEFT_OK;
-  WEFT_TRY(weft_explain(check_same_job(self, old, was, record), "cannot resume %s", old->path));
+  bool complete;
+  WEFT_TRY(weft_explain(check_same_job(self, ctx, old, record, &complete), "cannot resume %s",
+                        old->path));
   /* A kill can come while results are added. The job then says whether it can do without. */
   weft_status status = weft_store_results(old, &file->results);
   if (status != WEFT_OK && (was->finished || status == WEFT_ERROR_MEMORY)) return status;
   WEFT_TRY(restore(self, ctx, &file->results));
-  if (was->finished && !old->unclosed) {
-    uint64_t commits, limit = record_max_events(was);
+  if (complete) {
+    uint64_t commits;
     WEFT_TRY(weft_store_last_commit(old, &self->appended, &commits));
-    bool wants_more = self->appended.read >= limit && record_max_events(record) > limit;
-    if (!wants_more) return take_finished(self, ctx, old);
+    return take_finished(self, ctx, old);
   }
+  WEFT_TRY(warnings_of_job(ctx, &self->memory, &record->warnings));
   WEFT_TRY(weft_allocated(record->history = record_history(&self->memory, was, "an earlier run")));
   return go_on(self, ctx, old, file);
 }
@@ -102,6 +102,7 @@ static weft_status resume(hdf5_output *self, weft_context *ctx, weft_store *old,
 static weft_status open_part(hdf5_output *self, weft_context *ctx, const weft_provenance *job) {
   weft_record record;
   WEFT_TRY(record_of_job(ctx, &self->memory, &record));
+  WEFT_TRY(warnings_of_job(ctx, &self->memory, &record.warnings));
   const output_lock *names = &self->lock;
   new_file file = {names, names->part, &self->plan, self->options, &record};
   const char *earlier = file_exists(names->part) ? names->part : names->name;

@@ -136,6 +136,17 @@ weft_status weft_store_record(weft_store *store, const weft_record **record) {
   return WEFT_OK;
 }
 
+weft_status weft_store_ranges(weft_store *store, weft_ranges *ranges) {
+  const weft_record *record;
+  weft_commit last;
+  uint64_t commits;
+  *ranges = (weft_ranges){0};
+  WEFT_TRY(weft_store_record(store, &record));
+  if (!record) return WEFT_OK;
+  WEFT_TRY(weft_store_last_commit(store, &last, &commits));
+  return record_ranges(&store->memory, record, &last, ranges);
+}
+
 weft_status weft_store_results(weft_store *store, weft_results *results) {
   return weft_explain(results_read(store->file, &store->memory, results), "%s", store->path);
 }

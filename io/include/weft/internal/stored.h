@@ -40,6 +40,32 @@ typedef struct weft_stored_input {
   uint8_t sampled; /* the checksum covers only a few blocks */
 } weft_stored_input;
 
+typedef struct weft_stored_inputs {
+  uint32_t count;
+  weft_stored_input *items;
+} weft_stored_inputs;
+
+/* How much of a shard's input a file has. The values are stored. */
+typedef enum weft_coverage {
+  WEFT_COVERS_ALL = 0,
+  WEFT_COVERS_START = 1,  /* its job ended at max_events, or has not finished */
+  WEFT_COVERS_UNKNOWN = 2 /* release 0.1.0 merged shards that may have ended at max_events */
+} weft_coverage;
+
+/* A range of the input: from where a shard begins, up to `position`. A whole job is shard 0 of 1.
+ */
+typedef struct weft_range {
+  uint32_t job; /* counts the jobs that were joined, from 0 */
+  uint32_t shard, shards;
+  uint64_t position, read;
+  uint8_t coverage; /* a weft_coverage */
+} weft_range;
+
+typedef struct weft_ranges {
+  uint32_t count;
+  weft_range *items;
+} weft_ranges;
+
 #define WEFT_RECORD_TEXTS(X)                                                                       \
   X(version)                                                                                       \
   X(configuration) X(settings) X(output) X(backend) X(backend_reason) X(devices) X(history)
@@ -49,8 +75,10 @@ typedef struct weft_record {
 #define WEFT_RECORD_MEMBER_(name) const char *name;
   WEFT_RECORD_TEXTS(WEFT_RECORD_MEMBER_)
   int64_t shard, shards, finished;
-  uint32_t input_count;
-  weft_stored_input *inputs;
+  uint64_t max_events;                /* of the job or each shard; UINT64_MAX if there was none */
+  weft_stored_inputs inputs, plugins; /* `plugins.items` is null in a file of release 0.1.0 */
+  weft_ranges merged;                 /* empty unless it was merged; see weft_store_ranges() */
+  weft_texts warnings;
 } weft_record;
 
 /* A file that is open for reading. It shows the events that were committed when it was opened, and
@@ -81,6 +109,9 @@ WEFT_API weft_status weft_store_last_commit(weft_store *store, weft_commit *last
 
 /* `*record` is null if the file has no provenance. */
 WEFT_API weft_status weft_store_record(weft_store *store, const weft_record **record);
+
+/* The ranges of the input that it covers, in its own order. None if it has no provenance. */
+WEFT_API weft_status weft_store_ranges(weft_store *store, weft_ranges *ranges);
 
 WEFT_API weft_status weft_store_results(weft_store *store, weft_results *results);
 

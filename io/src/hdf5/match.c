@@ -1,0 +1,102 @@
+#include "match.h"
+
+#include <inttypes.h>
+
+static const char *next_line(const char *line) {
+  line += strcspn(line, "\n");
+  return line + (*line != 0);
+}
+
+static bool has_key_of(const char *settings, const char *line) {
+  size_t length = strcspn(line, ":\n") + 1;
+  for (; *settings; settings = next_line(settings))
+    if (strncmp(settings, line, length) == 0) return true;
+  return false;
+}
+
+static weft_status settings_differ(const char *was, const char *is) {
+  int was_length = (int)strcspn(was, "\n"), is_length = (int)strcspn(is, "\n");
+  if (*was && !has_key_of(is, was))
+    return weft_fail(WEFT_ERROR_CONFIG, "'%.*s' against none", WEFT_MIN(was_length, 400), was);
+  if (!has_key_of(was, is))
+    return weft_fail(WEFT_ERROR_CONFIG, "none against '%.*s'", WEFT_MIN(is_length, 400), is);
+  /* A line may list thousands of files, so show the part where they begin to differ. */
+  int same = 0;
+  while (was[same] == is[same]) same++;
+  int skip = same > 200 ? same - 100 : 0;
+  return weft_fail(WEFT_ERROR_CONFIG, "'%.*s' against '%.*s'%s", WEFT_MIN(was_length - skip, 400),
+                   was + skip, WEFT_MIN(is_length - skip, 400), is + skip,
+                   memchr(was, ':', same) ? "" : ", which are written in another order");
+}
+
+static bool starts_with(const char *line, const char *start) {
+  return strncmp(line, start, strlen(start)) == 0;
+}
+
+/* The first line of the settings, from `line` on, that can be compared with those of `other`. */
+static const char *comparable(const char *line, const weft_record *other, match_scope scope) {
+  for (; *line; line = next_line(line)) {
+    if (!starts_with(line, "source.")) break;
+    /* The first release left every source's `preload` out. */
+    bool unrecorded = record_is_first_release(other) && starts_with(line, "source.preload:");
+    if (scope == SAME_JOB && !unrecorded) break;
+  }
+  return line;
+}
+
+static weft_status match_settings(const weft_record *a, const weft_record *b, match_scope scope) {
+  for (const char *was = a->settings, *is = b->settings;;
+       was = next_line(was), is = next_line(is)) {
+    was = comparable(was, b, scope);
+    is = comparable(is, a, scope);
+    if (!*was && !*is) return WEFT_OK;
+    size_t length = strcspn(was, "\n");
+    if (length != strcspn(is, "\n") || memcmp(was, is, length) != 0)
+      return weft_explain(settings_differ(was, is), "the settings differ");
+  }
+}
+
+/* Paths do not count, since the same code may be installed elsewhere on another machine. */
+static const weft_stored_input *first_not_in(weft_stored_inputs some, weft_stored_inputs others) {
+  for (const weft_stored_input *it = some.items; it < some.items + some.count; it++) {
+    bool found = false;
+    for (uint32_t i = 0; i < others.count; i++)
+      found |= others.items[i].bytes == it->bytes && others.items[i].crc32c == it->crc32c;
+    if (!found) return it;
+  }
+  return NULL;
+}
+
+weft_status match_processing(const weft_record *was, const weft_record *is, match_scope scope,
+                             warning_list *warnings) {
+  if (strcmp(was->output, is->output) != 0)
+    return weft_fail(WEFT_ERROR_CONFIG, "the outputs differ: '%s' against '%s'", was->output,
+                     is->output);
+  WEFT_TRY(match_settings(was, is, scope));
+  if (record_is_first_release(was) || record_is_first_release(is)) return WEFT_OK;
+  /* A plugin that only one of them loads, such as a profiler, has replaced no code. */
+  const weft_stored_input *changed = first_not_in(is->plugins, was->plugins);
+  if (!changed || !first_not_in(was->plugins, is->plugins)) return WEFT_OK;
+  return warning_add(warnings, "the events were processed by different builds of the plugin %s",
+                     changed->path);
+}
+
+weft_status match_input_count(weft_stored_inputs was, weft_stored_inputs is) {
+  if (was.count == is.count) return WEFT_OK;
+  return weft_fail(WEFT_ERROR_CONFIG, "the inputs differ: %u files against %u", was.count,
+                   is.count);
+}
+
+weft_status match_input(const weft_stored_input *was, const weft_stored_input *is) {
+  if (was->bytes != is->bytes)
+    return weft_fail(WEFT_ERROR_CONFIG, "the input %s differs: %" PRIu64 " bytes against %" PRIu64,
+                     is->path, was->bytes, is->bytes);
+  if (was->sampled == is->sampled && was->crc32c != is->crc32c)
+    return weft_fail(WEFT_ERROR_CONFIG, "the input %s differs: checksum %08x against %08x",
+                     is->path, was->crc32c, is->crc32c);
+  return WEFT_OK;
+}
+
+bool input_may_differ(const weft_stored_input *was, const weft_stored_input *is) {
+  return (was->sampled || is->sampled) && was->modified != is->modified;
+}
