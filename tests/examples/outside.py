@@ -2,21 +2,13 @@
 
 import os
 import shutil
-import subprocess
 from pathlib import Path
 
 import h5py
 import numpy as np
+from installed import SANITIZE, install, run
 
 ROOT = Path(__file__).parents[2]
-SANITIZE = [f"-fsanitize={kinds}" for kinds in [os.environ["WEFT_TEST_SANITIZE"]] if kinds]
-
-
-def run(*command, status=0, **options):
-    command = list(map(str, command))
-    result = subprocess.run(command, capture_output=True, text=True, check=False, **options)
-    assert result.returncode == status, result.stdout + result.stderr
-    return result
 
 
 class Project:
@@ -36,11 +28,6 @@ class Project:
 
     def weft(self, *arguments, **options):
         return self.run(self.program, *arguments, **options)
-
-
-def install(build, folder):
-    run("cmake", "--install", build, "--prefix", folder / "weft")
-    return folder / "weft"
 
 
 def build_against_installed(name, build, folder):
