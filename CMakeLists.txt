@@ -1,5 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
-project(Weft VERSION 0.1.0 LANGUAGES C DESCRIPTION "Chains of modules over detector events, on CPUs and GPUs")
+include(cmake/WeftVersion.cmake)
+project(Weft VERSION ${weft_major}.${weft_minor}.${weft_patch} LANGUAGES C
+        DESCRIPTION "Chains of modules over detector events, on CPUs and GPUs")
 
 option(WEFT_CUDA "Build the cuda backend if nvcc is found" ON)
 option(WEFT_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})

@@ -11,7 +11,7 @@ target_link_libraries(weft_device PRIVATE weft_utilities Threads::Threads
 target_include_directories(weft_device PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/utilities/include>
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-set_target_properties(weft_device PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+weft_publish_library(weft_device utilities backends)
 
 if(WEFT_HAS_CUDA)
   target_sources(weft_device PRIVATE

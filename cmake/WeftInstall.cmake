@@ -13,8 +13,12 @@ install(TARGETS weft weft_device EXPORT WeftTargets INCLUDES DESTINATION ${CMAKE
 set_target_properties(weft_program PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib})
 install(TARGETS weft_program)
 
-foreach(package utilities backends dataformats core library)
-  install(DIRECTORY ${package}/include/ TYPE INCLUDE PATTERN internal EXCLUDE)
+foreach(library weft weft_device)
+  get_target_property(headers ${library} WEFT_HEADERS)
+  foreach(header IN LISTS headers)
+    string(REGEX REPLACE ".*/include/(weft.*)/[^/]+$" \\1 folder ${header})
+    install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/${folder})
+  endforeach()
 endforeach()
 
 install(EXPORT WeftTargets NAMESPACE Weft:: DESTINATION ${package_folder})

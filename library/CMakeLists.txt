@@ -6,7 +6,7 @@ add_library(Weft::weft ALIAS weft)
 target_compile_definitions(weft PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
 target_include_directories(weft PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(weft PUBLIC weft_device)
-set_target_properties(weft PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+weft_publish_library(weft dataformats core services io pixel library)
 
 foreach(package dataformats core services io pixel)
   target_link_libraries(weft PRIVATE $<BUILD_INTERFACE:weft_${package}>)

@@ -3,14 +3,13 @@
 import os
 import re
 import shutil
-import subprocess
 from pathlib import Path
 
+import installed
 import pytest
+from installed import C_FLAGS, SANITIZE
 
 ROOT = Path(__file__).parents[2]
-STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
-SANITIZE = [f"-fsanitize={kinds}" for kinds in [os.environ["WEFT_TEST_SANITIZE"]] if kinds]
 PROGRAM = """
 #include <weft/weft.h>
 int main(void) {
@@ -22,16 +21,27 @@ int main(void) {
 
 
 def run(*command, **options):
-    result = subprocess.run(command, capture_output=True, text=True, check=False, **options)
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
+    return installed.run(*command, **options).stdout
 
 
 @pytest.fixture(scope="module")
 def prefix(build, tmp_path_factory):
     folder = tmp_path_factory.mktemp("install")
-    run("cmake", "--install", build, "--prefix", folder / "first")
-    return (folder / "first").rename(folder / "moved")
+    return installed.install(build, folder).rename(folder / "moved")
+
+
+def preprocess(prefix, text):
+    return run("cc", "-E", "-P", f"-I{prefix}/include", "-", input=text)
+
+
+@pytest.fixture(scope="module")
+def abi(prefix):
+    return int(preprocess(prefix, "#include <weft/module.h>\nWEFT_ABI").split()[-1])
+
+
+@pytest.fixture(scope="module")
+def version(prefix):
+    return run(prefix / "bin/weft", "--version").split()[1]
 
 
 def headers_in(folder):
@@ -47,27 +57,49 @@ def test_all_public_headers_are_installed_and_no_others(prefix):
 
 @pytest.mark.parametrize("compiler", [["cc", "-xc", "-std=c11"], ["c++", "-xc++", "-std=c++11"]])
 def test_each_header_compiles_alone(prefix, tmp_path, compiler):
-    headers = {path.name for path in prefix.glob("include/weft/*.h")} - {"cuda.h"}  # needs CUDA's
-    assert "weft.h" in headers
-    for name in headers:
-        (tmp_path / f"{name}.c").write_text(f"#include <weft/{name}>\n" * 2 + "int not_empty;\n")
-    run(*compiler, *STRICT, "-fsyntax-only", f"-I{prefix}/include", *tmp_path.glob("*.c"))
+    headers = headers_in(prefix / "include") - {Path("weft/cuda.h")}  # which needs CUDA's
+    assert Path("weft/weft.h") in headers
+    for index, name in enumerate(headers):
+        (tmp_path / f"{index}.c").write_text(f"#include <{name}>\n" * 2 + "int not_empty;\n")
+    run(*compiler, *C_FLAGS, "-fsyntax-only", f"-I{prefix}/include", *tmp_path.glob("*.c"))
 
 
-def test_the_program_finds_its_own_versioned_libraries(prefix):
+def test_the_program_finds_its_own_versioned_libraries(prefix, abi):
     found = [line.split() for line in run("ldd", prefix / "bin/weft").splitlines()]
     ours = {words[0]: Path(words[2]).resolve() for words in found if "libweft" in words[0]}
-    assert set(ours) == {"libweft.so.0", "libweft_device.so.0"}
+    assert set(ours) == {f"libweft.so.{abi}", f"libweft_device.so.{abi}"}
     assert all(path.is_relative_to(prefix) for path in ours.values())
     assert "raw_file" in run(prefix / "bin/weft", "describe")
 
 
-def test_the_libraries_export_only_their_own_names(prefix):
+def test_the_headers_know_the_version(prefix, version):
+    major, minor, patch = map(int, version.split("."))
+    text = f"""
+        #include <weft/device.h>
+        #if WEFT_VERSION_AT_LEAST({major}, {minor}) && WEFT_VERSION_AT_LEAST(0, 1) && \\
+            WEFT_VERSION_AT_LEAST({major - 1}, {minor + 1}) && \\
+            !WEFT_VERSION_AT_LEAST({major}, {minor + 1}) && !WEFT_VERSION_AT_LEAST({major + 1}, 0)
+        WEFT_VERSION_PATCH
+        #endif
+    """
+    assert preprocess(prefix, text).split()[-1] == str(patch)
+
+
+def test_only_what_the_headers_declare_is_public(prefix, abi, version):
+    exported = {f"WEFT_{abi}": set(), f"WEFT_PRIVATE_{version}": set()}
     for name in ("libweft.so", "libweft_device.so"):
         library = next(prefix.rglob(name))
-        symbols = run("nm", "--dynamic", "--defined-only", "--just-symbols", library).split()
-        assert symbols
-        assert [s for s in symbols if not s.startswith(("weft_", "__odr_asan"))] == []
+        for symbol in run("nm", "--dynamic", "--defined-only", "--just-symbols", library).split():
+            function, _, symbol_version = symbol.partition("@@")
+            if function not in exported:
+                exported[symbol_version].add(function)
+
+    headers = {path.name for path in prefix.glob("include/weft/*.h")} - {"cuda.h"}
+    text = preprocess(prefix, "".join(f"#include <weft/{name}>\n" for name in headers))
+    declared = set(re.findall(r'visibility\("default"\)\)\)[^(;]*?(\w+)\s*\(', text))
+    assert "weft_job_run" in declared
+    assert exported[f"WEFT_{abi}"] - {"weft_cuda_stream"} == declared
+    assert "weft_pool_create" in exported[f"WEFT_PRIVATE_{version}"]
 
 
 @pytest.mark.parametrize("compiler", ["cc", "c++"])
@@ -76,7 +108,7 @@ def test_pkg_config(prefix, tmp_path, compiler):
     flags = run("pkg-config", "--cflags", "--libs", folder / "weft.pc", env=search_path(folder))
     (tmp_path / "main.c").write_text(PROGRAM)
     rpath = f"-Wl,-rpath,{folder.parent}"
-    run(compiler, *STRICT, *SANITIZE, "main.c", *flags.split(), rpath, cwd=tmp_path)
+    run(compiler, *C_FLAGS, "main.c", *flags.split(), rpath, cwd=tmp_path)
     run(tmp_path / "a.out", cwd=tmp_path)
 
 

@@ -2,6 +2,8 @@
 #ifndef WEFT_EXPORT_H
 #define WEFT_EXPORT_H
 
+#include <weft/version.h>
+
 #ifdef __cplusplus
 #define WEFT_EXTERN extern "C"
 #else

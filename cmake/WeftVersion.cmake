@@ -1,0 +1,15 @@
+# Reads the version and WEFT_ABI from the public headers that define them.
+function(weft_read_macro header macro result)
+  set(header ${CMAKE_CURRENT_SOURCE_DIR}/${header})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+  file(READ ${header} text)
+  if(NOT text MATCHES "#define ${macro} ([0-9]+)")
+    message(FATAL_ERROR "${header} does not define ${macro}")
+  endif()
+  set(${result} ${CMAKE_MATCH_1} PARENT_SCOPE)
+endfunction()
+
+weft_read_macro(utilities/include/weft/version.h WEFT_VERSION_MAJOR weft_major)
+weft_read_macro(utilities/include/weft/version.h WEFT_VERSION_MINOR weft_minor)
+weft_read_macro(utilities/include/weft/version.h WEFT_VERSION_PATCH weft_patch)
+weft_read_macro(core/include/weft/module.h WEFT_ABI weft_abi)
