@@ -32,7 +32,10 @@ def outline(path):
 
 def test_new_files_have_all_that_the_first_had(job, weft):
     run_as_the_fixture_was(job)
-    assert outline(job.folder / "out.h5") == outline(FIXTURE)
+    new, first = outline(job.folder / "out.h5"), outline(FIXTURE)
+    listed = new.pop("provenance")["datatype"]
+    assert listed.startswith(first.pop("provenance")["datatype"].rstrip("}"))
+    assert {name: new.get(name) for name in first} == first
     weft("compare", "out.h5", FIXTURE)
 
 

@@ -12,6 +12,7 @@ target_sources(weft_io PRIVATE
   h5.c
   inputs.c
   layout.c
+  lock.c
   match.c
   merge.c
   output.c

@@ -1,47 +1,84 @@
 /* Scopes, files, types and arrays. */
 #include "h5.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <weft/hdf5_lock.h>
 
-static pthread_mutex_t hdf5_lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+/* HDF5 also answers "no" when it could not read the answer, so failures of the system are counted
+ * apart from what its calls return. */
+static _Thread_local unsigned system_errors;
+static _Thread_local char system_error[128];
+
+static void count_system_error(const char *text) {
+  snprintf(system_error, sizeof system_error, "%.*s", (int)strcspn(text, "'"), text);
+  system_errors++;
+}
+
+unsigned h5_system_errors(void) {
+  return system_errors;
+}
+
+/* An error from the system has strerror's text in a long line. */
+static const char *system_text(const H5E_error2_t *error) {
+  static const char marker[] = "error message = '";
+  const char *found = error->desc ? strstr(error->desc, marker) : NULL;
+  return found ? found + strlen(marker) : NULL;
+}
+
+static herr_t count_if_of_system(unsigned depth, const H5E_error2_t *error, void *data) {
+  (void)depth;
+  (void)data;
+  if (system_text(error)) count_system_error(system_text(error));
+  return 0;
+}
+
+static herr_t on_failure(hid_t stack, void *data) {
+  return H5Ewalk2(stack, H5E_WALK_UPWARD, count_if_of_system, data);
+}
 
 void h5_enter(h5_scope *scope) {
-  pthread_mutex_lock(&hdf5_lock);
-  *scope = (h5_scope){0};
+  weft_hdf5_lock();
+  *scope = (h5_scope){.system_errors = system_errors};
   H5dont_atexit(); /* its exit handler crashes on a file that could not be flushed */
   H5Eget_auto2(H5E_DEFAULT, &scope->printer, &scope->printer_data);
-  H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+  H5Eset_auto2(H5E_DEFAULT, on_failure, NULL);
 }
 
 weft_status h5_leave(h5_scope *scope) {
   while (scope->count) h5_ok(scope, H5Idec_ref(scope->handles[--scope->count]));
   H5Eclear2(H5E_DEFAULT); /* a thread that ends with errors on its stack leaks them */
   H5Eset_auto2(H5E_DEFAULT, scope->printer, scope->printer_data);
-  pthread_mutex_unlock(&hdf5_lock);
+  weft_hdf5_unlock();
+  if (system_errors != scope->system_errors &&
+      (scope->status == WEFT_OK || scope->status == WEFT_ERROR_DATA))
+    scope->status = weft_fail(WEFT_ERROR_IO, "%s", system_error);
   return scope->status;
 }
 
-/* The innermost error is the cause. One from the system has strerror's text in a long line. */
+/* The cause is the system's error if there is one, and otherwise the innermost. */
 static herr_t keep_cause(unsigned depth, const H5E_error2_t *error, void *data) {
-  static const char marker[] = "error message = '";
-  (void)data;
-  if (depth > 0 || !error->desc) return 0;
-  const char *system = strstr(error->desc, marker);
-  const char *cause = system ? system + strlen(marker) : error->desc;
-  weft_message_set("%.*s", (int)strcspn(cause, system ? "'" : "\n"), cause);
+  weft_status *status = data;
+  const char *system = system_text(error);
+  if (system && *status != WEFT_ERROR_IO) {
+    *status = weft_fail(WEFT_ERROR_IO, "%.*s", (int)strcspn(system, "'"), system);
+  } else if (depth == 0 && error->desc) {
+    bool memory = error->min_num == H5E_NOSPACE || error->min_num == H5E_CANTALLOC;
+    *status = memory ? WEFT_ERROR_MEMORY : WEFT_ERROR_DATA;
+    weft_message_set("%.*s", (int)strcspn(error->desc, "\n"), error->desc);
+  }
   return 0;
 }
 
 bool h5_ok(h5_scope *scope, int64_t result) {
   if (result < 0 && scope->status == WEFT_OK) {
-    scope->status = weft_fail(WEFT_ERROR_IO, "HDF5 failed");
-    H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_cause, NULL);
+    scope->status = weft_fail(WEFT_ERROR_DATA, "HDF5 failed");
+    H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_cause, &scope->status);
   }
   return scope->status == WEFT_OK;
 }
@@ -107,28 +144,38 @@ static weft_status check_readable(const char *path) {
   return WEFT_OK;
 }
 
+enum { OPEN_TO_WRITE = 1, OPEN_FOR_SWMR = 4 };
+
 /* HDF5 1.14 would also open a truncated file as a SWMR reader, and read zeros beyond its end. So
  * this looks for a writer's flags in the superblock, which has them from version 3 on. */
-static bool marked_as_open(const char *path) {
+static unsigned writer_flags(const char *path) {
   enum { VERSION_AT = 8, FLAGS_AT = 11 };
   unsigned char start[FLAGS_AT + 1];
   int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) return false;
-  bool whole = read(descriptor, start, sizeof start) == sizeof start;
-  close(descriptor);
-  return whole && start[VERSION_AT] >= 3 && start[FLAGS_AT] != 0;
+  ssize_t got = descriptor < 0 ? -1 : read(descriptor, start, sizeof start);
+  if (got < 0) count_system_error(strerror(errno));
+  if (descriptor >= 0) close(descriptor);
+  bool has_flags =
+      got == sizeof start && memcmp(start, "\x89HDF", 4) == 0 && start[VERSION_AT] >= 3;
+  return has_flags ? start[FLAGS_AT] : 0;
 }
 
 hid_t h5_open_to_read(h5_scope *scope, const char *path, bool *unclosed) {
   if (!h5_try(scope, check_readable(path))) return H5I_INVALID_HID;
   hid_t access = file_access(scope);
   hid_t file = H5Fopen(path, H5F_ACC_RDONLY, access);
-  if (file < 0 && !marked_as_open(path)) {
-    file = H5Fopen(path, H5F_ACC_RDONLY, access); /* its writer may have just closed it */
-  } else if (file < 0) {
+  unsigned flags = file < 0 ? writer_flags(path) : 0;
+  if (flags == OPEN_TO_WRITE) {
+    h5_try(scope, weft_fail(WEFT_ERROR_DATA,
+                            "another program has it open for writing, or died while it had"));
+    return file;
+  }
+  if (flags & OPEN_FOR_SWMR) {
     /* Each attempt waits twice as long, so the default of 100 never ends on a torn block. */
     h5_ok(scope, H5Pset_metadata_read_attempts(access, 24));
     file = H5Fopen(path, H5F_ACC_RDONLY | H5F_ACC_SWMR_READ, access);
+  } else if (file < 0) {
+    file = H5Fopen(path, H5F_ACC_RDONLY, access); /* its writer may have just closed it */
   }
   if (!h5_ok(scope, file)) weft_explain(scope->status, "it cannot be read as HDF5");
   /* A file that this process has open already keeps the mode that it needed then. */

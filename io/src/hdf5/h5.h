@@ -13,13 +13,20 @@ enum { H5_PAGE = 4096 };
 typedef struct h5_scope {
   weft_status status;
   unsigned count;
+  unsigned system_errors; /* before it began */
   hid_t handles[24];
   H5E_auto2_t printer; /* the program's own, which is put back */
   void *printer_data;
 } h5_scope;
 
 void h5_enter(h5_scope *scope);
+
+/* WEFT_ERROR_IO means that the system failed within the scope, even if the call that met the
+ * failure went on. A file's bad contents are WEFT_ERROR_DATA. */
 weft_status h5_leave(h5_scope *scope);
+
+/* How often the system has failed under HDF5, on this thread. */
+unsigned h5_system_errors(void);
 
 /* Each takes what an HDF5 call has just returned. h5_ok() says whether all is well so far. */
 bool h5_ok(h5_scope *scope, int64_t result);

@@ -74,14 +74,22 @@ static weft_status allocate_chunk(const reader *self, stored_chunk *chunk) {
   return self->compressed ? weft_allocated(chunk->data = malloc(bytes)) : WEFT_OK;
 }
 
+static herr_t read_stored_chunk(hid_t dataset, hsize_t first, stored_chunk *chunk) {
+#if H5_VERSION_GE(2, 0, 0)
+  size_t capacity = chunk->bytes;
+  return H5Dread_chunk2(dataset, H5P_DEFAULT, &first, &chunk->skipped_filters, chunk->data,
+                        &capacity);
+#else
+  return H5Dread_chunk(dataset, H5P_DEFAULT, &first, &chunk->skipped_filters, chunk->data);
+#endif
+}
+
 static weft_status fetch_chunk(reader *self, hsize_t first, stored_chunk *chunk) {
   h5_scope scope;
   h5_enter(&scope);
   if (h5_ok(&scope, H5Dget_chunk_storage_size(self->dataset, &first, &chunk->bytes)))
     h5_try(&scope, allocate_chunk(self, chunk));
-  if (scope.status == WEFT_OK)
-    h5_ok(&scope,
-          H5Dread_chunk(self->dataset, H5P_DEFAULT, &first, &chunk->skipped_filters, chunk->data));
+  if (scope.status == WEFT_OK) h5_ok(&scope, read_stored_chunk(self->dataset, first, chunk));
   return h5_leave(&scope);
 }
 

@@ -77,7 +77,7 @@ static weft_status read_max_events(hid_t file, weft_record *record) {
 static weft_status read_warnings(hid_t file, arena *memory, weft_record *record) {
   static const char *const lost[] = {"warnings were recorded, but could not be read back"};
   weft_status status = warnings_read(file, memory, &record->warnings);
-  if (status == WEFT_OK || status == WEFT_ERROR_MEMORY || record->finished) return status;
+  if (status != WEFT_ERROR_DATA || record->finished) return status;
   record->warnings = (weft_texts){1, lost};
   return WEFT_OK;
 }

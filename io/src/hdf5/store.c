@@ -126,13 +126,15 @@ weft_status weft_store_last_commit(weft_store *store, weft_commit *last, uint64_
 }
 
 weft_status weft_store_record(weft_store *store, const weft_record **record) {
-  if (!store->record && h5_exists(store->file, "/provenance")) {
-    weft_record *read;
-    WEFT_TRY(ARENA_NEW(&store->memory, read, 1));
-    WEFT_TRY(weft_explain(record_read(store->file, &store->memory, read), "%s", store->path));
-    store->record = read;
-  }
   *record = store->record;
+  if (*record) return WEFT_OK;
+  weft_record *read = NULL;
+  h5_scope scope; /* so that a read error cannot pass for an entry that is absent */
+  h5_enter(&scope);
+  if (h5_exists(store->file, "/provenance") && h5_try(&scope, ARENA_NEW(&store->memory, read, 1)))
+    h5_try(&scope, record_read(store->file, &store->memory, read));
+  WEFT_TRY(weft_explain(h5_leave(&scope), "%s", store->path));
+  *record = store->record = read;
   return WEFT_OK;
 }
 
