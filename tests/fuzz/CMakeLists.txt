@@ -15,7 +15,7 @@ endfunction()
 
 # The parsers are hidden in the library, so these targets have their own copy.
 pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET libisal)
-set(raw_sources dump.c frd.c identify.c load.c patatrack.c view.c)
+set(raw_sources dump.c fragments.c frd.c identify.c patatrack.c tcds.c view.c)
 list(TRANSFORM raw_sources PREPEND ${PROJECT_SOURCE_DIR}/io/src/raw/)
 foreach(format patatrack frd dump)
   weft_add_fuzzer(${format} raw.c ${raw_sources})

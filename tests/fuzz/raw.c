@@ -1,7 +1,7 @@
 /* Reads the input as a file of the format FORMAT. Every row that comes out must lie inside its
  * event, and every failure must be one of the data. */
 #include "fuzz.h"
-#include "raw/format.h"
+#include "raw/tcds.h"
 
 #include <isa-l/crc.h>
 
@@ -39,6 +39,7 @@ static weft_status read_file(raw_view *view, const raw_format *format) {
     weft_event_id id;
     WEFT_TRY(format->measure(view, offset, &bytes, &id));
     REQUIRE(bytes > 0 && offset + bytes <= view->size);
+    if (format == &raw_frd) WEFT_TRY(raw_tcds_find(view, offset, bytes, &id.event, &(bool){0}));
     check_event(format, view->data + offset, bytes);
     offset += bytes;
   }

@@ -1,5 +1,7 @@
 #include "match.h"
 
+#include "raw/tcds.h"
+
 #include <inttypes.h>
 
 static const char *next_line(const char *line) {
@@ -29,6 +31,8 @@ static weft_status settings_differ(const char *was, const char *is) {
                    memchr(was, ':', same) ? "" : ", which are written in another order");
 }
 
+#define EVENT_NUMBER "source.event_number:"
+
 static bool starts_with(const char *line, const char *start) {
   return strncmp(line, start, strlen(start)) == 0;
 }
@@ -37,8 +41,10 @@ static bool starts_with(const char *line, const char *start) {
 static const char *comparable(const char *line, const weft_record *other, match_scope scope) {
   for (; *line; line = next_line(line)) {
     if (!starts_with(line, "source.")) break;
-    /* The first release left every source's `preload` out. */
-    bool unrecorded = record_is_first_release(other) && starts_with(line, "source.preload:");
+    /* The first release left every source's `preload` out, and raw_file had no `event_number`. */
+    bool unrecorded = record_is_first_release(other) &&
+                      (starts_with(line, "source.preload:") || starts_with(line, EVENT_NUMBER)) &&
+                      !has_key_of(other->settings, line);
     if (scope == SAME_JOB && !unrecorded) break;
   }
   return line;
@@ -54,6 +60,21 @@ static weft_status match_settings(const weft_record *a, const weft_record *b, ma
     if (length != strcspn(is, "\n") || memcmp(was, is, length) != 0)
       return weft_explain(settings_differ(was, is), "the settings differ");
   }
+}
+
+/* The first release took the numbers of all FRD events from their headers. */
+static weft_status match_numbering(const weft_record *later, warning_list *warnings) {
+  if (!record_reads_raw_files(later) || strstr(later->settings, EVENT_NUMBER " header\n"))
+    return WEFT_OK;
+  for (uint32_t i = 0; i < later->inputs.count; i++) {
+    const weft_stored_input *input = &later->inputs.items[i];
+    if (input_is_of_source(input) && raw_file_may_have_tcds(input->path))
+      return warning_add(warnings,
+                         "event numbers may be of two kinds: Weft 0.1.0 took them from the FRD "
+                         "headers, and a later one from the TCDS fragments; `event_number: header` "
+                         "keeps to the first");
+  }
+  return WEFT_OK;
 }
 
 /* Paths do not count, since the same code may be installed elsewhere on another machine. */
@@ -73,7 +94,8 @@ weft_status match_processing(const weft_record *was, const weft_record *is, matc
     return weft_fail(WEFT_ERROR_CONFIG, "the outputs differ: '%s' against '%s'", was->output,
                      is->output);
   WEFT_TRY(match_settings(was, is, scope));
-  if (record_is_first_release(was) || record_is_first_release(is)) return WEFT_OK;
+  if (record_is_first_release(was) != record_is_first_release(is))
+    return match_numbering(record_is_first_release(was) ? is : was, warnings);
   /* A plugin that only one of them loads, such as a profiler, has replaced no code. */
   const weft_stored_input *changed = first_not_in(is->plugins, was->plugins);
   if (!changed || !first_not_in(was->plugins, is->plugins)) return WEFT_OK;

@@ -24,6 +24,10 @@ static inline bool record_is_first_release(const weft_record *record) {
   return !record->plugins.items;
 }
 
+static inline bool record_reads_raw_files(const weft_record *record) {
+  return strstr(record->settings, "source.type: raw_file\n");
+}
+
 /* Of a running job: inputs.c */
 
 /* The record of the job that an output is part of, but for its warnings. This reads from every

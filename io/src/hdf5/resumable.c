@@ -46,7 +46,7 @@ static weft_status check_grown(weft_store *old, const weft_record *job, uint32_t
   weft_commit last;
   uint64_t commits;
   WEFT_TRY(weft_store_last_commit(old, &last, &commits));
-  bool positions_known = strstr(job->settings, "source.type: raw_file\n");
+  bool positions_known = record_reads_raw_files(job);
   bool is_last = i + 1 == job->inputs.count || !input_is_of_source(is + 1);
   if (positions_known ? last.position > start + was->bytes : !is_last)
     return weft_fail(WEFT_ERROR_CONFIG,

@@ -1,5 +1,7 @@
 #include "cursor.h"
 
+#include "tcds.h"
+
 #include <unistd.h>
 #include <weft/internal/basics.h>
 
@@ -13,7 +15,7 @@ static uint64_t true_position(const raw_cursor *cursor) {
 }
 
 static weft_status explain(const raw_cursor *cursor, weft_status status) {
-  return weft_explain(status, RAW_PLACE, file_of(cursor)->path, cursor->event.offset);
+  return weft_explain(status, RAW_LOCATION, file_of(cursor)->identity.path, cursor->event.offset);
 }
 
 static void close_file(raw_cursor *cursor) {
@@ -32,13 +34,18 @@ void raw_cursor_destroy(raw_cursor *cursor) {
 }
 
 static weft_status open_file(raw_cursor *cursor) {
-  const raw_input_file *file = file_of(cursor);
+  raw_input_file *file = file_of(cursor);
   const raw_format *format = cursor->input->format;
   raw_view *view = &cursor->view;
-  *view = (raw_view){.size = file->size, .window = view->window};
-  WEFT_TRY(raw_open(file->path, &view->descriptor));
-  weft_status status = raw_identify(view, &format);
+  *view = (raw_view){.size = file->identity.size, .window = view->window};
+  WEFT_TRY(raw_open(file->identity.path, &view->descriptor));
+  weft_status status = input_file_check(&file->identity, view->descriptor);
+  if (status == WEFT_OK) status = raw_identify(view, &format);
   if (status == WEFT_OK) status = format->start(view, &cursor->header);
+  raw_numbering numbering = format == &raw_frd ? cursor->input->numbering : RAW_NUMBER_HEADER;
+  cursor->find_tcds = numbering == RAW_NUMBER_TCDS;
+  if (status == WEFT_OK && numbering == RAW_NUMBER_AUTO)
+    status = raw_tcds_probe(view, cursor->header.first_event, &cursor->find_tcds);
   if (status != WEFT_OK) {
     close(view->descriptor);
     return status;
@@ -58,7 +65,14 @@ static weft_status measure(raw_cursor *cursor) {
   event->id = (weft_event_id){cursor->input->run, 1, cursor->numbered + 1};
   uint32_t bytes;
   weft_status status = event->format->measure(&cursor->view, event->offset, &bytes, &event->id);
-  if (status != WEFT_OK) return explain(cursor, status);
+  if (status == WEFT_OK && cursor->find_tcds && true_position(cursor) >= cursor->wanted)
+    status = raw_tcds_find(&cursor->view, event->offset, bytes, &event->id.event, &(bool){0});
+  if (status != WEFT_OK) {
+    /* What looks like damage may be another file's bytes. */
+    WEFT_TRY(
+        explain(cursor, input_file_check(&file_of(cursor)->identity, cursor->view.descriptor)));
+    return explain(cursor, status);
+  }
   event->bytes = bytes;
   return WEFT_OK;
 }
@@ -102,14 +116,12 @@ static weft_status check_totals(raw_cursor *cursor, weft_context *ctx) {
   if (!header->has_totals) return WEFT_OK;
 #define TOTALS                                                                                     \
   "it has %" PRIu64 " events in %" PRIu64 " bytes, but its header says %" PRIu64 " in %" PRIu64
-  if (header->events > cursor->events_seen || header->bytes > file->size)
-    return weft_fail(WEFT_ERROR_DATA, "truncated: " TOTALS, cursor->events_seen, file->size,
-                     header->events, header->bytes);
-  if (!file->warned && (header->events < cursor->events_seen || header->bytes < file->size)) {
-    weft_log(ctx, WEFT_LOG_WARNING, "%s: " TOTALS "; all of it is read", file->path,
-             cursor->events_seen, file->size, header->events, header->bytes);
-    file->warned = true;
-  }
+  if (header->events > cursor->events_seen || header->bytes > file->identity.size)
+    return weft_fail(WEFT_ERROR_DATA, "truncated: " TOTALS, cursor->events_seen,
+                     file->identity.size, header->events, header->bytes);
+  if (header->events < cursor->events_seen || header->bytes < file->identity.size)
+    weft_record_warning(ctx, "%s: " TOTALS "; all of it is read", file->identity.path,
+                        cursor->events_seen, file->identity.size, header->events, header->bytes);
   return WEFT_OK;
 }
 

@@ -17,6 +17,7 @@ typedef struct raw_cursor {
   /* The open file, if `event.format` is set. `event.bytes` is 0 until the event is measured. */
   raw_view view;
   raw_header header;
+  bool find_tcds; /* in each of its events */
   uint64_t events_seen;
   raw_event event;
 } raw_cursor;

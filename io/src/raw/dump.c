@@ -27,23 +27,23 @@ static weft_status measure(raw_view *view, uint64_t offset, uint32_t *bytes, wef
   return raw_view_require(view, offset + size, "the event");
 }
 
-static void put_word(uint8_t *event, uint32_t place, uint64_t word) {
-  memcpy(event + 8 * (size_t)place, &word, sizeof word);
+static void put_word(uint8_t *event, uint32_t index, uint64_t word) {
+  memcpy(event + 8 * (size_t)index, &word, sizeof word);
 }
 
 /* Writes a fragment for each FED that has words. Places and lengths are in 64-bit words. */
 static uint32_t frame(const uint8_t *pairs, uint32_t count, uint8_t *event, raw_row *rows) {
   const uint8_t *owners = pairs + 8 * (size_t)count;
-  uint32_t sizes[FEDS] = {0}, next[FEDS] = {0}, place = 0, found = 0;
+  uint32_t sizes[FEDS] = {0}, next[FEDS] = {0}, index = 0, found = 0;
   for (uint32_t i = 0; i < count; i++) sizes[owners[i]]++;
   for (uint32_t owner = 0; owner < FEDS; owner++) {
     if (!sizes[owner]) continue;
     uint32_t fed = FIRST_FED + owner, length = sizes[owner] + 2;
-    put_word(event, place, UINT64_C(0x5) << 60 | UINT64_C(1) << 32 | fed << 8);
-    put_word(event, place + length - 1, UINT64_C(0xA) << 60 | (uint64_t)(length & 0xFFFFFF) << 32);
-    rows[found++] = (raw_row){2 * place, 2 * length, fed};
-    next[owner] = place + 1;
-    place += length;
+    put_word(event, index, UINT64_C(0x5) << 60 | UINT64_C(1) << 32 | fed << 8);
+    put_word(event, index + length - 1, UINT64_C(0xA) << 60 | (uint64_t)(length & 0xFFFFFF) << 32);
+    rows[found++] = (raw_row){2 * index, 2 * length, fed};
+    next[owner] = index + 1;
+    index += length;
   }
   for (uint32_t i = 0; i < count; i++)
     put_word(event, next[owners[i]]++, raw_u64(pairs + 8 * (size_t)i));

@@ -1,5 +1,5 @@
 /* The file formats, as functions over bytes. Their messages give only the cause: the caller knows
- * the file and the place. docs/raw-files.md has the layouts. */
+ * the file and the offset. docs/raw-files.md has the layouts. */
 #ifndef WEFT_RAW_FORMAT_H
 #define WEFT_RAW_FORMAT_H
 
@@ -38,6 +38,17 @@ typedef struct raw_format {
 } raw_format;
 
 extern const raw_format raw_patatrack, raw_frd, raw_dump;
+
+enum { RAW_FRD_EVENT_HEADER = 24 };
+
+/* From the first and the last 64-bit word of a fragment. */
+static inline uint32_t raw_header_fed(const uint8_t *header) {
+  return raw_u32(header) >> 8 & 0xFFF;
+}
+
+static inline uint32_t raw_trailer_words(const uint8_t *trailer) {
+  return raw_u32(trailer + 4) & 0xFFFFFF;
+}
 
 /* Where dump.bin's event begins. The cabling comes before it. */
 enum { RAW_DUMP_CABLING_BYTES = 1440128 };

@@ -5,7 +5,7 @@
 #include <isa-l/crc.h>
 
 enum { SIGNATURE_BYTES = 8, V1_BYTES = 24, V2_BYTES = 32 };
-enum { RUN_AT = 4, LUMI_AT = 8, EVENT_AT = 12, PAYLOAD_AT = 16, CRC_AT = 20, EVENT_HEADER = 24 };
+enum { RUN_AT = 4, LUMI_AT = 8, EVENT_AT = 12, PAYLOAD_AT = 16, CRC_AT = 20 };
 
 static weft_status refuse_version(const uint8_t *signature) {
   char name[SIGNATURE_BYTES + 1] = {0};
@@ -41,13 +41,13 @@ static weft_status start(raw_view *view, raw_header *header) {
 
 static weft_status measure(raw_view *view, uint64_t offset, uint32_t *bytes, weft_event_id *id) {
   const uint8_t *at;
-  WEFT_TRY(raw_view_peek(view, offset, EVENT_HEADER, "an event header", &at));
+  WEFT_TRY(raw_view_peek(view, offset, RAW_FRD_EVENT_HEADER, "an event header", &at));
   unsigned version = raw_u16(at);
   if (version != 5 && version != 6)
     return weft_fail(WEFT_ERROR_DATA, "FRD event version %u is not supported, only 5 and 6",
                      version);
 
-  uint64_t size = EVENT_HEADER + (uint64_t)raw_u32(at + PAYLOAD_AT);
+  uint64_t size = RAW_FRD_EVENT_HEADER + (uint64_t)raw_u32(at + PAYLOAD_AT);
   WEFT_TRY(raw_check_event_size(size));
   WEFT_TRY(raw_view_require(view, offset + size, "an event's payload"));
   *id = (weft_event_id){raw_u32(at + RUN_AT), raw_u32(at + LUMI_AT), raw_u32(at + EVENT_AT)};
@@ -58,8 +58,8 @@ static weft_status measure(raw_view *view, uint64_t offset, uint32_t *bytes, wef
 /* Only a trailer gives a fragment's length, so the walk goes backwards. */
 static weft_status walk(const uint8_t *event, uint32_t end, raw_row *rows, uint32_t *count) {
   uint32_t found = 0;
-  while (end > EVENT_HEADER) {
-    uint32_t words = raw_u32(event + end - 4) & 0xFFFFFF, left = (end - EVENT_HEADER) / 8;
+  while (end > RAW_FRD_EVENT_HEADER) {
+    uint32_t words = raw_trailer_words(event + end - 8), left = (end - RAW_FRD_EVENT_HEADER) / 8;
     if (words < 2 || words > left)
       return weft_fail(WEFT_ERROR_DATA,
                        "the trailer at its byte %u gives a length of %u words, where %u remain "
@@ -69,15 +69,15 @@ static weft_status walk(const uint8_t *event, uint32_t end, raw_row *rows, uint3
       return weft_fail(WEFT_ERROR_DATA, "it has more than the limit of %d fragments",
                        RAW_MAX_FRAGMENTS);
     end -= 8 * words;
-    rows[found++] = (raw_row){end / 4, 2 * words, raw_u32(event + end) >> 8 & 0xFFF};
+    rows[found++] = (raw_row){end / 4, 2 * words, raw_header_fed(event + end)};
   }
   *count = found;
   return WEFT_OK;
 }
 
 static weft_status index_event(uint8_t *event, uint32_t bytes, raw_row *rows, uint32_t *count) {
-  uint32_t payload = bytes - EVENT_HEADER, stated = raw_u32(event + CRC_AT);
-  uint32_t crc = ~crc32_iscsi(event + EVENT_HEADER, (int)payload, ~0u);
+  uint32_t payload = bytes - RAW_FRD_EVENT_HEADER, stated = raw_u32(event + CRC_AT);
+  uint32_t crc = ~crc32_iscsi(event + RAW_FRD_EVENT_HEADER, (int)payload, ~0u);
   if (crc != stated)
     return weft_fail(WEFT_ERROR_DATA, "its CRC-32C is 0x%08x, but its header says 0x%08x", crc,
                      stated);

@@ -6,17 +6,17 @@
 
 typedef struct raw_rows {
   raw_row *items;
-  size_t count, room;
+  size_t count, capacity;
 } raw_rows;
 
 /* The bytes that an event takes in a block. One of odd size must not misalign the next. */
-static inline size_t raw_event_room(const raw_event *event) {
+static inline size_t raw_event_footprint(const raw_event *event) {
   return ((size_t)event->bytes + 3) / 4 * 4 + event->format->spare;
 }
 
 /* Where in the block the last of these events ends. */
 static inline size_t raw_events_end(const raw_event *events, size_t count) {
-  return count ? events[count - 1].place + raw_event_room(&events[count - 1]) : 0;
+  return count ? events[count - 1].block_offset + raw_event_footprint(&events[count - 1]) : 0;
 }
 
 /* Adds a copy of the event, placed right after the one before. */

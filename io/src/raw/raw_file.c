@@ -2,8 +2,9 @@
  * read and checked in `load`, on many threads, or were in `begin_job` if they are preloaded. */
 #include "cursor.h"
 #include "preload.h"
+#include "tcds.h"
 
-#include <sys/stat.h>
+#include <unistd.h>
 #include <weft/internal/basics.h>
 #include <weft/raw.h>
 #include <weft/service.h>
@@ -13,7 +14,7 @@ static const raw_format *const formats[] = {NULL, &raw_patatrack, &raw_frd, &raw
 
 typedef struct {
   weft_texts files;
-  int format;
+  int format, event_number;
   uint32_t repeat, run;
   bool preload;
   raw_fragments_port raw;
@@ -21,6 +22,7 @@ typedef struct {
   bool for_device; /* the host will most likely not look at the bytes again */
   raw_input input;
   raw_preload preloaded;
+  bool preload_checked;
   raw_cursor cursor;
   raw_events taken; /* by the current `read`, if streamed */
 } raw_file;
@@ -36,18 +38,15 @@ static weft_status create(weft_context *ctx) {
   *input = (raw_input){.file_count = self->files.count,
                        .passes = self->repeat,
                        .format = formats[self->format],
-                       .run = self->run};
+                       .run = self->run,
+                       .numbering = self->event_number};
   if (input->file_count == 0) return weft_fail(WEFT_ERROR_CONFIG, "`files` names no file");
   WEFT_TRY(WEFT_NEW(input->files, input->file_count));
   for (uint32_t i = 0; i < input->file_count; i++) {
-    const char *path = self->files.items[i];
-    struct stat about;
-    if (stat(path, &about) != 0) return weft_fail_errno(WEFT_ERROR_CONFIG, "%s", path);
-    if (!S_ISREG(about.st_mode))
-      return weft_fail(WEFT_ERROR_CONFIG, "%s is %s, not a file", path,
-                       S_ISDIR(about.st_mode) ? "a directory" : "a pipe or device");
-    input->files[i] = (raw_input_file){path, (uint64_t)about.st_size, input->pass_length};
-    input->pass_length += input->files[i].size + 1;
+    raw_input_file *file = &input->files[i];
+    WEFT_TRY(input_file_look(self->files.items[i], &file->identity));
+    file->position = input->pass_length;
+    input->pass_length += file->identity.size + 1;
   }
   if (input->pass_length > INT64_MAX / input->passes)
     return weft_fail(WEFT_ERROR_CONFIG, "`repeat` makes the input longer than 2^63 bytes");
@@ -68,6 +67,27 @@ static weft_status begin_job(weft_context *ctx) {
   WEFT_TRY(raw_cursor_create(&self->input, &self->cursor));
   WEFT_TRY(raw_cursor_open(&self->cursor)); /* the wrong kind of input leaves no output behind */
   return self->preload ? raw_preload_create(ctx, &self->input, &self->preloaded) : WEFT_OK;
+}
+
+/* Outputs take their fingerprints after `begin_job`, and those must be of what was preloaded. */
+static weft_status check_preloaded(raw_file *self) {
+  for (uint32_t i = 0; i < self->input.file_count; i++) {
+    input_file *file = &self->input.files[i].identity;
+    int descriptor;
+    WEFT_TRY(weft_explain(raw_open(file->path, &descriptor), "%s", file->path));
+    weft_status status = input_file_check(file, descriptor);
+    close(descriptor);
+    WEFT_TRY(weft_explain(status, "%s", file->path));
+  }
+  self->preload_checked = true;
+  return WEFT_OK;
+}
+
+static weft_status end_job(weft_context *ctx) {
+  const raw_file *self = weft_self(ctx);
+  for (uint32_t i = 0; i < self->input.file_count; i++)
+    input_file_warn_if_grown(&self->input.files[i].identity, ctx);
+  return WEFT_OK;
 }
 
 static weft_status peek(weft_context *ctx, raw_file *self, const raw_event **event,
@@ -92,7 +112,7 @@ static weft_status take(raw_file *self, const raw_event *event, batch *state) {
 }
 
 static weft_status take_events(weft_context *ctx, raw_file *self, batch *state) {
-  const raw_input_file *file = NULL;
+  raw_input_file *file = NULL;
   uint64_t offset = 0;
   for (;;) {
     const raw_event *event;
@@ -113,6 +133,7 @@ static weft_status take_events(weft_context *ctx, raw_file *self, batch *state) 
 static weft_status read_batch(weft_context *ctx) {
   raw_file *self = weft_self(ctx);
   batch *state = weft_state(ctx);
+  if (self->preload && !self->preload_checked) WEFT_TRY(check_preloaded(self));
   self->taken.count = 0;
   WEFT_TRY(take_events(ctx, self, state));
   if (self->taken.count == 0) return WEFT_OK;
@@ -121,12 +142,24 @@ static weft_status read_batch(weft_context *ctx) {
   return WEFT_OK;
 }
 
+/* `auto` did not look for the fragment in this event, if the first events of its file have none. */
+static void check_number(weft_context *ctx, const raw_event *event, const uint8_t *block,
+                         const raw_row *rows) {
+  uint64_t number = event->id.event;
+  raw_tcds_in_rows(block + event->block_offset, rows, event->rows, &number);
+  if (number != event->id.event)
+    weft_record_warning(ctx,
+                        "%s: events with a TCDS fragment have the numbers in their headers, since "
+                        "its first events have none; `event_number: tcds` looks in every event",
+                        event->file->identity.path);
+}
+
 /* The table is only an index into the block, of which it borrows the batch's own span. */
 static weft_status publish(weft_context *ctx, const batch *state, const uint8_t *block,
                            const raw_row *rows) {
   const raw_file *self = weft_self(ctx);
   const raw_event *first = state->events, *last = first + state->count - 1;
-  size_t begin = first->place / 256 * 256; /* a copy to a device is fastest when aligned */
+  size_t begin = first->block_offset / 256 * 256; /* a copy to a device is fastest when aligned */
   size_t end = raw_events_end(first, state->count);
   raw_fragments_out out;
   WEFT_TRY(weft_put(ctx, self->raw, last->first_row + last->rows - first->first_row, &out));
@@ -136,13 +169,15 @@ static weft_status publish(weft_context *ctx, const batch *state, const uint8_t 
   for (uint32_t e = 0; e < state->count; e++) {
     const raw_event *event = &first[e];
     const raw_row *from = rows + event->first_row;
-    uint32_t base = (uint32_t)((event->place - begin) / 4);
+    uint32_t base = (uint32_t)((event->block_offset - begin) / 4);
     for (uint32_t i = 0, count = event->rows; i < count; i++, row++) {
       out.fed[row] = (uint16_t)from[i].fed;
       out.words.start[row] = base + from[i].start;
       out.words.length[row] = from[i].length;
     }
     out.offsets[e + 1] = row;
+    if (event->format == &raw_frd && self->event_number == RAW_NUMBER_AUTO)
+      check_number(ctx, event, block, from);
     if (event->damage) weft_fail_event(ctx, e, "%s", event->damage);
   }
   return WEFT_OK;
@@ -200,11 +235,15 @@ const weft_module_type raw_file_type = {
             WEFT_PARAM(raw_file, preload, "read, index and pin the files before the first event",
                        .fallback = "false", .untracked = true),
             WEFT_PARAM(raw_file, run, "the run of events whose format has no ids", .fallback = "1"),
+            WEFT_CHOICE(raw_file, event_number, "auto|tcds|header",
+                        "of FRD events; auto is tcds if a file's first events have that fragment",
+                        .fallback = "auto"),
             WEFT_OUTPUT(raw_file, raw, raw_fragments, WEFT_ROWS, "a row per fragment"),
             {0},
         },
     .create = create,
     .begin_job = begin_job,
+    .end_job = end_job,
     .read = read_batch,
     .load = load_batch,
     .seek = seek,
