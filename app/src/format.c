@@ -1,5 +1,6 @@
 #include "format.h"
 
+#include <stdarg.h>
 #include <weft/internal/basics.h>
 #include <weft/internal/text.h>
 
@@ -34,9 +35,19 @@ json_t *format_json_text(const char *text) {
 weft_status format_json(FILE *to, json_t *value) {
   WEFT_TRY(weft_allocated(value));
   weft_status status = WEFT_OK;
-  if (json_dumpf(value, to, JSON_INDENT(2) | JSON_REAL_PRECISION(15)) != 0 ||
+  if (json_dumpf(value, to, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15)) != 0 ||
       fputc('\n', to) == EOF || fflush(to) != 0)
     status = weft_fail_errno(WEFT_ERROR_IO, "cannot write the JSON");
   json_decref(value);
   return status;
+}
+
+void format_line(FILE *to, const char *format, ...) {
+  char line[2 * WEFT_MESSAGE_SIZE];
+  va_list args;
+  va_start(args, format);
+  vsnprintf(line, sizeof line, format, args);
+  va_end(args);
+  weft_text_print(to, line);
+  fputc('\n', to);
 }

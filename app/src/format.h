@@ -23,4 +23,7 @@ json_t *format_json_text(const char *text);
 /* Writes the value and a newline, and releases it. A null value is a lack of memory. */
 weft_status format_json(FILE *to, json_t *value);
 
+/* Prints a line that may hold text from a file, escaped for a terminal, and a newline. */
+void format_line(FILE *to, const char *format, ...) WEFT_PRINTF(2);
+
 #endif

@@ -9,11 +9,9 @@
 #include "registry/registry.h"
 
 typedef struct {
-  const weft_named_table *sums;
-  uint32_t count;
-  weft_port **ports; /* for each sum */
-  weft_status (*take)(void *data, const weft_named_table *summary);
-  void *data;
+  weft_summarize_options options;
+  weft_port **ports;  /* for each sum */
+  weft_error failure; /* of `check` or `take`, which is no module's */
 } request;
 
 /* The name of the sum among the module's outputs, or null if it is another module's. */
@@ -26,10 +24,10 @@ static const char *name_in(const weft_named_table *sum, const char *label) {
 
 static weft_status declare_sums(weft_context *ctx) {
   const request *asked = weft_type_data(ctx);
-  for (uint32_t i = 0; i < asked->count; i++) {
-    const char *name = name_in(&asked->sums[i], weft_label(ctx));
+  for (uint32_t i = 0; i < asked->options.count; i++) {
+    const char *name = name_in(&asked->options.sums[i], weft_label(ctx));
     if (name)
-      WEFT_TRY(weft_add_output(ctx, name, asked->sums[i].table->schema, WEFT_NO_EVENTS,
+      WEFT_TRY(weft_add_output(ctx, name, asked->options.sums[i].table->schema, WEFT_NO_EVENTS,
                                &asked->ports[i]));
   }
   return WEFT_OK;
@@ -37,10 +35,10 @@ static weft_status declare_sums(weft_context *ctx) {
 
 static weft_status publish_sums(weft_context *ctx) {
   const request *asked = weft_type_data(ctx);
-  for (uint32_t i = 0; i < asked->count; i++) {
-    const weft_table *sum = asked->sums[i].table;
+  for (uint32_t i = 0; i < asked->options.count; i++) {
+    const weft_table *sum = asked->options.sums[i].table;
     weft_table *copy;
-    if (!name_in(&asked->sums[i], weft_label(ctx))) continue;
+    if (!name_in(&asked->options.sums[i], weft_label(ctx))) continue;
     WEFT_TRY(weft_put_table(ctx, asked->ports[i], sum->capacity, &copy));
     for (uint32_t c = 0; c < sum->schema->column_count; c++)
       memcpy(copy->columns[c].values, sum->columns[c].values,
@@ -60,14 +58,20 @@ typedef struct {
 static const weft_field taker_fields[] = {WEFT_PRODUCTS(taker, products, "", .optional = true),
                                           {0}};
 
-static weft_status take_summaries(weft_context *ctx) {
-  const request *asked = weft_type_data(ctx);
+static weft_status hand_over(weft_context *ctx, const weft_summarize_options *options) {
   const weft_products *kept = &((const taker *)weft_self(ctx))->products;
+  WEFT_TRY(options->check(options->data, weft_provenance_of(ctx)));
   for (uint32_t i = 0; i < kept->count; i++) {
-    weft_named_table summary = {kept->items[i].origin};
-    WEFT_TRY(weft_get_table(ctx, kept->items[i].port, &summary.table));
-    if (summary.table) WEFT_TRY(asked->take(asked->data, &summary));
+    const weft_table *table;
+    WEFT_TRY(weft_get_table(ctx, kept->items[i].port, &table));
+    if (table) WEFT_TRY(options->take(options->data, kept->items[i].origin, table));
   }
+  return WEFT_OK;
+}
+
+static weft_status take_summaries(weft_context *ctx) {
+  request *asked = weft_type_data(ctx);
+  weft_error_keep(&asked->failure, hand_over(ctx, &asked->options));
   return WEFT_OK;
 }
 
@@ -98,6 +102,23 @@ static weft_status keep_module(weft_config *reduced, const weft_registry *regist
   return WEFT_OK;
 }
 
+/* Once its patterns are expanded, the source's section alone may be over a configuration's limits.
+ * In a job's provenance, each line of a section but the first is indented. */
+static weft_status parse_without_source(const weft_summarize_options *options,
+                                        weft_config **config) {
+  char *yaml = strdup(options->configuration);
+  WEFT_TRY(weft_allocated(yaml));
+  char *source = strstr(yaml, "\nsource:\n"), *end = source;
+  if (source) {
+    do end = strchrnul(end + 1, '\n');
+    while (*end && end[1] == ' ');
+    memmove(source, end, strlen(end) + 1);
+  }
+  weft_status status = weft_config_parse(options->name, yaml, config);
+  free(yaml);
+  return status;
+}
+
 static weft_status reduce(const entry *root, weft_registry *registry, weft_config **reduced) {
   WEFT_TRY(weft_config_parse(
       "summaries",
@@ -113,11 +134,8 @@ static weft_status reduce(const entry *root, weft_registry *registry, weft_confi
   return WEFT_OK;
 }
 
-weft_status weft_summarize(const weft_registry *registry, const weft_config *config,
-                           const weft_named_table *sums, uint32_t count,
-                           weft_status (*take)(void *data, const weft_named_table *summary),
-                           void *data) {
-  request asked = {sums, count, NULL, take, data};
+weft_status weft_summarize(const weft_registry *registry, const weft_summarize_options *options) {
+  request asked = {*options};
   const weft_module_type types[] = {
       {.name = "_nothing", .kind = WEFT_SOURCE, .read = read_nothing},
       {.name = "_sums",
@@ -133,9 +151,10 @@ weft_status weft_summarize(const weft_registry *registry, const weft_config *con
        .end_job = take_summaries},
   };
   weft_registry *extended = NULL;
-  weft_config *reduced = NULL;
+  weft_config *config = NULL, *reduced = NULL;
   weft_job *job = NULL;
-  weft_status status = WEFT_NEW(asked.ports, count);
+  weft_status status = WEFT_NEW(asked.ports, options->count);
+  if (status == WEFT_OK) status = parse_without_source(options, &config);
   if (status == WEFT_OK) status = registry_copy(registry, &extended);
   for (size_t i = 0; status == WEFT_OK && i < WEFT_COUNT_OF(types); i++)
     status = weft_registry_add(extended, &types[i]);
@@ -144,7 +163,9 @@ weft_status weft_summarize(const weft_registry *registry, const weft_config *con
   if (status == WEFT_OK) status = weft_job_run(job);
   weft_job_destroy(job);
   weft_config_destroy(reduced);
+  weft_config_destroy(config);
   weft_registry_destroy(extended);
   free(asked.ports);
-  return status;
+  /* A file that has changed explains a failure of the job too. */
+  return asked.failure.status != WEFT_OK ? weft_error_raise(&asked.failure) : status;
 }

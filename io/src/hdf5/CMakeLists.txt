@@ -7,6 +7,7 @@ target_sources(weft_io PRIVATE
   chunk_queue.c
   codec.c
   compare.c
+  completeness.c
   copy.c
   empty_file.c
   h5.c
@@ -15,6 +16,8 @@ target_sources(weft_io PRIVATE
   lock.c
   match.c
   merge.c
+  merge_check.c
+  merge_results.c
   output.c
   output_lock.c
   plain.c

@@ -3,6 +3,7 @@
 
 #include <fcntl.h>
 #include <isa-l/crc.h>
+#include <isa-l/crc64.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -57,6 +58,24 @@ weft_status input_fingerprint(const char *label, const char *path, weft_stored_i
   return checksum(input);
 }
 
+weft_status plugin_fingerprints(const weft_provenance *job, arena *memory,
+                                weft_stored_inputs *plugins) {
+  plugins->count = job->plugins.count;
+  WEFT_TRY(ARENA_NEW(memory, plugins->items, plugins->count));
+  for (uint32_t i = 0; i < plugins->count; i++)
+    WEFT_TRY(input_fingerprint("plugin", job->plugins.items[i], &plugins->items[i]));
+  return WEFT_OK;
+}
+
+uint64_t record_hash(uint64_t hash, const void *bytes, size_t count) {
+  return crc64_ecma_refl(hash, bytes, count);
+}
+
+uint64_t input_hash(uint64_t hash, const weft_stored_input *input) {
+  const uint64_t facts[] = {input->bytes, input->crc32c};
+  return record_hash(hash, facts, sizeof facts);
+}
+
 weft_status input_begins_with(const char *path, const weft_stored_input *was, bool *same) {
   weft_stored_input start = *was;
   start.path = path;
@@ -106,11 +125,8 @@ weft_status record_of_job(const weft_context *ctx, arena *memory, weft_record *r
       .shards = WEFT_MAX(job->options.shards, 1),
       .max_events = job->max_events,
       .inputs.count = job->file_count,
-      .plugins.count = job->plugins.count,
   };
   WEFT_TRY(ARENA_NEW(memory, record->inputs.items, job->file_count));
-  WEFT_TRY(ARENA_NEW(memory, record->plugins.items, job->plugins.count));
-  for (uint32_t i = 0; i < job->plugins.count; i++)
-    WEFT_TRY(input_fingerprint("plugin", job->plugins.items[i], &record->plugins.items[i]));
+  WEFT_TRY(plugin_fingerprints(job, memory, &record->plugins));
   return fingerprint_inputs(job, record->inputs.items);
 }

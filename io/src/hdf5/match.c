@@ -37,13 +37,22 @@ static bool starts_with(const char *line, const char *start) {
   return strncmp(line, start, strlen(start)) == 0;
 }
 
+/* The first release left every source's `preload` out, and raw_file had no `event_number`. */
+static bool is_later_setting(const char *line) {
+  return starts_with(line, "source.preload:") || starts_with(line, EVENT_NUMBER);
+}
+
+uint64_t settings_hash(uint64_t hash, const char *settings) {
+  for (const char *line = settings; *line; line = next_line(line))
+    if (!is_later_setting(line)) hash = record_hash(hash, line, (size_t)(next_line(line) - line));
+  return hash;
+}
+
 /* The first line of the settings, from `line` on, that can be compared with those of `other`. */
 static const char *comparable(const char *line, const weft_record *other, match_scope scope) {
   for (; *line; line = next_line(line)) {
     if (!starts_with(line, "source.")) break;
-    /* The first release left every source's `preload` out, and raw_file had no `event_number`. */
-    bool unrecorded = record_is_first_release(other) &&
-                      (starts_with(line, "source.preload:") || starts_with(line, EVENT_NUMBER)) &&
+    bool unrecorded = record_is_first_release(other) && is_later_setting(line) &&
                       !has_key_of(other->settings, line);
     if (scope == SAME_JOB && !unrecorded) break;
   }
@@ -79,13 +88,19 @@ static weft_status match_numbering(const weft_record *later, warning_list *warni
 
 /* Paths do not count, since the same code may be installed elsewhere on another machine. */
 static const weft_stored_input *first_not_in(weft_stored_inputs some, weft_stored_inputs others) {
-  for (const weft_stored_input *it = some.items; it < some.items + some.count; it++) {
+  for (uint32_t s = 0; s < some.count; s++) {
+    const weft_stored_input *it = &some.items[s];
     bool found = false;
     for (uint32_t i = 0; i < others.count; i++)
       found |= others.items[i].bytes == it->bytes && others.items[i].crc32c == it->crc32c;
     if (!found) return it;
   }
   return NULL;
+}
+
+const weft_stored_input *changed_plugin(weft_stored_inputs was, weft_stored_inputs is) {
+  /* A plugin that only one of them loads, such as a profiler, has replaced no code. */
+  return first_not_in(was, is) ? first_not_in(is, was) : NULL;
 }
 
 weft_status match_processing(const weft_record *was, const weft_record *is, match_scope scope,
@@ -96,9 +111,8 @@ weft_status match_processing(const weft_record *was, const weft_record *is, matc
   WEFT_TRY(match_settings(was, is, scope));
   if (record_is_first_release(was) != record_is_first_release(is))
     return match_numbering(record_is_first_release(was) ? is : was, warnings);
-  /* A plugin that only one of them loads, such as a profiler, has replaced no code. */
-  const weft_stored_input *changed = first_not_in(is->plugins, was->plugins);
-  if (!changed || !first_not_in(was->plugins, is->plugins)) return WEFT_OK;
+  const weft_stored_input *changed = changed_plugin(was->plugins, is->plugins);
+  if (!changed) return WEFT_OK;
   return warning_add(warnings, "the events were processed by different builds of the plugin %s",
                      changed->path);
 }

@@ -14,6 +14,12 @@ typedef enum match_scope {
 weft_status match_processing(const weft_record *was, const weft_record *is, match_scope scope,
                              warning_list *warnings);
 
+/* Goes on from `hash`, with the settings that every release records. */
+uint64_t settings_hash(uint64_t hash, const char *settings);
+
+/* One of `is` that has other code than in `was`; null if there is none. */
+const weft_stored_input *changed_plugin(weft_stored_inputs was, weft_stored_inputs is);
+
 /* Fails unless both have as many input files. */
 weft_status match_input_count(weft_stored_inputs was, weft_stored_inputs is);
 

@@ -17,24 +17,24 @@ static weft_coverage coverage_of_old_merge(const weft_record *record, weft_cover
 }
 
 weft_status record_ranges(arena *memory, const weft_record *record, const weft_commit *last,
-                          weft_ranges *ranges) {
+                          weft_input_ranges *ranges) {
   *ranges = record->merged;
   if (ranges->count) return WEFT_OK;
   weft_coverage coverage =
       record->finished && last->read < record->max_events ? WEFT_COVERS_ALL : WEFT_COVERS_START;
   if (record_is_first_release(record)) coverage = coverage_of_old_merge(record, coverage);
   WEFT_TRY(ARENA_NEW(memory, ranges->items, 1));
-  ranges->items[ranges->count++] = (weft_range){.shard = (uint32_t)record->shard,
-                                                .shards = (uint32_t)record->shards,
-                                                .position = last->position,
-                                                .read = last->read,
-                                                .coverage = coverage};
+  ranges->items[ranges->count++] = (weft_input_range){.shard = (uint32_t)record->shard,
+                                                      .shards = (uint32_t)record->shards,
+                                                      .position = last->position,
+                                                      .read = last->read,
+                                                      .coverage = coverage};
   return WEFT_OK;
 }
 
-bool ranges_have_hole(weft_ranges ranges) {
+bool ranges_have_hole(weft_input_ranges ranges) {
   for (uint32_t i = 0; i < ranges.count; i++) {
-    const weft_range *range = &ranges.items[i];
+    const weft_input_range *range = &ranges.items[i];
     bool job_goes_on = i + 1 < ranges.count && range[1].job == range->job;
     if (range->coverage == WEFT_COVERS_UNKNOWN ||
         (range->coverage != WEFT_COVERS_ALL && job_goes_on))
@@ -43,6 +43,6 @@ bool ranges_have_hole(weft_ranges ranges) {
   return false;
 }
 
-uint32_t ranges_job_count(weft_ranges ranges) {
+uint32_t ranges_job_count(weft_input_ranges ranges) {
   return ranges.count ? ranges.items[ranges.count - 1].job + 1 : 0;
 }

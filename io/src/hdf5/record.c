@@ -6,6 +6,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 
+#define CONFIGURATION_PATH "/provenance/configuration"
 #define INPUTS_PATH "/provenance/inputs"
 #define PLUGINS_PATH "/provenance/plugins"
 #define RANGES_PATH "/provenance/ranges"
@@ -22,12 +23,22 @@ static const struct_column file_columns[] = {
 static const struct_table file_table = {sizeof(weft_stored_input), WEFT_COUNT_OF(file_columns),
                                         file_columns};
 
-static const struct_column range_columns[] = {
-    STRUCT_COLUMN(weft_range, job, WEFT_U32),    STRUCT_COLUMN(weft_range, shard, WEFT_U32),
-    STRUCT_COLUMN(weft_range, shards, WEFT_U32), STRUCT_COLUMN(weft_range, position, WEFT_U64),
-    STRUCT_COLUMN(weft_range, read, WEFT_U64),   STRUCT_COLUMN(weft_range, coverage, WEFT_U8),
+static const struct_column brief_file_columns[] = {
+    STRUCT_COLUMN(weft_stored_input, bytes, WEFT_U64),
+    STRUCT_COLUMN(weft_stored_input, crc32c, WEFT_U32),
 };
-static const struct_table range_table = {sizeof(weft_range), WEFT_COUNT_OF(range_columns),
+static const struct_table brief_file_table = {
+    sizeof(weft_stored_input), WEFT_COUNT_OF(brief_file_columns), brief_file_columns};
+
+static const struct_column range_columns[] = {
+    STRUCT_COLUMN(weft_input_range, job, WEFT_U32),
+    STRUCT_COLUMN(weft_input_range, shard, WEFT_U32),
+    STRUCT_COLUMN(weft_input_range, shards, WEFT_U32),
+    STRUCT_COLUMN(weft_input_range, position, WEFT_U64),
+    STRUCT_COLUMN(weft_input_range, read, WEFT_U64),
+    STRUCT_COLUMN(weft_input_range, coverage, WEFT_U8),
+};
+static const struct_table range_table = {sizeof(weft_input_range), WEFT_COUNT_OF(range_columns),
                                          range_columns};
 
 weft_status record_write(hid_t file, arena *memory, const weft_record *record) {
@@ -59,13 +70,15 @@ weft_status record_write(hid_t file, arena *memory, const weft_record *record) {
 }
 
 /* Release 0.1.0 has it only in the configuration, which begins with the options in plain form. */
-static weft_status read_max_events(hid_t file, weft_record *record) {
+static weft_status read_max_events(hid_t file, arena *memory, weft_record *record) {
   static const char key[] = "\n  max_events: ";
   int64_t stored = -1;
   if (h5_exists(file, MAX_EVENTS_PATH)) {
     WEFT_TRY(h5_read_number(file, MAX_EVENTS_PATH, &stored));
   } else {
-    const char *line = strstr(record->configuration, key);
+    const char *configuration = record->configuration;
+    if (!configuration) WEFT_TRY(h5_read_text(file, CONFIGURATION_PATH, memory, &configuration));
+    const char *line = strstr(configuration, key);
     if (line && isdigit((unsigned char)line[strlen(key)]))
       stored = strtoll(line + strlen(key), NULL, 10);
   }
@@ -82,9 +95,11 @@ static weft_status read_warnings(hid_t file, arena *memory, weft_record *record)
   return WEFT_OK;
 }
 
-weft_status record_read(hid_t file, arena *memory, weft_record *record) {
+static weft_status read_record(hid_t file, arena *memory, bool brief, weft_record *record) {
   *record = (weft_record){0};
-#define READ(name) WEFT_TRY(h5_read_text(file, "/provenance/" #name, memory, &record->name));
+#define READ(name)                                                                                 \
+  if (!brief || &record->name != &record->configuration)                                           \
+    WEFT_TRY(h5_read_text(file, "/provenance/" #name, memory, &record->name));
   WEFT_RECORD_TEXTS(READ)
   WEFT_TRY(h5_read_number(file, "/provenance/shard", &record->shard));
   WEFT_TRY(h5_read_number(file, "/provenance/shards", &record->shards));
@@ -92,16 +107,25 @@ weft_status record_read(hid_t file, arena *memory, weft_record *record) {
   if (record->shard < 0 || record->shard >= record->shards || record->shards > UINT32_MAX)
     return weft_fail(WEFT_ERROR_DATA, "it claims to be shard %" PRId64 " of %" PRId64,
                      record->shard, record->shards);
-  WEFT_TRY(read_max_events(file, record));
-  WEFT_TRY(struct_table_read(file, INPUTS_PATH, &file_table, memory, &record->inputs.items,
+  WEFT_TRY(read_max_events(file, memory, record));
+  const struct_table *files = brief ? &brief_file_table : &file_table;
+  WEFT_TRY(struct_table_read(file, INPUTS_PATH, files, memory, &record->inputs.items,
                              &record->inputs.count));
   if (h5_exists(file, PLUGINS_PATH))
-    WEFT_TRY(struct_table_read(file, PLUGINS_PATH, &file_table, memory, &record->plugins.items,
+    WEFT_TRY(struct_table_read(file, PLUGINS_PATH, files, memory, &record->plugins.items,
                                &record->plugins.count));
   if (h5_exists(file, RANGES_PATH))
     WEFT_TRY(struct_table_read(file, RANGES_PATH, &range_table, memory, &record->merged.items,
                                &record->merged.count));
   return read_warnings(file, memory, record);
+}
+
+weft_status record_read(hid_t file, arena *memory, weft_record *record) {
+  return read_record(file, memory, false, record);
+}
+
+weft_status record_read_brief(hid_t file, arena *memory, weft_record *record) {
+  return read_record(file, memory, true, record);
 }
 
 const char *record_history(arena *memory, const weft_record *record, const char *what) {

@@ -15,6 +15,9 @@
 weft_status record_write(hid_t file, arena *memory, const weft_record *record);
 weft_status record_read(hid_t file, arena *memory, weft_record *record);
 
+/* Leaves out what can be long: the configuration, and of the inputs all but size and checksum. */
+weft_status record_read_brief(hid_t file, arena *memory, weft_record *record);
+
 /* The record's history, and a line on its own job that begins with `what`. Null if memory is short.
  */
 const char *record_history(arena *memory, const weft_record *record, const char *what);
@@ -40,6 +43,13 @@ weft_status warnings_of_job(const weft_context *ctx, arena *memory, weft_texts *
 /* The size, time and checksum of all of a file as it is now. `label` and `path` are borrowed. */
 weft_status input_fingerprint(const char *label, const char *path, weft_stored_input *input);
 
+weft_status plugin_fingerprints(const weft_provenance *job, arena *memory,
+                                weft_stored_inputs *plugins);
+
+/* Each goes on from `hash`, to tell in memory what two jobs have in common. */
+uint64_t record_hash(uint64_t hash, const void *bytes, size_t count);
+uint64_t input_hash(uint64_t hash, const weft_stored_input *input);
+
 /* Whether the file at `path` begins with the bytes that `was` describes. */
 weft_status input_begins_with(const char *path, const weft_stored_input *was, bool *same);
 
@@ -51,12 +61,17 @@ static inline bool input_is_of_source(const weft_stored_input *input) {
 
 /* What a file with this record and this last commit covers. */
 weft_status record_ranges(arena *memory, const weft_record *record, const weft_commit *last,
-                          weft_ranges *ranges);
+                          weft_input_ranges *ranges);
 
 /* Whether events may be missing before the end of the last range. */
-bool ranges_have_hole(weft_ranges ranges);
+bool ranges_have_hole(weft_input_ranges ranges);
+
+/* How a warning goes on after the name of a file with a range of WEFT_COVERS_UNKNOWN. */
+#define MAY_HAVE_HOLES                                                                             \
+  "was merged by Weft 0.1.0 from shards that may have ended at max_events, so events may be "      \
+  "missing"
 
 /* How many separate jobs they come from. */
-uint32_t ranges_job_count(weft_ranges ranges);
+uint32_t ranges_job_count(weft_input_ranges ranges);
 
 #endif

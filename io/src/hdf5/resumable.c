@@ -12,7 +12,7 @@ static weft_status check_ranges(weft_store *old, const weft_record *was, const w
                      was->shards);
   /* The newest commit of an unfinished file may be torn, and holes do not depend on it. */
   bool finished = was->finished && !old->unclosed;
-  weft_ranges ranges;
+  weft_input_ranges ranges;
   WEFT_TRY(finished ? weft_store_ranges(old, &ranges)
                     : record_ranges(&old->memory, was, &(weft_commit){0}, &ranges));
   if (ranges_job_count(ranges) > 1)

@@ -1,5 +1,5 @@
 /* The source `hdf5`. An event's position is its number over all files, from 0. */
-#include "store.h"
+#include "completeness.h"
 
 #include <string.h>
 #include <weft/output.h>
@@ -9,9 +9,13 @@
 enum { KEPT_OPEN = 8 };
 
 typedef struct {
-  uint64_t first, events;
+  input_file identity;
+  input_summary summary;
+  uint64_t first; /* its first event's position */
   weft_store *store;
+  weft_port **ports; /* for each table of `store`, which owns the array; null if it is not read */
   unsigned users;
+  bool was_opened;
 } input;
 
 typedef struct {
@@ -23,7 +27,7 @@ typedef struct {
   uint64_t position, end;
   uint32_t current;
 
-  pthread_mutex_t mutex; /* guards each input's store and users, and the rest */
+  pthread_mutex_t mutex; /* guards `oldest_open`, and each input from `store` on */
   uint32_t oldest_open;
 } hdf5_source;
 
@@ -33,17 +37,24 @@ typedef struct {
   weft_port *loading;
 } batch_state;
 
-static weft_status offer(hdf5_source *self, weft_context *ctx, const char *name) {
+static weft_status offer(hdf5_source *self, weft_context *ctx, uint32_t t) {
+  const weft_stored_table *table = &self->model->plan.tables[t];
+  return weft_add_output(ctx, table->name, &table->schema, table->extent, &self->ports[t]);
+}
+
+static weft_status offer_by_name(hdf5_source *self, weft_context *ctx, const char *name) {
   const layout *plan = &self->model->plan;
+  int found = layout_find(plan, name);
+  if (found >= 0) return offer(self, ctx, (uint32_t)found);
   weft_nearest nearest = {.name = name};
-  for (uint32_t t = 0; t < plan->table_count; t++) {
-    const weft_stored_table *table = &plan->tables[t];
-    if (strcmp(table->name, name) == 0)
-      return weft_add_output(ctx, table->name, &table->schema, table->extent, &self->ports[t]);
-    weft_nearest_offer(&nearest, table->name);
-  }
+  for (uint32_t t = 0; t < plan->table_count; t++)
+    weft_nearest_offer(&nearest, plan->tables[t].name);
   return weft_fail(WEFT_ERROR_CONFIG, "%s has no table '%s'%s", self->model->path, name,
                    nearest.hint);
+}
+
+static weft_status check_unchanged(input *file, const weft_store *store) {
+  return weft_explain(input_file_check(&file->identity, store->descriptor), "%s", store->path);
 }
 
 static weft_status create(weft_context *ctx) {
@@ -52,11 +63,16 @@ static weft_status create(weft_context *ctx) {
   if (self->files.count == 0) return weft_fail(WEFT_ERROR_CONFIG, "'files' is empty");
   WEFT_TRY(WEFT_NEW(self->inputs, self->files.count));
   WEFT_TRY(weft_store_open(self->files.items[0], &self->model));
+  for (uint32_t f = 0; f < self->files.count; f++)
+    WEFT_TRY(input_file_look(self->files.items[f], &self->inputs[f].identity));
+  WEFT_TRY(check_unchanged(&self->inputs[0], self->model));
   const layout *plan = &self->model->plan;
   WEFT_TRY(WEFT_NEW(self->ports, plan->table_count));
-  bool all = self->all_tables = !weft_given(ctx, "tables");
-  for (uint32_t i = 0; i < (all ? plan->table_count : self->tables.count); i++)
-    WEFT_TRY(offer(self, ctx, all ? plan->tables[i].name : self->tables.items[i]));
+  self->all_tables = !weft_given(ctx, "tables");
+  for (uint32_t t = 0; self->all_tables && t < plan->table_count; t++)
+    WEFT_TRY(offer(self, ctx, t));
+  for (uint32_t i = 0; i < self->tables.count; i++)
+    WEFT_TRY(offer_by_name(self, ctx, self->tables.items[i]));
   return WEFT_OK;
 }
 
@@ -67,30 +83,38 @@ static void close_idle_before(hdf5_source *self, uint32_t end) {
   }
 }
 
-/* Files may list their tables in any order. Null for a table that is not read. */
-static weft_port *port_of(const hdf5_source *self, const weft_store *store, uint32_t t) {
-  int in_model = layout_find(&self->model->plan, store->plan.tables[t].name);
-  return in_model < 0 ? NULL : self->ports[in_model];
-}
-
-static weft_status match_model(const hdf5_source *self, const weft_store *store) {
+/* Files may list their tables in any order. */
+static weft_status find_ports(const hdf5_source *self, const weft_store *store, weft_port **ports) {
   const layout *model = &self->model->plan;
-  for (uint32_t t = 0; t < model->table_count; t++)
-    if (self->ports[t]) WEFT_TRY(layout_has(&store->plan, &model->tables[t]));
+  for (uint32_t t = 0; t < model->table_count; t++) {
+    if (!self->ports[t]) continue;
+    WEFT_TRY(layout_has(&store->plan, &model->tables[t]));
+    ports[layout_find(&store->plan, model->tables[t].name)] = self->ports[t];
+  }
   for (uint32_t t = 0; self->all_tables && t < store->plan.table_count; t++)
-    if (!port_of(self, store, t))
+    if (!ports[t])
       return weft_fail(WEFT_ERROR_DATA, "its table '%s' is extra; `tables` picks those to read",
                        store->plan.tables[t].name);
   return WEFT_OK;
 }
 
-static weft_status open_input(hdf5_source *self, uint32_t file) {
+static weft_status check_input(hdf5_source *self, weft_context *ctx, input *file,
+                               weft_store *store) {
+  WEFT_TRY(check_unchanged(file, store));
+  if (store->events != file->summary.events)
+    return weft_fail(WEFT_ERROR_DATA, "%s has changed since the job began", store->path);
+  WEFT_TRY(ARENA_NEW(&store->memory, file->ports, store->plan.table_count));
+  WEFT_TRY(weft_explain(find_ports(self, store, file->ports), "%s does not match %s", store->path,
+                        self->model->path));
+  if (!file->was_opened) WEFT_TRY(warn_of_contents(ctx, &file->summary, store, file->ports));
+  file->was_opened = true;
+  return WEFT_OK;
+}
+
+static weft_status open_input(hdf5_source *self, weft_context *ctx, uint32_t file) {
   weft_store *store;
   WEFT_TRY(weft_store_open(self->files.items[file], &store));
-  weft_status status = weft_explain(match_model(self, store), "%s does not match %s", store->path,
-                                    self->model->path);
-  if (status == WEFT_OK && store->events != self->inputs[file].events)
-    status = weft_fail(WEFT_ERROR_DATA, "%s has changed since the job began", store->path);
+  weft_status status = check_input(self, ctx, &self->inputs[file], store);
   if (status != WEFT_OK) {
     weft_store_close(store);
     return status;
@@ -101,11 +125,11 @@ static weft_status open_input(hdf5_source *self, uint32_t file) {
   return WEFT_OK;
 }
 
-static weft_status acquire(hdf5_source *self, uint32_t file, weft_store **store) {
+/* Keeps the input's store open until release(). */
+static weft_status acquire(hdf5_source *self, weft_context *ctx, uint32_t file) {
   pthread_mutex_lock(&self->mutex);
-  weft_status status = self->inputs[file].store ? WEFT_OK : open_input(self, file);
+  weft_status status = self->inputs[file].store ? WEFT_OK : open_input(self, ctx, file);
   self->inputs[file].users += status == WEFT_OK;
-  *store = self->inputs[file].store;
   pthread_mutex_unlock(&self->mutex);
   return status;
 }
@@ -116,17 +140,37 @@ static void release(hdf5_source *self, uint32_t file) {
   pthread_mutex_unlock(&self->mutex);
 }
 
-/* A whole job checks every file now. A shard checks only its own, as it reaches them. */
+/* A whole job checks every file's tables now. A shard checks only its own, as it reaches them. */
+static weft_status examine_inputs(hdf5_source *self, weft_context *ctx, arena *memory) {
+  bool check_all = weft_provenance_of(ctx)->options.shards <= 1;
+  warning_list passed_on = {memory};
+  input_summary *summaries;
+  WEFT_TRY(ARENA_NEW(memory, summaries, self->files.count));
+  for (uint32_t f = 0; f < self->files.count; f++) {
+    input *file = &self->inputs[f];
+    WEFT_TRY(summarize_input(ctx, &file->identity, &passed_on, &file->summary));
+    summaries[f] = file->summary;
+    file->first = self->end;
+    self->end += file->summary.events;
+    if (check_all) WEFT_TRY(open_input(self, ctx, f));
+  }
+  warn_of_missing_shards(ctx, summaries, self->files.count);
+  return WEFT_OK;
+}
+
 static weft_status begin_job(weft_context *ctx) {
   hdf5_source *self = weft_self(ctx);
-  bool check_all = weft_provenance_of(ctx)->options.shards <= 1;
-  for (uint32_t f = 0; f < self->files.count; f++) {
-    self->inputs[f].first = self->end;
-    WEFT_TRY(store_count_events(self->files.items[f], &self->inputs[f].events));
-    self->end += self->inputs[f].events;
-    if (check_all) WEFT_TRY(open_input(self, f));
-  }
+  arena memory = {0};
+  weft_status status = examine_inputs(self, ctx, &memory);
+  arena_clear(&memory);
   close_idle_before(self, self->files.count);
+  return status;
+}
+
+static weft_status end_job(weft_context *ctx) {
+  const hdf5_source *self = weft_self(ctx);
+  for (uint32_t f = 0; f < self->files.count; f++)
+    input_file_warn_if_grown(&self->inputs[f].identity, ctx);
   return WEFT_OK;
 }
 
@@ -136,7 +180,8 @@ static weft_status describe_event(hdf5_source *self, weft_store *store, uint64_t
   WEFT_TRY(weft_store_ids(store, index, 1, &event->id));
   for (uint32_t t = 0; t < store->plan.table_count; t++) {
     uint64_t bytes = 0;
-    if (port_of(self, store, t)) WEFT_TRY(store_bytes(store, t, index, index + 1, &bytes));
+    if (self->inputs[self->current].ports[t])
+      WEFT_TRY(store_bytes(store, t, index, index + 1, &bytes));
     event->bytes += bytes;
   }
   return WEFT_OK;
@@ -157,12 +202,14 @@ static weft_status add_events(hdf5_source *self, weft_context *ctx, weft_store *
 static weft_status read_batch(weft_context *ctx) {
   hdf5_source *self = weft_self(ctx);
   if (self->position >= self->end) return WEFT_OK;
-  while (self->position >= self->inputs[self->current].first + self->inputs[self->current].events)
+  while (self->position >=
+         self->inputs[self->current].first + self->inputs[self->current].summary.events)
     self->current++;
   batch_state *state = weft_state(ctx);
   *state = (batch_state){self->current, self->position - self->inputs[self->current].first};
-  weft_store *store;
-  WEFT_TRY(acquire(self, state->file, &store));
+  WEFT_TRY(acquire(self, ctx, state->file));
+  input *file = &self->inputs[state->file];
+  weft_store *store = file->store;
   weft_status status = add_events(self, ctx, store, state->first);
   release(self, state->file);
   return status;
@@ -185,16 +232,19 @@ static weft_status load(weft_context *ctx) {
   hdf5_source *self = weft_self(ctx);
   batch_state *state = weft_state(ctx);
   const table_maker maker = {put_table, put_values, ctx};
-  weft_store *store;
-  WEFT_TRY(acquire(self, state->file, &store));
+  WEFT_TRY(acquire(self, ctx, state->file));
+  input *file = &self->inputs[state->file];
+  weft_store *store = file->store;
   weft_status status = WEFT_OK;
   for (uint32_t t = 0; t < store->plan.table_count && status == WEFT_OK; t++) {
-    state->loading = port_of(self, store, t);
+    state->loading = file->ports[t];
     if (state->loading)
       status = store_load(store, t, state->first, weft_events_of(ctx).count, &maker);
   }
+  /* A change explains whatever else went wrong. */
+  weft_status same = check_unchanged(file, store);
   release(self, state->file);
-  return status;
+  return same != WEFT_OK ? same : status;
 }
 
 static weft_status seek(weft_context *ctx, uint64_t position) {
@@ -232,6 +282,7 @@ const weft_module_type hdf5_source_type = {
     .state_size = sizeof(batch_state),
     .create = create,
     .begin_job = begin_job,
+    .end_job = end_job,
     .read = read_batch,
     .load = load,
     .seek = seek,

@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-static weft_status read_header(hid_t file, uint64_t *events) {
+weft_status store_read_header(hid_t file, uint64_t *events) {
   int64_t format, committed;
   if (h5_get_number(file, "/", "weft_format", WEFT_I64, &format) != WEFT_OK)
     return weft_fail(WEFT_ERROR_DATA, "it is not Weft's output: it has no attribute weft_format");
@@ -17,18 +17,6 @@ static weft_status read_header(hid_t file, uint64_t *events) {
   WEFT_TRY(h5_read_number(file, "/committed", &committed));
   *events = committed;
   return committed >= 0 ? WEFT_OK : weft_fail(WEFT_ERROR_DATA, "/committed is negative");
-}
-
-weft_status store_count_events(const char *path, uint64_t *events) {
-  h5_scope scope;
-  h5_enter(&scope);
-  bool unclosed;
-  hid_t file = h5_open_to_read(&scope, path, &unclosed);
-  if (scope.status == WEFT_OK && h5_try(&scope, read_header(file, events)) && unclosed)
-    h5_try(&scope, weft_fail(WEFT_ERROR_DATA, "its job is running or was killed; `weft recover` "
-                                              "makes an ordinary file of it"));
-  h5_close(&file);
-  return weft_explain(h5_leave(&scope), "%s", path);
 }
 
 static weft_status open_dataset(weft_store *self, int s) {
@@ -42,7 +30,7 @@ static weft_status open_dataset(weft_store *self, int s) {
 
 /* /committed comes first: a running job has written all that it counts. */
 static weft_status open_contents(weft_store *self) {
-  WEFT_TRY(read_header(self->file, &self->events));
+  WEFT_TRY(store_read_header(self->file, &self->events));
   WEFT_TRY(layout_read(&self->memory, self->file, &self->plan));
   WEFT_TRY(ARENA_NEW(&self->memory, self->readers, self->plan.dataset_count));
   for (int s = 0; s < self->plan.dataset_count; s++)
@@ -57,6 +45,7 @@ weft_status weft_store_open(const char *path, weft_store **store) {
   h5_enter(&scope);
   if (h5_try(&scope, weft_allocated(self->path = arena_print(&self->memory, "%s", path))))
     self->file = h5_open_to_read(&scope, path, &self->unclosed);
+  if (scope.status == WEFT_OK) self->descriptor = h5_descriptor(&scope, self->file);
   if (scope.status == WEFT_OK) h5_try(&scope, open_contents(self));
   weft_status status = h5_leave(&scope);
   if (status == WEFT_OK)
@@ -138,11 +127,11 @@ weft_status weft_store_record(weft_store *store, const weft_record **record) {
   return WEFT_OK;
 }
 
-weft_status weft_store_ranges(weft_store *store, weft_ranges *ranges) {
+weft_status weft_store_ranges(weft_store *store, weft_input_ranges *ranges) {
   const weft_record *record;
   weft_commit last;
   uint64_t commits;
-  *ranges = (weft_ranges){0};
+  *ranges = (weft_input_ranges){0};
   WEFT_TRY(weft_store_record(store, &record));
   if (!record) return WEFT_OK;
   WEFT_TRY(weft_store_last_commit(store, &last, &commits));

@@ -8,6 +8,7 @@ struct weft_store {
   arena memory, last_rows;
   const char *path;
   hid_t file;
+  int descriptor; /* HDF5's own */
   bool unclosed;
   uint64_t events;
   layout plan;
@@ -15,8 +16,8 @@ struct weft_store {
   weft_record *record;
 };
 
-/* The committed events of a closed file, for much less than opening it takes. */
-weft_status store_count_events(const char *path, uint64_t *events);
+/* Checks a file's format, and gives its committed events. */
+weft_status store_read_header(hid_t file, uint64_t *events);
 
 /* How the file stores its datasets. */
 storage store_storage(const weft_store *self);
@@ -43,7 +44,7 @@ weft_status store_bytes(weft_store *self, uint32_t t, uint64_t first, uint64_t e
                         uint64_t *bytes);
 
 /* Whoever owns the memory of a table. `table` makes one like weft_put_table(), and `values` gives
- * a list column room for its values. */
+ * a list column memory for its values. */
 typedef struct table_maker {
   weft_status (*table)(void *data, uint32_t t, uint32_t events, uint32_t rows, weft_table **table);
   weft_status (*values)(void *data, weft_column_data *list, weft_type type, uint32_t count);

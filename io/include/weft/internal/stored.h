@@ -54,17 +54,17 @@ typedef enum weft_coverage {
 
 /* A range of the input: from where a shard begins, up to `position`. A whole job is shard 0 of 1.
  */
-typedef struct weft_range {
+typedef struct weft_input_range {
   uint32_t job; /* counts the jobs that were joined, from 0 */
   uint32_t shard, shards;
   uint64_t position, read;
   uint8_t coverage; /* a weft_coverage */
-} weft_range;
+} weft_input_range;
 
-typedef struct weft_ranges {
+typedef struct weft_input_ranges {
   uint32_t count;
-  weft_range *items;
-} weft_ranges;
+  weft_input_range *items;
+} weft_input_ranges;
 
 #define WEFT_RECORD_TEXTS(X)                                                                       \
   X(version)                                                                                       \
@@ -77,7 +77,7 @@ typedef struct weft_record {
   int64_t shard, shards, finished;
   uint64_t max_events;                /* of the job or each shard; UINT64_MAX if there was none */
   weft_stored_inputs inputs, plugins; /* `plugins.items` is null in a file of release 0.1.0 */
-  weft_ranges merged;                 /* empty unless it was merged; see weft_store_ranges() */
+  weft_input_ranges merged;           /* empty unless it was merged; see weft_store_ranges() */
   weft_texts warnings;
 } weft_record;
 
@@ -111,7 +111,7 @@ WEFT_API weft_status weft_store_last_commit(weft_store *store, weft_commit *last
 WEFT_API weft_status weft_store_record(weft_store *store, const weft_record **record);
 
 /* The ranges of the input that it covers, in its own order. None if it has no provenance. */
-WEFT_API weft_status weft_store_ranges(weft_store *store, weft_ranges *ranges);
+WEFT_API weft_status weft_store_ranges(weft_store *store, weft_input_ranges *ranges);
 
 WEFT_API weft_status weft_store_results(weft_store *store, weft_results *results);
 
@@ -137,8 +137,34 @@ typedef struct weft_recovery {
 WEFT_API weft_status weft_recover(const char *part, const char *out, bool force,
                                   weft_recovery *recovery);
 
-/* Joins all the shards of a job, given in any order. `registry` is borrowed to derive summaries. */
-WEFT_API weft_status weft_merge(const weft_registry *registry, weft_texts shards, const char *out,
-                                bool force, weft_commit *total);
+/* What a merge needs of a job's summaries. Each function gets `data`. */
+typedef struct weft_summary_request {
+  const char *path, *configuration; /* of the job, as that file stores it */
+  weft_results sums;
+  weft_status (*check)(void *data, const weft_provenance *job); /* what deriving them has read */
+  weft_status (*take)(void *data, const char *origin, const weft_table *table);
+  void *data;
+} weft_summary_request;
+
+/* Derives summaries from sums. That takes a job, which this package does not run. */
+typedef struct weft_summarizer {
+  weft_status (*derive)(void *data, const weft_summary_request *request);
+  void *data;
+} weft_summarizer;
+
+typedef struct weft_merge_options {
+  weft_texts files; /* all the shards of a job in any order, or whole jobs in the order to keep */
+  const char *out;
+  bool force;
+  weft_summarizer summarizer;
+  weft_logger logger; /* for the warnings that `out` records */
+} weft_merge_options;
+
+typedef struct weft_merge_report {
+  weft_commit total;
+  bool whole_jobs;
+} weft_merge_report;
+
+WEFT_API weft_status weft_merge(const weft_merge_options *options, weft_merge_report *report);
 
 #endif

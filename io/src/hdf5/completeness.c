@@ -1,0 +1,109 @@
+#include "completeness.h"
+
+#include "match.h"
+
+#include <inttypes.h>
+
+static weft_status read_summary(weft_context *ctx, hid_t file, arena *memory,
+                                warning_list *passed_on, input_summary *summary) {
+  WEFT_TRY(store_read_header(file, &summary->events));
+  if (!h5_exists(file, "/provenance")) return WEFT_OK;
+  weft_record record;
+  WEFT_TRY(record_read_brief(file, memory, &record));
+  summary->finished = record.finished;
+  summary->shard = (uint32_t)record.shard;
+  summary->shards = (uint32_t)record.shards;
+  /* A later merge has recorded its own warning. */
+  summary->may_be_cut = record.shards > 1 ? record.max_events != UINT64_MAX
+                                          : record_is_first_release(&record) && *record.history;
+  summary->job = record_hash(record.shards, record.output, strlen(record.output) + 1);
+  summary->job = settings_hash(summary->job, record.settings);
+  for (uint32_t i = 0; i < record.inputs.count; i++)
+    summary->job = input_hash(summary->job, &record.inputs.items[i]);
+
+  if (!record.finished)
+    weft_record_warning(ctx, "%s is unfinished, so it may lack events", summary->path);
+  for (uint32_t w = 0; w < record.warnings.count; w++) {
+    uint32_t before = passed_on->count;
+    WEFT_TRY(warning_add(passed_on, "%s", record.warnings.items[w]));
+    if (passed_on->count > before)
+      weft_record_warning(ctx, "from %s: %s", summary->path, record.warnings.items[w]);
+  }
+  return WEFT_OK;
+}
+
+weft_status summarize_input(weft_context *ctx, input_file *input, warning_list *passed_on,
+                            input_summary *summary) {
+  *summary = (input_summary){.finished = true, .shards = 1, .path = input->path};
+  arena memory = {0};
+  h5_scope scope;
+  h5_enter(&scope);
+  bool unclosed = false;
+  hid_t file = h5_open_to_read(&scope, input->path, &unclosed);
+  if (scope.status == WEFT_OK && unclosed)
+    h5_try(&scope, weft_fail(WEFT_ERROR_DATA, "its job is running or was killed; `weft recover` "
+                                              "makes an ordinary file of it"));
+  if (scope.status == WEFT_OK &&
+      h5_try(&scope, input_file_check(input, h5_descriptor(&scope, file))))
+    h5_try(&scope, read_summary(ctx, file, &memory, passed_on, summary));
+  h5_close(&file);
+  arena_clear(&memory);
+  return weft_explain(h5_leave(&scope), "%s", input->path);
+}
+
+static int by_job_and_shard(const void *a, const void *b) {
+  const input_summary *x = a, *y = b;
+  if (x->job != y->job) return x->job < y->job ? -1 : 1;
+  return (x->shard > y->shard) - (x->shard < y->shard);
+}
+
+void warn_of_missing_shards(weft_context *ctx, input_summary *summaries, uint32_t count) {
+  qsort(summaries, count, sizeof *summaries, by_job_and_shard);
+  for (uint32_t first = 0, end; first < count; first = end) {
+    uint32_t present = 0, lowest_missing = 0, shards = summaries[first].shards;
+    for (end = first; end < count && summaries[end].job == summaries[first].job; end++) {
+      present += end == first || summaries[end].shard != summaries[end - 1].shard;
+      lowest_missing += summaries[end].shard == lowest_missing;
+    }
+    if (present < shards)
+      weft_record_warning(ctx,
+                          "the input lacks %u of the %u shards of the job that wrote %s; the first "
+                          "that is missing is shard %u",
+                          shards - present, shards, summaries[first].path, lowest_missing);
+  }
+}
+
+static bool warn_of_surplus(weft_context *ctx, weft_store *store, int first, int end) {
+  for (int s = first; s < end; s++) {
+    const dataset_spec *dataset = &store->plan.datasets[s];
+    uint64_t used;
+    /* Damage is reported when the job gets to it. */
+    if (store_start(store, s, store->events, &used) != WEFT_OK) continue;
+    if (used >= store->readers[s].length) continue;
+    weft_record_warning(ctx, "%s: %s has %" PRIu64 " rows beyond %s, which are not read",
+                        store->path, dataset->path, store->readers[s].length - used,
+                        dataset->parent < 0 ? "/committed" : "the last offset");
+    return true;
+  }
+  return false;
+}
+
+weft_status warn_of_contents(weft_context *ctx, const input_summary *summary, weft_store *store,
+                             weft_port *const *ports) {
+  if (!summary->finished) return WEFT_OK;
+  bool surplus = warn_of_surplus(ctx, store, DATASET_IDS, DATASET_OF_TABLES);
+  for (uint32_t t = 0; t < store->plan.table_count && !surplus; t++) {
+    const table_layout *table = &store->plan.table_layouts[t];
+    surplus = ports[t] && warn_of_surplus(ctx, store, table->first, table->end);
+  }
+  if (!summary->may_be_cut) return WEFT_OK;
+  weft_input_ranges ranges;
+  WEFT_TRY(weft_store_ranges(store, &ranges));
+  if (ranges.count != 1) return WEFT_OK;
+  if (ranges.items->coverage == WEFT_COVERS_UNKNOWN)
+    weft_record_warning(ctx, "%s " MAY_HAVE_HOLES, store->path);
+  else if (ranges.items->coverage == WEFT_COVERS_START && summary->shards > 1)
+    weft_record_warning(ctx, "%s is a shard that ended at max_events, so it may lack events",
+                        store->path);
+  return WEFT_OK;
+}

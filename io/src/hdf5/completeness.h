@@ -1,0 +1,33 @@
+/* What the source `hdf5` says about inputs that may lack events. It is all in recorded warnings,
+ * since a job may mean to read such files. */
+#ifndef WEFT_IO_COMPLETENESS_H
+#define WEFT_IO_COMPLETENESS_H
+
+#include "input_file.h"
+#include "record.h"
+#include "store.h"
+
+/* What is known of one input without opening its tables. */
+typedef struct input_summary {
+  uint64_t events;
+  bool finished;
+  bool may_be_cut; /* it may come from shards that ended at max_events */
+  uint32_t shard, shards;
+  uint64_t job; /* a hash that the shards of one job and output share */
+  const char *path;
+} input_summary;
+
+/* Reads it, warns if the file is unfinished, and passes on the file's own warnings, except those
+ * that are in `passed_on` already. Refuses a file whose writer has not closed it. */
+weft_status summarize_input(weft_context *ctx, input_file *file, warning_list *passed_on,
+                            input_summary *summary);
+
+/* Warns of each job of which only some shards are there. This sorts the summaries. */
+void warn_of_missing_shards(weft_context *ctx, input_summary *summaries, uint32_t count);
+
+/* Warns of what shows once the file is open: a shard that ended at max_events, and rows that belong
+ * to no committed event. `ports` has an entry for each table, null if it is not read. */
+weft_status warn_of_contents(weft_context *ctx, const input_summary *summary, weft_store *store,
+                             weft_port *const *ports);
+
+#endif

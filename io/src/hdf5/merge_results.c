@@ -1,0 +1,111 @@
+/* The /job tables of a merged file: accumulators are summed, and summaries derived again. */
+#include "merge.h"
+
+#include "match.h"
+#include "results.h"
+
+#include <weft/internal/tables.h>
+
+static weft_status add_accumulator(weft_result *sum, const weft_result *part) {
+  const weft_schema *schema = sum->table.schema;
+  bool alike = part && part->table.capacity == sum->table.capacity &&
+               part->table.schema->column_count == schema->column_count;
+  for (uint32_t c = 0; alike && c < schema->column_count; c++) {
+    const weft_column *a = &schema->columns[c], *b = &part->table.schema->columns[c];
+    alike = strcmp(a->name, b->name) == 0 && a->type == b->type && !a->list && !b->list;
+  }
+  if (!alike)
+    return weft_fail(WEFT_ERROR_DATA, "/job/%s is missing or has another shape", sum->name);
+  const char *wrapped = weft_table_add(&sum->table, &part->table);
+  if (wrapped)
+    return weft_fail(WEFT_ERROR_DATA, "the sum of /job/%s does not fit the type of its column '%s'",
+                     sum->name, wrapped);
+  sum->until.position = WEFT_MAX(sum->until.position, part->until.position);
+  sum->until.events += part->until.events;
+  return WEFT_OK;
+}
+
+weft_status merge_add_results(merger *self, weft_store *part) {
+  weft_results theirs;
+  WEFT_TRY(weft_store_results(part, &theirs));
+  for (uint32_t i = 0; i < self->results.count; i++) {
+    weft_result *sum = &self->results.items[i];
+    if (result_is(sum, ROLE_ACCUMULATOR))
+      WEFT_TRY(
+          weft_explain(add_accumulator(sum, results_find(theirs, sum->name)), "%s", part->path));
+  }
+  return WEFT_OK;
+}
+
+static weft_status duplicate(arena *memory, const void *from, size_t bytes, void *pointer) {
+  void *copy = arena_alloc(memory, bytes, 1);
+  WEFT_TRY(weft_allocated(copy));
+  if (bytes) memcpy(copy, from, bytes);
+  memcpy(pointer, &copy, sizeof copy);
+  return WEFT_OK;
+}
+
+static weft_status replace_rows(arena *memory, weft_table *table, const weft_table *by) {
+  WEFT_TRY(weft_schema_fits(by->schema, table->schema));
+  uint32_t rows = table->capacity = by->capacity;
+  for (uint32_t c = 0; c < table->schema->column_count; c++) {
+    const weft_column *column = &table->schema->columns[c];
+    weft_column_data *data = &table->columns[c];
+    *data = by->columns[weft_schema_find(by->schema, column->name)];
+    size_t values = column->list ? data->capacity : rows;
+    WEFT_TRY(duplicate(memory, data->values, values * weft_type_size(column->type), &data->values));
+    if (!column->list) continue;
+    WEFT_TRY(duplicate(memory, data->start, rows * sizeof *data->start, &data->start));
+    WEFT_TRY(duplicate(memory, data->length, rows * sizeof *data->length, &data->length));
+  }
+  return WEFT_OK;
+}
+
+static weft_status take_summary(void *data, const char *origin, const weft_table *table) {
+  merger *self = data;
+  for (uint32_t i = 0; i < self->results.count; i++) {
+    weft_result *result = &self->results.items[i];
+    if (strcmp(result->origin, origin) == 0)
+      WEFT_TRY(weft_explain(replace_rows(&self->memory, &result->table, table), "%s", origin));
+  }
+  return WEFT_OK;
+}
+
+/* The summaries must come from the files and the code that the new file's provenance names. */
+static weft_status check_what_was_read(void *data, const weft_provenance *job) {
+  merger *self = data;
+  weft_stored_inputs inputs = self->first->record->inputs;
+  for (const weft_input_file *file = job->files; file < job->files + job->file_count; file++) {
+    weft_stored_input now;
+    WEFT_TRY(input_fingerprint(file->label, file->path, &now));
+    for (const weft_stored_input *was = inputs.items; was < inputs.items + inputs.count; was++)
+      if (strcmp(was->label, file->label) == 0 && strcmp(was->path, file->path) == 0 &&
+          match_input(was, &now) != WEFT_OK)
+        return weft_fail(WEFT_ERROR_DATA,
+                         "%s has changed since the job read it; put the old one back to merge",
+                         file->path);
+  }
+  weft_stored_inputs plugins;
+  WEFT_TRY(plugin_fingerprints(job, &self->memory, &plugins));
+  const weft_stored_input *changed = changed_plugin(self->record.plugins, plugins);
+  if (!changed) return WEFT_OK;
+  return warning_add(
+      &self->warnings,
+      "the summaries were derived with another build of the plugin %s than the job's",
+      changed->path);
+}
+
+weft_status merge_derive_summaries(merger *self, const weft_summarizer *summarizer) {
+  weft_summary_request request = {self->first->path, self->record.configuration,
+                                  .take = take_summary, .check = check_what_was_read, .data = self};
+  bool any = false;
+  WEFT_TRY(ARENA_NEW(&self->memory, request.sums.items, self->results.count));
+  for (uint32_t i = 0; i < self->results.count; i++) {
+    const weft_result *result = &self->results.items[i];
+    any |= result_is(result, ROLE_SUMMARY);
+    if (result_is(result, ROLE_ACCUMULATOR)) request.sums.items[request.sums.count++] = *result;
+  }
+  if (!any) return WEFT_OK;
+  return weft_explain(summarizer->derive(summarizer->data, &request),
+                      "cannot derive the job's summaries again");
+}
