@@ -3,13 +3,14 @@
 #include "command.h"
 
 #include <stdio.h>
+#include <weft/internal/text.h>
 
 static weft_status print_configuration(weft_store *store) {
   const weft_record *record;
   WEFT_TRY(weft_store_record(store, &record));
   if (!record)
     return weft_fail(WEFT_ERROR_DATA, "%s has no provenance", weft_store_view_of(store).path);
-  fputs(record->configuration, stdout);
+  weft_text_print_lines(stdout, record->configuration);
   return WEFT_OK;
 }
 

@@ -7,6 +7,7 @@
 #include <weft/internal/basics.h>
 #include <weft/internal/event_id.h>
 #include <weft/internal/tables.h>
+#include <weft/internal/text.h>
 
 typedef struct {
   bool whole_id;
@@ -72,9 +73,13 @@ static void print_cell(const weft_table *table, uint32_t c, uint32_t row, int wi
 
 static void print_table(const char *name, const weft_table *table) {
   enum { WIDTH = 11 };
-  printf("\n%s: %u rows\n", name, table->capacity);
-  for (uint32_t c = 0; c < table->schema->column_count; c++)
-    printf(" %*s", WIDTH, table->schema->columns[c].name);
+  putchar('\n');
+  format_line(stdout, "%s: %u rows", name, table->capacity);
+  for (uint32_t c = 0; c < table->schema->column_count; c++) {
+    const char *column = table->schema->columns[c].name;
+    printf(" %*s", WIDTH - (int)WEFT_MIN(strlen(column), WIDTH), "");
+    weft_text_print(stdout, column);
+  }
   putchar('\n');
   for (uint32_t row = 0; row < table->capacity; row++) {
     for (uint32_t c = 0; c < table->schema->column_count; c++) {
@@ -88,7 +93,7 @@ static void print_table(const char *name, const weft_table *table) {
 static void print_key(bool first, const char *name) {
   json_t *text = format_json_text(name);
   if (!first) fputs(", ", stdout);
-  json_dumpf(text, stdout, JSON_ENCODE_ANY);
+  json_dumpf(text, stdout, JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
   json_decref(text);
   fputs(": ", stdout);
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <weft/internal/basics.h>
 #include <weft/internal/tables.h>
+#include <weft/internal/text.h>
 
 typedef struct {
   uint64_t rows, bytes;
@@ -17,6 +18,7 @@ typedef struct {
   table_size *sizes;
   weft_results results;
   const weft_record *record;
+  weft_input_ranges ranges;
 } contents;
 
 static weft_status gather(weft_store *store, contents *it) {
@@ -26,6 +28,7 @@ static weft_status gather(weft_store *store, contents *it) {
   for (uint32_t t = 0; t < it->file.table_count; t++)
     WEFT_TRY(weft_store_measure(store, t, &it->sizes[t].rows, &it->sizes[t].bytes));
   WEFT_TRY(weft_store_results(store, &it->results));
+  WEFT_TRY(weft_store_ranges(store, &it->ranges));
   return weft_store_record(store, &it->record);
 }
 
@@ -38,49 +41,82 @@ static const char *state_of(const contents *it) {
 static void print_columns(const weft_schema *schema) {
   for (uint32_t c = 0; c < schema->column_count; c++) {
     const weft_column *column = &schema->columns[c];
-    printf("    %-16s %s%s", column->name, column->list ? "list of " : "",
-           weft_type_name(column->type));
-    if (column->unit) printf(" [%s]", column->unit);
-    putchar('\n');
+    format_line(stdout, "    %-16s %s%s%s%s%s", column->name, column->list ? "list of " : "",
+                weft_type_name(column->type), column->unit ? " [" : "",
+                column->unit ? column->unit : "", column->unit ? "]" : "");
   }
 }
 
 static void print_lines(const char *title, const char *lines) {
   for (; *lines; title = "") {
     int length = (int)strcspn(lines, "\n");
-    printf("  %-8s %.*s\n", title, length, lines);
+    format_line(stdout, "  %-8s %.*s", title, length, lines);
     lines += length + (lines[length] == '\n');
   }
 }
 
-static void print_record(const weft_record *record) {
-  enum { MOST_SHOWN = 20 };
-  printf("\nWritten by Weft %s, as output '%s'\n", record->version, record->output);
+enum { MOST_SHOWN = 20 };
+
+static void print_rest(uint32_t count) {
+  if (count > MOST_SHOWN)
+    printf("           and %u more, which --json lists\n", count - MOST_SHOWN);
+}
+
+static void print_files(const char *title, weft_stored_inputs files) {
+  for (uint32_t i = 0; i < WEFT_MIN(files.count, MOST_SHOWN); i++) {
+    const weft_stored_input *file = &files.items[i];
+    format_line(stdout, "  %-8s %s: %s, %s, CRC-32C %08x%s", i ? "" : title, file->label,
+                file->path, format_bytes(file->bytes).text, file->crc32c,
+                file->sampled ? " of samples" : "");
+  }
+  print_rest(files.count);
+}
+
+static const char *coverage_name(const weft_input_range *range) {
+  if (range->coverage == WEFT_COVERS_ALL) return "all";
+  return range->coverage == WEFT_COVERS_START ? "the start" : "unknown parts";
+}
+
+static void print_ranges(weft_input_ranges ranges) {
+  for (uint32_t i = 0; i < WEFT_MIN(ranges.count, MOST_SHOWN); i++) {
+    const weft_input_range *range = &ranges.items[i];
+    printf("  %-8s %s of ", i ? "" : "covers", coverage_name(range));
+    if (range->shards > 1) printf("shard %u of %u of ", range->shard, range->shards);
+    fputs("the input", stdout);
+    if (ranges.items[ranges.count - 1].job > 0) printf(" of job %u", range->job);
+    printf(": %" PRIu64 " events read\n", range->read);
+  }
+  print_rest(ranges.count);
+}
+
+static void print_record(const weft_record *record, weft_input_ranges ranges) {
+  putchar('\n');
+  format_line(stdout, "Written by Weft %s, as output '%s'", record->version, record->output);
   if (record->shards > 1)
     printf("  shard    %" PRId64 " of %" PRId64 "\n", record->shard, record->shards);
+  print_ranges(ranges);
   print_lines("backend", record->backend);
   print_lines("because", record->backend_reason);
   print_lines("devices", record->devices);
   print_lines("history", record->history);
-  for (uint32_t i = 0; i < WEFT_MIN(record->inputs.count, MOST_SHOWN); i++) {
-    const weft_stored_input *input = &record->inputs.items[i];
-    printf("  %-8s %s: %s, %s, CRC-32C %08x%s\n", i ? "" : "inputs", input->label, input->path,
-           format_bytes(input->bytes).text, input->crc32c, input->sampled ? " of samples" : "");
-  }
-  if (record->inputs.count > MOST_SHOWN)
-    printf("           and %u more, which --json lists\n", record->inputs.count - MOST_SHOWN);
+  print_files("inputs", record->inputs);
+  print_files("code", record->plugins);
 }
 
 static void print_contents(const contents *it) {
-  printf("%s: %" PRIu64 " events, %s\n", it->file.path, it->file.events, state_of(it));
+  format_line(stdout, "%s: %" PRIu64 " events, %s", it->file.path, it->file.events, state_of(it));
   if (it->commits)
     printf("%" PRIu64 " read, %" PRIu64 " written, %" PRIu64 " rejected and %" PRIu64
            " failed, by commit %" PRIu64 "\n",
            it->last.read, it->last.written, it->last.rejected, it->last.failed, it->commits);
+  for (uint32_t i = 0; it->record && i < it->record->warnings.count; i++)
+    format_line(stdout, "warning: %s", it->record->warnings.items[i]);
   for (uint32_t t = 0; t < it->file.table_count; t++) {
     const weft_stored_table *table = &it->file.tables[t];
     table_size size = it->sizes[t];
-    printf("\n/events/%s: %" PRIu64 " rows%s, %s", table->name, size.rows,
+    fputs("\n/events/", stdout);
+    weft_text_print(stdout, table->name);
+    printf(": %" PRIu64 " rows%s, %s", size.rows,
            table->extent == WEFT_PER_EVENT ? " (one per event)" : "",
            format_bytes(size.bytes).text);
     if (size.rows) printf(", %.2f bytes a row", (double)size.bytes / (double)size.rows);
@@ -89,11 +125,12 @@ static void print_contents(const contents *it) {
   }
   for (uint32_t i = 0; i < it->results.count; i++) {
     const weft_result *result = &it->results.items[i];
-    printf("\n/job/%s: %u rows, %s %s\n", result->name, result->table.capacity, result->role,
-           result->origin);
+    putchar('\n');
+    format_line(stdout, "/job/%s: %u rows, %s %s", result->name, result->table.capacity,
+                result->role, result->origin);
     print_columns(result->table.schema);
   }
-  if (it->record) print_record(it->record);
+  if (it->record) print_record(it->record, it->ranges);
 }
 
 static json_t *table_json(const char *name, const weft_schema *schema, uint64_t rows) {
@@ -109,18 +146,34 @@ static json_t *table_json(const char *name, const weft_schema *schema, uint64_t 
                    "columns", columns);
 }
 
-static json_t *record_json(const weft_record *record) {
-  if (!record) return json_null();
-  json_t *inputs = json_array();
-  for (uint32_t i = 0; i < record->inputs.count; i++) {
-    const weft_stored_input *input = &record->inputs.items[i];
+static json_t *files_json(weft_stored_inputs files) {
+  json_t *list = json_array();
+  for (uint32_t i = 0; i < files.count; i++) {
+    const weft_stored_input *file = &files.items[i];
     json_array_append_new(
-        inputs, json_pack("{so so sI sI sb}", "label", format_json_text(input->label), "path",
-                          format_json_text(input->path), "bytes", (json_int_t)input->bytes,
-                          "crc32c", (json_int_t)input->crc32c, "sampled", input->sampled));
+        list, json_pack("{so so sI sI sb}", "label", format_json_text(file->label), "path",
+                        format_json_text(file->path), "bytes", (json_int_t)file->bytes, "crc32c",
+                        (json_int_t)file->crc32c, "sampled", file->sampled));
   }
-  json_t *object = json_pack("{sI sI so}", "shard", (json_int_t)record->shard, "shards",
-                             (json_int_t)record->shards, "inputs", inputs);
+  return list;
+}
+
+static json_t *record_json(const weft_record *record, weft_input_ranges ranges) {
+  if (!record) return json_null();
+  json_t *covered = json_array(), *warnings = json_array();
+  for (uint32_t i = 0; i < ranges.count; i++) {
+    const weft_input_range *range = &ranges.items[i];
+    json_array_append_new(
+        covered, json_pack("{sI sI sI sI ss}", "job", (json_int_t)range->job, "shard",
+                           (json_int_t)range->shard, "shards", (json_int_t)range->shards, "read",
+                           (json_int_t)range->read, "covers", coverage_name(range)));
+  }
+  for (uint32_t i = 0; i < record->warnings.count; i++)
+    json_array_append_new(warnings, format_json_text(record->warnings.items[i]));
+  json_t *object =
+      json_pack("{sI sI so so so so}", "shard", (json_int_t)record->shard, "shards",
+                (json_int_t)record->shards, "inputs", files_json(record->inputs), "plugins",
+                files_json(record->plugins), "ranges", covered, "warnings", warnings);
 #define ADD_TEXT(name) json_object_set_new(object, #name, format_json_text(record->name));
   WEFT_RECORD_TEXTS(ADD_TEXT)
   return object;
@@ -147,7 +200,7 @@ static json_t *contents_json(const contents *it) {
                    (json_int_t)it->file.events, "commits", (json_int_t)it->commits, "events_read",
                    (json_int_t)it->last.read, "events_rejected", (json_int_t)it->last.rejected,
                    "events_failed", (json_int_t)it->last.failed, "tables", tables, "job", results,
-                   "provenance", record_json(it->record));
+                   "provenance", record_json(it->record, it->ranges));
 }
 
 weft_status inspect_file(weft_store *store, bool json) {
