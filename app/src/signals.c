@@ -5,14 +5,16 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <unistd.h>
+#include <weft/internal/basics.h>
 
-static atomic_int caught, handlers_running;
+static atomic_int caught, interrupts, handlers_running;
 static weft_job *_Atomic target;
 
 static void handle(int number) {
-  static const char notice[] = "weft: stopping; a second signal ends the job at once\n";
+  static const char notice[] = "weft: stopping; a second Ctrl-C (SIGINT) ends the job at once\n";
   int none = 0, saved = errno;
-  if (!atomic_compare_exchange_strong(&caught, &none, number)) _exit(128 + number);
+  if (number == SIGINT && ++interrupts > 1) _exit(128 + number);
+  if (!atomic_compare_exchange_strong(&caught, &none, number)) return;
   handlers_running++;
   weft_job *job = target;
   if (job) weft_job_stop(job);
@@ -22,9 +24,16 @@ static void handle(int number) {
 }
 
 void signals_catch(void) {
-  struct sigaction action = {.sa_handler = handle, .sa_flags = SA_RESTART};
+  const struct sigaction action = {.sa_handler = handle, .sa_flags = SA_RESTART};
+  /* Even if they are ignored: a shell does that to SIGINT for all that a script starts with &. */
   sigaction(SIGINT, &action, NULL);
   sigaction(SIGTERM, &action, NULL);
+  static const int unless_ignored[] = {SIGHUP, SIGXCPU, SIGUSR1, SIGUSR2};
+  for (size_t i = 0; i < WEFT_COUNT_OF(unless_ignored); i++) {
+    struct sigaction inherited;
+    sigaction(unless_ignored[i], NULL, &inherited);
+    if (inherited.sa_handler != SIG_IGN) sigaction(unless_ignored[i], &action, NULL);
+  }
   /* A job outlives the reader of its messages. */
   signal(SIGPIPE, SIG_IGN);
 }

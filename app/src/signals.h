@@ -1,4 +1,5 @@
-/* The first SIGINT or SIGTERM stops the job in good order. A second ends the process at once. */
+/* The signals that ask a process to end stop the job in good order. Batch systems repeat theirs, so
+ * only a second SIGINT ends the process at once. */
 #ifndef WEFT_APP_SIGNALS_H
 #define WEFT_APP_SIGNALS_H
 
