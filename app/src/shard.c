@@ -1,6 +1,7 @@
 #include "shard.h"
 
 #include "command.h"
+#include "slurm.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -10,14 +11,15 @@
 
 typedef struct {
   const char *rank, *size, *local_rank;
+  bool (*misleads)(void); /* whether those are set although it did not start this process */
 } launcher;
 
 /* Nearest to the process first: mpirun in a Slurm job inherits the variables of that job. */
 static const launcher launchers[] = {
     {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_RANK"},
-    {"PMI_RANK", "PMI_SIZE", "MPI_LOCALRANKID"},
-    {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", "SLURM_LOCALID"},
-    {"SLURM_PROCID", "SLURM_NTASKS", "SLURM_LOCALID"},
+    {"PMI_RANK", "PMI_SIZE", "MPI_LOCALRANKID", slurm_pmi_is_inherited},
+    {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", "SLURM_LOCALID", slurm_is_outside_step},
+    {"SLURM_PROCID", "SLURM_NTASKS", "SLURM_LOCALID", slurm_is_outside_step},
 };
 
 /* Leaves `*value` as it is if the variable is not set. */
@@ -37,11 +39,9 @@ static weft_status take(uint64_t shard, uint64_t shards, uint64_t local_rank,
 }
 
 static const launcher *find_launcher(void) {
-  /* A batch script has the variables of task 0, but no other task is running. */
-  bool in_script = getenv("SLURM_JOB_ID") && !getenv("SLURM_STEP_ID");
   for (const launcher *each = launchers; each < launchers + WEFT_COUNT_OF(launchers); each++)
-    if (getenv(each->rank) && getenv(each->size))
-      return in_script && strcmp(each->size, "SLURM_NTASKS") == 0 ? NULL : each;
+    if (getenv(each->rank) && getenv(each->size) && !(each->misleads && each->misleads()))
+      return each;
   return NULL;
 }
 
