@@ -4,14 +4,20 @@
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
+#include <weft/internal/text.h>
 
 static void print_word(const char *word) {
   bool plain = word[0];
   for (const char *c = word; *c; c++) plain &= isalnum((unsigned char)*c) || strchr("_-./:,=+", *c);
   fputs(plain ? " " : " '", stderr);
   for (const char *c = word; *c; c++) {
+    size_t control = weft_text_control_length(c);
+    if (control == 2) fprintf(stderr, "'$'\\x%02X''", (unsigned char)*c++);
     if (*c == '\'') fputs("'\\'", stderr);
-    fputc(*c, stderr);
+    if (control)
+      fprintf(stderr, "'$'\\x%02X''", (unsigned char)*c);
+    else
+      fputc(*c, stderr);
   }
   if (!plain) fputc('\'', stderr);
 }

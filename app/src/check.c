@@ -23,8 +23,8 @@ static void print_modules(const weft_outline *outline) {
   puts("\nModules, in order:");
   for (uint32_t i = 0; i < outline->module_count; i++) {
     const weft_module_view *module = &outline->modules[i];
-    printf("  %-*s  %-*s  %-10s  %s\n", labels, module->label, types, module->type,
-           weft_kind_name(module->kind), module->on_device ? module->backend : "host");
+    format_line(stdout, "  %-*s  %-*s  %-10s  %s", labels, module->label, types, module->type,
+                weft_kind_name(module->kind), module->on_device ? module->backend : "host");
   }
 }
 
@@ -36,12 +36,13 @@ static void print_outline(const weft_report *report, const weft_outline *outline
   for (uint32_t i = 0; i < outline->edge_count; i++) {
     const weft_edge *edge = &outline->edges[i];
     if (!is_copy(outline, edge)) continue;
-    printf("  %s  %s -> %s\n", edge->product, edge->made_on, edge->used_on);
+    format_line(stdout, "  %s  %s -> %s", edge->product, edge->made_on, edge->used_on);
     any = true;
   }
   if (!any) puts("  none");
   if (outline->unused.count) puts("\nNot run, since no output or analyzer needs them:");
-  for (uint32_t i = 0; i < outline->unused.count; i++) printf("  %s\n", outline->unused.items[i]);
+  for (uint32_t i = 0; i < outline->unused.count; i++)
+    format_line(stdout, "  %s", outline->unused.items[i]);
 }
 
 static json_t *outline_json(const weft_report *report, const weft_outline *outline) {

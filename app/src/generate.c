@@ -1,4 +1,5 @@
 #include "command.h"
+#include "format.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -44,8 +45,8 @@ static weft_status run(const arguments *args) {
   sample.pattern = (pixel_pattern)pattern;
   const char *folder = args->operands[0];
   WEFT_TRY(pixel_sample_write(&sample, folder, option_flag(args, "force")));
-  fprintf(stderr, "Wrote %s (%u event%s), its conditions and job.yaml in %s\n",
-          pixel_sample_events_name(&sample), sample.events, events == 1 ? "" : "s", folder);
+  format_line(stderr, "Wrote %s (%u event%s), its conditions and job.yaml in %s",
+              pixel_sample_events_name(&sample), sample.events, events == 1 ? "" : "s", folder);
   return WEFT_OK;
 }
 

@@ -12,7 +12,9 @@ static weft_status print_text(const char *text) {
   WEFT_TRY(weft_allocated(valid));
   for (const char *c = valid; *c; c++) {
     if (*c == '"' || *c == '\\') putchar('\\');
-    putchar((unsigned char)*c < ' ' ? ' ' : *c);
+    size_t control = weft_text_control_length(c);
+    if (control) c += control - 1;
+    putchar(control ? ' ' : *c);
     if (*c == '&') fputs("amp;", stdout);
   }
   free(valid);

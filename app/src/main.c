@@ -1,8 +1,11 @@
 #include "command.h"
+#include "format.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 #include <weft/internal/basics.h>
 #include <weft/weft.h>
 
@@ -71,13 +74,27 @@ int command_exit_status(weft_status status) {
   if (status == WEFT_OK) return 0;
   for (const char *line = weft_message(); *line;) {
     int length = (int)strcspn(line, "\n");
-    fprintf(stderr, "weft: %.*s\n", length, line);
+    format_line(stderr, "weft: %.*s", length, line);
     line += length + (line[length] == '\n');
   }
   return status == WEFT_ERROR_CONFIG ? 2 : 1;
 }
 
+/* Otherwise the next file to be opened would take a closed stream's number, and get its messages.
+ * Each is opened the wrong way round, so that using it still fails. */
+static bool occupy_closed_streams(void) {
+  for (int number = STDIN_FILENO; number <= STDERR_FILENO; number++)
+    if (fcntl(number, F_GETFD) < 0 &&
+        open("/dev/null", number == STDIN_FILENO ? O_WRONLY : O_RDONLY) != number)
+      return false;
+  return true;
+}
+
 int main(int argc, char **argv) {
+  if (!occupy_closed_streams()) return 1;
+  /* A line is written at once, so that shards which share a log do not mix theirs. */
+  static char line[BUFSIZ];
+  setvbuf(stderr, line, _IOLBF, sizeof line);
   /* Passing a file size limit then fails the write, which gets a message. */
   signal(SIGXFSZ, SIG_IGN);
   if (argc < 2) {

@@ -39,12 +39,14 @@ static weft_status tick(weft_context *ctx) {
   fprintf(stderr, "%s%s events%s, %s a second%s", progress_eraser(),
           format_count(job.events_read).text, failed, format_count(job.events_read / seconds).text,
           share);
+  fflush(stderr);
   return WEFT_OK;
 }
 
 static weft_status end_job(weft_context *ctx) {
   (void)ctx;
   fputs(progress_eraser(), stderr);
+  fflush(stderr);
   return WEFT_OK;
 }
 

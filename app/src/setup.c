@@ -5,12 +5,21 @@
 #include <stdio.h>
 #include <string.h>
 #include <weft/internal/basics.h>
+#include <weft/internal/text.h>
 
 static void write_log(void *data, weft_log_level level, const char *label, const char *text) {
   (void)data;
   bool loud = level >= WEFT_LOG_WARNING, labelled = label && label[0];
-  fprintf(stderr, "%sweft: %s%s%s%s%s\n", progress_eraser(), loud ? weft_log_level_name(level) : "",
-          loud ? ": " : "", labelled ? label : "", labelled ? ": " : "", text);
+  flockfile(stderr);
+  fputs(progress_eraser(), stderr);
+  fprintf(stderr, "weft: %s%s", loud ? weft_log_level_name(level) : "", loud ? ": " : "");
+  if (labelled) {
+    weft_text_print(stderr, label);
+    fputs(": ", stderr);
+  }
+  weft_text_print_lines(stderr, text);
+  fputc('\n', stderr);
+  funlockfile(stderr);
 }
 
 static weft_status choose_logger(const arguments *args, weft_logger *logger) {

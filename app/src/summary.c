@@ -18,8 +18,8 @@ static void print_modules(const weft_report *report, const weft_outline *outline
     const weft_module_view *module = &outline->modules[i];
     module_times times = module_times_of(report, module->label);
     if (times.host == 0) continue;
-    fprintf(stderr, "  %-*s  %-7s %9.3f %9.3f %9.3f\n", width, module->label, module->backend,
-            times.host, times.device, times.copies);
+    format_line(stderr, "  %-*s  %-7s %9.3f %9.3f %9.3f", width, module->label, module->backend,
+                times.host, times.device, times.copies);
   }
 }
 
@@ -44,5 +44,5 @@ void summary_print(const weft_job *job) {
             format_bytes(report->peak_device_bytes).text,
             format_bytes(report->peak_host_bytes).text);
   print_modules(report, weft_job_outline(job));
-  fprintf(stderr, "Limited by    %s\n", bottleneck_of(job).text);
+  format_line(stderr, "Limited by    %s", bottleneck_of(job).text);
 }

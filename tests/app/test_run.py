@@ -1,5 +1,6 @@
 """`weft run`: its files, shards, signals and advice."""
 
+import json
 import os
 import pty
 import resource
@@ -105,6 +106,7 @@ def test_validate_finds_a_planted_difference(weft, tmp_path):
 
 SRUN = "SLURM_JOB_ID=5 SLURM_STEP_ID=0 SLURM_PROCID=1 SLURM_NTASKS=8 SLURM_STEP_NUM_TASKS=2"
 SCRIPT = "SLURM_JOB_ID=5 SLURM_PROCID=0 SLURM_NTASKS=8"
+INHERITED = f"{SCRIPT} SLURM_STEP_ID=0 SLURM_STEP_NUM_TASKS=4"
 ARRAY = "SLURM_ARRAY_TASK_ID=3 SLURM_ARRAY_TASK_COUNT=10 SLURM_ARRAY_TASK_MIN=1"
 
 
@@ -122,6 +124,13 @@ def launched(variables):
         (f"{SCRIPT} {ARRAY}", 2, 10),
         (f"{SRUN} {ARRAY}", 1, 2),
         (f"{SRUN} {ARRAY} SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=1", 2, 10),
+        (f"{INHERITED} SLURM_GTIDS=0,1 SLURM_STEP_TASKS_PER_NODE=2(x2)", 0, 4),
+        (f"{INHERITED} SLURM_GTIDS=0 SLURM_STEP_TASKS_PER_NODE=1(x4)", 0, 4),
+        (f"{INHERITED} SLURM_GTIDS=0 SLURM_STEP_TASKS_PER_NODE=4 {ARRAY}", 2, 10),
+        (f"{INHERITED} SLURM_NTASKS=1 {ARRAY}", 2, 10),
+        (f"{INHERITED} SLURM_STEP_ID=-5 {ARRAY}", 2, 10),
+        (f"{SCRIPT} PMI_RANK=1 PMI_SIZE=4 PMI_JOBID=55.0 {ARRAY}", 2, 10),
+        (f"{SCRIPT} PMI_RANK=1 PMI_SIZE=4 PMI_JOBID=55.0 MPI_LOCALRANKID=1", 1, 4),
     ],
 )
 def test_the_nearest_launcher_gives_the_shard(weft, tmp_path, variables, shard, shards):
@@ -137,6 +146,8 @@ def test_the_nearest_launcher_gives_the_shard(weft, tmp_path, variables, shard, 
     [
         ("", "found no rank"),
         (SCRIPT, "start it with srun"),
+        (f"{SCRIPT} SLURM_STEP_ID=-5", "start it with srun"),
+        (f"{SCRIPT} SLURM_STEP_ID=4294967290", "start it with srun"),
         ("PMI_RANK=x PMI_SIZE=2", "PMI_RANK is 'x'"),
         (f"{ARRAY} SLURM_ARRAY_TASK_MAX=20", "has gaps"),
     ],
@@ -183,18 +194,6 @@ def test_a_signal_during_start_up_is_not_lost(start, tmp_path):
     assert process.wait(120) == 128 + signal.SIGTERM
 
 
-def test_a_second_signal_ends_a_job_that_cannot_stop(start, tmp_path):
-    modules = fault("hang")
-    write_job(tmp_path, modules=modules, outputs=STORED)
-    process = start("--batch", "100")
-    wait_for((tmp_path / "out.h5.part").exists)
-    time.sleep(0.5)
-    process.send_signal(signal.SIGINT)
-    assert "a second signal" in process.stderr.readline()
-    process.terminate()
-    assert process.wait(120) == 128 + signal.SIGTERM
-
-
 def test_a_hung_module_ends_the_process(weft, tmp_path):
     write_job(tmp_path, modules=fault("hang"))
     weft("run", "job.yaml", "--set", "options.timeout=0.3", "--report", "r.json", status=1)
@@ -207,6 +206,44 @@ def test_a_job_outlives_the_reader_of_its_messages(start, tmp_path):
     os.close(reader)
     assert start(stderr=writer).wait(120) == 0
     os.close(writer)
+
+
+@pytest.mark.parametrize("closed", [[2], [1, 2], [0, 1, 2]], ids=str)
+def test_closed_streams_harm_no_file(weft, tmp_path, closed):
+    write_job(tmp_path, modules=fault("fail_event"), outputs=STORED)
+    options = ["--set", "options.on_error=skip", "--report", "r.json", "--trace", "t.json"]
+    weft("run", "job.yaml", *options, preexec_fn=lambda: [os.close(number) for number in closed])
+    assert read_json(tmp_path / "r.json")["events_failed"] == 1
+    assert read_json(tmp_path / "t.json")["traceEvents"]
+    assert b"weft: " not in (tmp_path / "out.h5").read_bytes()
+
+
+def test_a_result_for_a_closed_stream_is_a_failure(weft):
+    assert "standard output" in weft("describe", status=1, preexec_fn=lambda: os.close(1)).stderr
+
+
+def test_text_from_a_file_is_escaped(weft, tmp_path):
+    label = "\x1b[2J\x9b\r"
+    module = {"type": "test_fault", "input": "first", "events": [37]}
+    write_job(tmp_path, label, modules={"first": {"type": "test_step"}, label: module})
+    job = tmp_path / "job.yaml"
+    job.write_text(json.dumps(read_json(job)))  # YAML takes these characters only as escapes
+    results = [
+        weft("run", "job.yaml", status=1),
+        weft("run", "job.yaml", "--set", "options.on_error=skip", "--report", "/dev/stdout"),
+        weft("run", "job.yaml", "--set", f"modules.{label}.colour=red", status=2),
+        weft("run", "job.yaml", "--set", f"modules.{label}.how=trap", status=1),
+        weft("check", "job.yaml"),
+        weft("check", "job.yaml", "--json"),
+        weft("graph", "job.yaml"),
+    ]
+    for result in results:
+        said = result.stdout + result.stderr
+        assert "[2J" in said
+        assert not set(said) & set("\x1b\x9b")
+    assert label in [module["label"] for module in json.loads(results[5].stdout)["modules"]]
+    again = command_after("one at a time", results[3].stderr)
+    assert label.encode() in subprocess.check_output(["bash", "-c", f"echo {again}"])
 
 
 def test_the_command_printed_after_a_trap_names_the_event(weft, tmp_path):

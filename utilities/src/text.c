@@ -1,6 +1,5 @@
 #include <weft/internal/text.h>
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,10 +31,10 @@ char *weft_text_as_utf8(const char *text) {
   return copy;
 }
 
-/* U+0000 to U+001F and U+007F to U+009F. */
-static bool is_control(const unsigned char *character) {
-  return character[0] < 0x20 || character[0] == 0x7F ||
-         (character[0] == 0xC2 && character[1] < 0xA0);
+size_t weft_text_control_length(const char *text) {
+  const unsigned char *bytes = (const unsigned char *)text;
+  if (bytes[0] < 0x20 || bytes[0] == 0x7F) return 1;
+  return bytes[0] == 0xC2 && bytes[1] >= 0x80 && bytes[1] < 0xA0 ? 2 : 0;
 }
 
 static void print_escaped(FILE *to, const char *text, const char *kept) {
@@ -43,7 +42,7 @@ static void print_escaped(FILE *to, const char *text, const char *kept) {
   while (*text) {
     const unsigned char *character = (const unsigned char *)text;
     size_t length = character_length(character);
-    if (length && (!is_control(character) || strchr(kept, *text))) {
+    if (length && (!weft_text_control_length(text) || strchr(kept, *text))) {
       text += length;
       continue;
     }

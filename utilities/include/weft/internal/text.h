@@ -9,6 +9,10 @@
 /* A copy that is valid UTF-8, to be given to free(). Null if memory is short. */
 char *weft_text_as_utf8(const char *text);
 
+/* The bytes of the control character that starts here (U+0000 to U+001F, U+007F to U+009F), or 0.
+ * Its last byte is its code. */
+size_t weft_text_control_length(const char *text);
+
 /* Prints text for a terminal: as valid UTF-8 with no control character. Allocates nothing. */
 void weft_text_print(FILE *to, const char *text);
 
