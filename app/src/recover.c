@@ -8,11 +8,11 @@ static weft_status run(const arguments *args) {
   weft_recovery recovery;
   WEFT_TRY(
       weft_recover(args->operands[0], args->operands[1], option_flag(args, "force"), &recovery));
-  if (*recovery.damage || recovery.kept.written < recovery.committed)
+  if (*recovery.damage)
     fprintf(stderr,
             "weft: warning: kept an earlier commit than the newest, which had %" PRIu64
             " events or more: %s\n",
-            recovery.committed, *recovery.damage ? recovery.damage : "/commits lacks it");
+            recovery.committed, recovery.damage);
   fprintf(stderr, "Recovered %" PRIu64 " events into %s.\n", recovery.kept.written,
           args->operands[1]);
   return WEFT_OK;

@@ -4,12 +4,15 @@ find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)
 target_sources(weft_io PRIVATE
   appender.c
   batch.c
+  checkpoint.c
+  checksums.c
   chunk_queue.c
   codec.c
   compare.c
   completeness.c
   copy.c
   empty_file.c
+  finish.c
   h5.c
   inputs.c
   layout.c
@@ -28,6 +31,7 @@ target_sources(weft_io PRIVATE
   recover.c
   results.c
   resumable.c
+  resume.c
   rows.c
   scalars.c
   source.c

@@ -39,6 +39,13 @@ void appender_note(appender *self, const weft_commit *commit);
 /* Queues a commit of all that was appended, which must be whole events. */
 void appender_commit(appender *self, const weft_commit *commit);
 
+/* Queues a call on the appender's thread, which follows all that was queued before. Like a chunk,
+ * it holds the batch, and its failure is the appender's. */
+void appender_call(appender *self, weft_status (*call)(hid_t file, void *data), void *data);
+
+/* The bytes in the file that hold earlier versions of its chunks. Waits for what is queued. */
+uint64_t appender_garbage(appender *self);
+
 /* The failure so far, if any. appender_wait() first waits for what is queued. */
 weft_status appender_status(appender *self);
 weft_status appender_wait(appender *self);

@@ -1,19 +1,39 @@
-/* From the tables of a batch to the datasets of a file. */
+/* From the tables of a batch to the datasets of a file, a run of passed events at a time. */
 #include "output.h"
 
 #include <string.h>
 #include <weft/internal/tables.h>
 
-static void append_id(appender *out, int first_dataset, const weft_event_id *id) {
-  appender_append(out, first_dataset, &id->run, 1);
-  appender_append(out, first_dataset + 1, &id->lumi, 1);
-  appender_append(out, first_dataset + 2, &id->event, 1);
+/* Values that must first be computed or gathered are appended in blocks of this many. */
+enum { BLOCK = 512 };
+
+static void append_ids(appender *out, int first_dataset, const weft_event_id *ids, uint32_t count) {
+  for (uint32_t done = 0, rows; done < count; done += rows) {
+    uint32_t runs[BLOCK], lumis[BLOCK];
+    uint64_t events[BLOCK];
+    rows = WEFT_MIN(count - done, BLOCK);
+    for (uint32_t i = 0; i < rows; i++) {
+      runs[i] = ids[done + i].run;
+      lumis[i] = ids[done + i].lumi;
+      events[i] = ids[done + i].event;
+    }
+    appender_append(out, first_dataset, runs, rows);
+    appender_append(out, first_dataset + 1, lumis, rows);
+    appender_append(out, first_dataset + 2, events, rows);
+  }
 }
 
+/* A long message loses its middle: it starts with the module, and ends with the cause. */
 static void append_failure(appender *out, const weft_event_id *id, const char *why) {
-  char cause[CAUSE_BYTES] = {0};
-  memcpy(cause, why, weft_text_fit(why, CAUSE_BYTES - 1));
-  append_id(out, DATASET_FAILED, id);
+  enum { HEAD_BYTES = 80 };
+  char cause[CAUSE_BYTES] = {0}, *end = cause;
+  if (strlen(why) >= CAUSE_BYTES) {
+    end = stpcpy(mempcpy(cause, why, weft_text_fit(why, HEAD_BYTES)), "...");
+    why += strlen(why) - (cause + CAUSE_BYTES - 1 - end);
+    while ((*why & 0xc0) == 0x80) why++; /* within a UTF-8 character */
+  }
+  stpcpy(end, why);
+  append_ids(out, DATASET_FAILED, id, 1);
   appender_append(out, DATASET_CAUSE, cause, 1);
 }
 
@@ -23,32 +43,39 @@ static void append_values(appender *out, int s, const weft_column_data *data, si
     appender_append_from_batch(out, s, (char *)data->values + first * size, end - first);
 }
 
-/* Lists that follow one another in memory go in one piece. */
+/* Lists that follow one another in memory are appended together. */
 static void append_lists(appender *out, column_layout datasets, const weft_column_data *data,
                          size_t size, uint32_t first_row, uint32_t end_row) {
-  int64_t total = (int64_t)appender_length(out, datasets.values);
-  uint64_t first = 0, end = 0;
+  uint64_t total = appender_length(out, datasets.values), first = 0, end = 0, ends[BLOCK];
+  uint32_t count = 0;
   for (uint32_t r = first_row; r < end_row; r++) {
-    total += data->length[r];
-    appender_append(out, datasets.lists, &total, 1);
     if (data->length[r] > 0 && data->start[r] != end) {
       append_values(out, datasets.values, data, size, first, end);
       first = end = data->start[r];
     }
     end += data->length[r];
+    ends[count++] = total += data->length[r];
+    if (count < BLOCK && r + 1 < end_row) continue;
+    appender_append(out, datasets.lists, ends, count);
+    count = 0;
   }
   append_values(out, datasets.values, data, size, first, end);
+}
+
+static void append_offsets(appender *out, int s, const uint32_t *offsets, uint32_t events) {
+  const uint64_t shift = appender_length(out, s + 1) - offsets[0]; /* s + 1 is the first column */
+  for (uint32_t done = 0, rows; done < events; done += rows) {
+    uint64_t ends[BLOCK];
+    rows = WEFT_MIN(events - done, BLOCK);
+    for (uint32_t i = 0; i < rows; i++) ends[i] = shift + offsets[done + i + 1];
+    appender_append(out, s, ends, rows);
+  }
 }
 
 static void append_table(appender *out, const table_layout *datasets, const weft_table *table,
                          uint32_t first, uint32_t end) {
   uint32_t first_row = weft_first_row(table, first), end_row = weft_first_row(table, end);
-  if (datasets->rows >= 0) {
-    uint64_t before = appender_length(out, datasets->rows + 1); /* the first column's */
-    for (uint32_t e = first; e < end; e++)
-      appender_append(out, datasets->rows, &(uint64_t){before + table->offsets[e + 1] - first_row},
-                      1);
-  }
+  if (datasets->rows >= 0) append_offsets(out, datasets->rows, table->offsets + first, end - first);
   for (uint32_t c = 0; c < table->schema->column_count; c++) {
     size_t size = weft_type_size(table->schema->columns[c].type);
     if (datasets->columns[c].lists >= 0)
@@ -61,8 +88,9 @@ static void append_table(appender *out, const table_layout *datasets, const weft
 void output_append(hdf5_output *self, weft_context *ctx) {
   weft_events events = weft_events_of(ctx);
   for (uint32_t first = 0, end; first < events.count; first = end + 1) {
-    for (end = first; end < events.count && events.passed[end]; end++)
-      append_id(self->appender, DATASET_IDS, &events.ids[end]);
+    const uint8_t *stop = memchr(events.passed + first, 0, events.count - first);
+    end = stop ? (uint32_t)(stop - events.passed) : events.count;
+    append_ids(self->appender, DATASET_IDS, events.ids + first, end - first);
     for (uint32_t t = 0; t < self->plan.table_count && end > first; t++)
       append_table(self->appender, &self->plan.table_layouts[t], self->tables[t], first, end);
     self->appended.written += end - first;

@@ -1,8 +1,13 @@
 #include "chunk_queue.h"
 
+#include "checksums.h"
+
 #include <fcntl.h>
 
 enum { WRITE_BACK_BYTES = 8 << 20, MOST_QUEUED_FOR_HELPERS = 64 };
+
+/* HDF5's mask for a chunk that went through neither shuffle nor deflate. */
+enum { SKIP_BOTH_FILTERS = 3 };
 
 static void keep_failure(appender *self, weft_status status) {
   if (status == WEFT_OK) return;
@@ -28,8 +33,15 @@ queued_chunk *chunk_take(appender *self, int s) {
   return it;
 }
 
-static weft_status compress(void *data) {
-  queued_chunk *it = data;
+uint32_t chunk_crc(queued_chunk *it) {
+  size_t size = it->owner->states[it->dataset].size;
+  it->crc = crc32c(it->crc, (const char *)it->data + it->crc_rows * size,
+                   (it->rows - it->crc_rows) * size);
+  it->crc_rows = it->rows;
+  return it->crc;
+}
+
+static void compress(queued_chunk *it) {
   appender *self = it->owner;
   const dataset_state *of = &self->states[it->dataset];
   pthread_mutex_lock(&self->mutex);
@@ -47,14 +59,27 @@ static weft_status compress(void *data) {
     self->compressors[self->compressor_count++] = tools;
   else
     free(tools);
-  it->stage = COMPRESSED;
-  pthread_cond_signal(&self->compressed);
+  pthread_mutex_unlock(&self->mutex);
+}
+
+static bool is_checksummed(const queued_chunk *it) {
+  return it->dataset >= COMMIT_COLUMNS && it->rows == it->owner->states[it->dataset].chunk_rows;
+}
+
+static weft_status encode(void *data) {
+  queued_chunk *it = data;
+  appender *self = it->owner;
+  if (is_checksummed(it)) chunk_crc(it);
+  if (self->compress) compress(it);
+  pthread_mutex_lock(&self->mutex);
+  it->stage = ENCODED;
+  pthread_cond_signal(&self->encoded);
   pthread_mutex_unlock(&self->mutex);
   return WEFT_OK;
 }
 
-static void run_compress(weft_pool_task *task) {
-  compress(WEFT_CONTAINER_OF(task, queued_chunk, compress));
+static void run_encode(weft_pool_task *task) {
+  encode(WEFT_CONTAINER_OF(task, queued_chunk, encode));
 }
 
 /* A failure here shows again in the sync that ends the file. */
@@ -72,28 +97,51 @@ static void start_write_back(appender *self, size_t bytes) {
   weft_pool_submit(self->flusher, &self->write_back);
 }
 
-static void write_chunk(h5_scope *scope, appender *self, queued_chunk *it) {
+/* A commit writes each unfinished chunk again. Compressed, every version must go to a new place: a
+ * torn write would else destroy committed rows. SWMR never frees the old places. So once those add
+ * up to half the chunk's plain size, it is stored uncompressed until it is full. It can then be
+ * written in place, since committed rows are overwritten with themselves. */
+static void choose_encoding(appender *self, queued_chunk *it) {
   dataset_state *of = &self->states[it->dataset];
-  /* At the same size HDF5 would overwrite the chunk in place, and a torn write would then destroy
-   * committed rows. Uncompressed, those rows are overwritten with themselves. */
-  if (self->compress && it->first == of->last_first && it->bytes == of->last_bytes) it->bytes++;
+  const size_t plain_bytes = of->chunk_rows * of->size;
+  if (it->first != of->last_first) of->last_bytes = of->last_garbage = 0;
   of->last_first = it->first;
+  of->uncompressed = it->growing && of->last_garbage + of->last_bytes > plain_bytes / 2;
+  if (it->growing && !of->uncompressed) compress(it);
+  /* HDF5 writes in place, and keeps the old filter mask, just when the size is the same. */
+  while (!of->uncompressed && (it->bytes == of->last_bytes || it->bytes == plain_bytes))
+    it->bytes++;
+  if (it->bytes == of->last_bytes) return;
+  self->garbage += of->last_bytes;
+  of->last_garbage += of->last_bytes;
   of->last_bytes = it->bytes;
+}
+
+static void write_chunk(h5_scope *scope, appender *self, queued_chunk *it) {
   hid_t dataset = self->handles[it->dataset];
   const hsize_t first = it->first, length = first + it->rows;
+  uint32_t mask = self->states[it->dataset].uncompressed ? SKIP_BOTH_FILTERS : 0;
   if (h5_ok(scope, H5Dset_extent(dataset, &length)))
-    h5_ok(scope, H5Dwrite_chunk(dataset, H5P_DEFAULT, 0, &first, it->bytes, it->data));
+    h5_ok(scope, H5Dwrite_chunk(dataset, H5P_DEFAULT, mask, &first, it->bytes, it->data));
+  if (is_checksummed(it)) self->full_chunks_checksum += it->crc;
   start_write_back(self, it->bytes);
 }
 
 static weft_status write_step(appender *self, queued_chunk *it) {
+  switch (it->kind) {
+  case CALL: return it->call(self->file, it->call_data);
+  case WRITE_COMMITTED: return h5_write_number(self->file, "/committed", (int64_t)it->number);
+  case WRITE_CHECKSUM:
+    return checksums_append(self->handles[self->plan->dataset_count],
+                            self->full_chunks_checksum + it->number);
+  default: break;
+  }
   h5_scope scope;
   h5_enter(&scope);
-  switch (it->kind) {
-  case WRITE_CHUNK: write_chunk(&scope, self, it); break;
-  case FLUSH_FILE: h5_ok(&scope, H5Fflush(self->file, H5F_SCOPE_LOCAL)); break;
-  case WRITE_COMMITTED: h5_try(&scope, h5_write_number(self->file, "/committed", it->first)); break;
-  }
+  if (it->kind == WRITE_CHUNK)
+    write_chunk(&scope, self, it);
+  else
+    h5_ok(&scope, H5Fflush(self->file, H5F_SCOPE_LOCAL));
   return h5_leave(&scope);
 }
 
@@ -117,20 +165,21 @@ static void run_write(weft_pool_task *task) {
   queued_chunk *it = WEFT_CONTAINER_OF(task, queued_chunk, write);
   appender *self = it->owner;
   pthread_mutex_lock(&self->mutex);
-  while (it->stage == COMPRESSING) pthread_cond_wait(&self->compressed, &self->mutex);
+  while (it->stage == ENCODING) pthread_cond_wait(&self->encoded, &self->mutex);
   pthread_mutex_unlock(&self->mutex);
-  if (it->stage == TO_COMPRESS) compress(it);
+  if (it->stage == TO_ENCODE) encode(it);
+  if (it->kind == WRITE_CHUNK && self->compress) choose_encoding(self, it);
   if (appender_status(self) == WEFT_OK) keep_failure(self, write_step(self, it));
   retire(self, it);
 }
 
-static void hand_to_compressors(appender *self, queued_chunk *it) {
-  it->stage = COMPRESSING;
-  it->compress.run = run_compress;
+static void start_encoding(appender *self, queued_chunk *it) {
+  it->stage = ENCODING;
+  it->encode.run = run_encode;
   if (self->helpers)
-    weft_pool_submit(self->helpers, &it->compress);
-  else if (!self->ctx || weft_spawn(self->ctx, compress, it) != WEFT_OK)
-    it->stage = TO_COMPRESS;
+    weft_pool_submit(self->helpers, &it->encode);
+  else if (!self->ctx || weft_spawn(self->ctx, encode, it) != WEFT_OK)
+    it->stage = TO_ENCODE;
 }
 
 void chunk_submit(queued_chunk *it) {
@@ -141,10 +190,10 @@ void chunk_submit(queued_chunk *it) {
   self->pending++;
   pthread_mutex_unlock(&self->mutex);
   if (self->ctx) it->hold = weft_hold_take(self->ctx);
-  if (self->compress && it->kind == WRITE_CHUNK)
-    hand_to_compressors(self, it);
+  if (it->kind == WRITE_CHUNK && !it->growing)
+    start_encoding(self, it);
   else
-    it->stage = COMPRESSED;
+    it->stage = ENCODED;
   it->write.run = run_write;
   weft_pool_submit(self->writer, &it->write);
 }

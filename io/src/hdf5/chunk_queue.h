@@ -1,5 +1,5 @@
-/* What the two halves of an appender share: appender.c cuts chunks, and chunk_queue.c compresses
- * and writes them. */
+/* What the two halves of an appender share. appender.c cuts chunks on the caller's thread.
+ * chunk_queue.c encodes them on any thread, and writes them on the appender's own, the writer. */
 #ifndef WEFT_IO_CHUNK_QUEUE_H
 #define WEFT_IO_CHUNK_QUEUE_H
 
@@ -11,29 +11,40 @@
 
 /* A chunk on its way to the file, or a step of a commit. */
 typedef struct queued_chunk {
-  weft_pool_task write, compress;
+  weft_pool_task write, encode;
   struct queued_chunk *next_spare;
   appender *owner;
-  enum { WRITE_CHUNK, FLUSH_FILE, WRITE_COMMITTED } kind;
-  enum { TO_COMPRESS, COMPRESSING, COMPRESSED } stage;
-  int dataset;
-  uint64_t first; /* row; for WRITE_COMMITTED, the events */
-  uint32_t rows;
-  const void *data; /* `buffer`, or the batch's memory */
-  size_t bytes;
+  enum { WRITE_CHUNK, WRITE_CHECKSUM, FLUSH_FILE, WRITE_COMMITTED, CALL } kind;
+  enum { TO_ENCODE, ENCODING, ENCODED } stage;
   weft_hold *hold;
+
+  uint64_t number; /* WRITE_COMMITTED: the events. WRITE_CHECKSUM: all but the full chunks' part. */
+  weft_status (*call)(hid_t file, void *data);
+  void *call_data;
+
+  int dataset;
+  uint64_t first; /* row */
+  uint32_t rows;
+  uint32_t crc, crc_rows; /* the CRC of the first so many rows */
+  bool growing;           /* unfinished at this commit, and at the one before */
+  const void *data;       /* `buffer`, or the batch's memory */
+  size_t bytes;
   _Alignas(16) char buffer[];
 } queued_chunk;
 
-/* The state of one dataset. */
 typedef struct dataset_state {
-  size_t size;
+  size_t size; /* of a value */
   uint32_t chunk_rows;
+  queued_chunk *spare; /* under the mutex */
+
+  /* The caller's. */
   uint64_t length, queued; /* rows appended, and rows handed on */
   queued_chunk *tail;      /* the chunk being filled */
-  queued_chunk *spare;     /* under the mutex */
-  uint64_t last_first;     /* of the chunk written last; the writer's own */
-  size_t last_bytes;
+
+  /* The writer's, about the chunk that it wrote last. */
+  uint64_t last_first;
+  size_t last_bytes, last_garbage; /* of its newest version, and of all before */
+  bool uncompressed;               /* although the file is compressed */
 } dataset_state;
 
 enum { MOST_SPARE_COMPRESSORS = 256 };
@@ -48,7 +59,8 @@ struct appender {
   weft_pool *helpers;
 
   weft_pool *writer;
-  hid_t file, *handles;
+  hid_t file, *handles;                   /* of each dataset, and last of the commits' checksums */
+  uint64_t full_chunks_checksum, garbage; /* the writer's */
 
   /* Starting write-back early lets the disk work alongside the job, not in the final sync. */
   weft_pool *flusher;
@@ -58,7 +70,7 @@ struct appender {
   atomic_bool writing_back;
 
   pthread_mutex_t mutex; /* guards the rest, and each chunk's stage */
-  pthread_cond_t compressed, written;
+  pthread_cond_t encoded, written;
   unsigned pending, compressor_count;
   compressor *compressors[MOST_SPARE_COMPRESSORS];
   weft_error error;
@@ -67,7 +79,10 @@ struct appender {
 /* A chunk of dataset `s`, or with no buffer if `s` is negative. Null fails the appender. */
 queued_chunk *chunk_take(appender *self, int s);
 
-/* Gives a chunk up to be compressed and written. */
+/* Brings the chunk's CRC up to all its rows, and returns it. */
+uint32_t chunk_crc(queued_chunk *it);
+
+/* Gives a chunk up to be encoded and written. */
 void chunk_submit(queued_chunk *it);
 
 #endif

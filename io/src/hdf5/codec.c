@@ -5,6 +5,8 @@
 #include <isa-l/igzip_lib.h>
 #include <string.h>
 
+enum { SPARE_BYTES = 2 };
+
 struct compressor {
   struct isal_zstream stream;
   uint8_t tables[ISAL_DEF_LVL2_DEFAULT];
@@ -42,7 +44,7 @@ weft_status compressor_create(size_t bytes, compressor **self) {
 }
 
 size_t compressed_bound(size_t bytes) {
-  return whole_pages(bytes + bytes / 1024 + 64) + 1;
+  return whole_pages(bytes + bytes / 1024 + 64) + SPARE_BYTES;
 }
 
 weft_status chunk_compress(compressor *self, const void *values, size_t count, size_t size,
@@ -61,13 +63,13 @@ weft_status chunk_compress(compressor *self, const void *values, size_t count, s
   stream->next_in = (uint8_t *)values;
   stream->avail_in = count * size;
   stream->next_out = compressed;
-  stream->avail_out = compressed_bound(count * size) - 1;
+  stream->avail_out = compressed_bound(count * size) - SPARE_BYTES;
   int result = isal_deflate_stateless(stream);
   if (result != COMP_OK) return weft_fail(WEFT_ERROR_IO, "deflate failed with code %d", result);
   /* HDF5 would leave the rest of the last page empty, and keep a note of each such gap in memory.
    */
   *bytes = stream->total_out < H5_PAGE ? stream->total_out : whole_pages(stream->total_out);
-  memset(stream->next_out, 0, *bytes - stream->total_out + 1);
+  memset(stream->next_out, 0, *bytes - stream->total_out + SPARE_BYTES);
   return WEFT_OK;
 }
 

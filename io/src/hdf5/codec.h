@@ -11,11 +11,11 @@ typedef struct compressor compressor;
 /* For chunks of up to `bytes`. */
 weft_status compressor_create(size_t bytes, compressor **self);
 
-/* The capacity that a compressed chunk may need, with a byte to spare. */
+/* The capacity that a compressed chunk may need, with two bytes to spare. */
 size_t compressed_bound(size_t bytes);
 
 /* Compresses `count` values of `size` bytes into `compressed`, which may be where they are.
- * `*bytes` is padded to whole pages unless it is less than one. */
+ * `*bytes` is padded to whole pages unless it is less than one. The spare bytes become zeros. */
 weft_status chunk_compress(compressor *self, const void *values, size_t count, size_t size,
                            void *compressed, size_t *bytes);
 

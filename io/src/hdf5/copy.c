@@ -1,90 +1,104 @@
 #include "copy.h"
 
+#include "checksums.h"
 #include "empty_file.h"
-#include "results.h"
 
 #include <stdio.h>
 
 enum { STEP_BYTES = 4 << 20 };
 
-static weft_status copy_values(weft_store *from, int s, span rows, appender *to, void *buffer) {
-  uint64_t most = STEP_BYTES / dataset_value_size(&from->plan.datasets[s]);
+typedef struct {
+  weft_store *from;
+  appender *to;
+  verifier verifier;
+  void *buffer; /* of STEP_BYTES */
+} copier;
+
+static weft_status copy_values(copier *self, int s, span rows) {
+  uint64_t most = STEP_BYTES / dataset_value_size(&self->from->plan.datasets[s]);
   for (span step = {rows.first}; step.first < rows.first + rows.count; step.first += step.count) {
     step.count = WEFT_MIN(most - step.first % most, rows.first + rows.count - step.first);
-    WEFT_TRY(store_read(from, s, step, buffer));
-    appender_append(to, s, buffer, step.count);
+    WEFT_TRY(store_read(self->from, s, step, self->buffer));
+    verifier_add(&self->verifier, s, self->buffer, step.count);
+    appender_append(self->to, s, self->buffer, step.count);
   }
   return WEFT_OK;
 }
 
 /* `base` is the first row that the offsets count. Those rows are in the next dataset. */
-static weft_status copy_offsets(weft_store *from, int s, span rows, uint64_t base, appender *to,
-                                int64_t *ends) {
-  uint64_t most = STEP_BYTES / sizeof *ends, shift = appender_length(to, s + 1) - base;
+static weft_status copy_offsets(copier *self, int s, span rows, uint64_t base) {
+  uint64_t *ends = self->buffer, most = STEP_BYTES / sizeof *ends;
+  const uint64_t shift = appender_length(self->to, s + 1) - base;
   for (uint64_t done = 0; done < rows.count; done += most) {
     span step = {rows.first + done, WEFT_MIN(most, rows.count - done)};
-    WEFT_TRY(store_read_offsets(from, s, step, base, ends));
-    uint64_t last = base + ends[step.count - 1];
-    for (uint64_t i = 0; i < step.count; i++) ends[i] = (int64_t)(base + ends[i] + shift);
-    appender_append(to, s, ends, step.count);
-    base = last;
+    WEFT_TRY(store_read_offsets(self->from, s, step, base, self->buffer));
+    for (uint64_t i = 0; i < step.count; i++) ends[i] += base;
+    verifier_add(&self->verifier, s, ends, step.count);
+    base = ends[step.count - 1];
+    for (uint64_t i = 0; i < step.count; i++) ends[i] += shift;
+    appender_append(self->to, s, ends, step.count);
   }
   return WEFT_OK;
 }
 
-static weft_status copy_between(weft_store *from, const weft_commit *before,
-                                const weft_commit *after, appender *to, void *buffer) {
+static weft_status copy_between(copier *self, const weft_commit *before, const weft_commit *after) {
+  weft_store *from = self->from;
   for (int s = DATASET_FAILED; s < from->plan.dataset_count; s++) {
     uint64_t first = s < DATASET_IDS ? before->failed : before->written, base;
     span rows;
     WEFT_TRY(store_span(from, s, first, s < DATASET_IDS ? after->failed : after->written, &rows));
     if (from->plan.datasets[s].holds == OF_OFFSETS) {
       WEFT_TRY(store_start(from, s + 1, first, &base));
-      WEFT_TRY(copy_offsets(from, s, rows, base, to, buffer));
+      WEFT_TRY(copy_offsets(self, s, rows, base));
     } else {
-      WEFT_TRY(copy_values(from, s, rows, to, buffer));
+      WEFT_TRY(copy_values(self, s, rows));
     }
   }
   return WEFT_OK;
 }
 
-static weft_status copy_each(weft_store *from, uint64_t count, appender *to, weft_commit *total,
-                             uint64_t *whole, void *buffer) {
+static weft_status copy_each(copier *self, uint64_t count, weft_commit *total, uint64_t *whole) {
   const weft_commit base = *total;
+  const uint64_t stride = 1 + (count - 1) / MOST_COPIED_COMMITS;
   weft_commit before = {0}, after;
-  for (; *whole < count && appender_status(to) == WEFT_OK; ++*whole, before = after) {
-    WEFT_TRY(store_commit(from, *whole, &after));
-    WEFT_TRY(copy_between(from, &before, &after, to, buffer));
+  for (; *whole < count && appender_status(self->to) == WEFT_OK; ++*whole, before = after) {
+    WEFT_TRY(store_commit(self->from, *whole, &after));
+    WEFT_TRY(copy_between(self, &before, &after));
+    WEFT_TRY(verifier_check(&self->verifier, *whole, &after));
     *total = (weft_commit){WEFT_MAX(base.position, after.position), base.read + after.read,
                            base.written + after.written, base.rejected + after.rejected,
                            base.failed + after.failed};
-    (*whole + 1 < count ? appender_note : appender_commit)(to, total);
+    if (*whole + 1 == count)
+      appender_commit(self->to, total);
+    else if ((*whole + 1) % stride == 0)
+      appender_note(self->to, total);
   }
   return WEFT_OK;
 }
 
-weft_status copy_commits(weft_store *from, uint64_t count, appender *to, weft_commit *total,
-                         uint64_t *whole) {
+static weft_status copy(copier *self, uint64_t count, weft_commit *total, uint64_t *whole) {
   *whole = 0;
   weft_pool *helpers = NULL;
-  void *buffer = malloc(STEP_BYTES);
-  weft_status status = weft_allocated(buffer);
+  weft_status status = weft_allocated(self->buffer = malloc(STEP_BYTES));
   /* One thread inflates, which a few that deflate keep up with. */
   if (status == WEFT_OK) status = weft_pool_create(WEFT_MIN(weft_usable_cores(), 4), &helpers);
-  appender_work_with(to, NULL, helpers);
-  if (status == WEFT_OK) status = copy_each(from, count, to, total, whole, buffer);
-  appender_work_with(to, NULL, NULL);
+  appender_work_with(self->to, NULL, helpers);
+  if (status == WEFT_OK) status = copy_each(self, count, total, whole);
+  appender_work_with(self->to, NULL, NULL);
   weft_pool_destroy(helpers);
-  free(buffer);
+  free(self->buffer);
   return status;
+}
+
+weft_status copy_commits(weft_store *from, uint64_t count, appender *to, weft_commit *total,
+                         uint64_t *whole) {
+  return copy(&(copier){from, to}, count, total, whole);
 }
 
 weft_status new_file_open(const new_file *file, appender **out) {
   const char *path = file->lock->scratch;
-  weft_status status = empty_file_write(path, file->plan, file->options, file->record);
-  if (status == WEFT_OK)
-    status = results_append(path, file->results, file->options.compress, false);
-  WEFT_TRY(weft_explain(status, "cannot write %s", file->name));
+  WEFT_TRY(weft_explain(empty_file_write(path, file->plan, file->options, file->record, file->id),
+                        "cannot write %s", file->name));
   return appender_open(path, file->name, file->plan, file->options, out);
 }
 
@@ -93,18 +107,20 @@ weft_status copy_verified(weft_store *from, const new_file *file, appender **out
                           weft_recovery *recovery) {
   *recovery = (weft_recovery){.committed = from->events};
   for (uint64_t count = store_commit_count(from);;) {
-    appender *to;
-    WEFT_TRY(new_file_open(file, &to));
+    copier self = {from};
+    WEFT_TRY(verifier_open(&self.verifier, from));
+    WEFT_TRY(new_file_open(file, &self.to));
     recovery->kept = (weft_commit){0};
     weft_error error = {0};
-    weft_error_keep(&error, copy_commits(from, count, to, &recovery->kept, &count));
-    if (error.status == WEFT_OK && appender_wait(to) == WEFT_OK) {
-      *out = to;
+    weft_error_keep(&error, copy(&self, count, &recovery->kept, &count));
+    if (error.status == WEFT_OK && appender_wait(self.to) == WEFT_OK) {
+      if (!*recovery->damage && recovery->kept.written < from->events)
+        snprintf(recovery->damage, sizeof recovery->damage, "%s: /commits lacks it", from->path);
+      *out = self.to;
       return WEFT_OK;
     }
-    WEFT_TRY(appender_close(to));
-    if (error.status != WEFT_ERROR_DATA && error.status != WEFT_ERROR_IO)
-      return weft_error_raise(&error);
+    WEFT_TRY(appender_close(self.to));
+    if (error.status != WEFT_ERROR_DATA) return weft_error_raise(&error);
     snprintf(recovery->damage, sizeof recovery->damage, "%s", error.message);
   }
 }

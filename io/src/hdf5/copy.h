@@ -1,10 +1,13 @@
-/* Copying commits from one file to another. Every chunk is inflated, and so checked. */
+/* Copying commits from one file to another, to recover, resume, merge or compact it. */
 #ifndef WEFT_IO_COPY_H
 #define WEFT_IO_COPY_H
 
 #include "appender.h"
 #include "output_lock.h"
 #include "store.h"
+
+/* A copy keeps at most so many rows of a file's /commits, evenly spaced and with the last. */
+enum { MOST_COPIED_COMMITS = 10000 };
 
 /* Appends the first `count` commits of `from`, with their events, and commits them. `*total` is the
  * last commit of `to`, before and after. Fails only if `from` cannot be read, and then `*whole`
@@ -19,12 +22,13 @@ typedef struct new_file {
   const layout *plan;
   storage options;
   const weft_record *record;
-  weft_results results;
+  int64_t id; /* see checksums.h */
 } new_file;
 
 weft_status new_file_open(const new_file *file, appender **out);
 
-/* Opens a new file with all the commits of `from` that read whole. */
+/* Opens a new file with all the commits of `from` that read whole and match their checksums.
+ * Only damage ends the copy early; a read error fails it. */
 weft_status copy_verified(weft_store *from, const new_file *file, appender **out,
                           weft_recovery *recovery);
 

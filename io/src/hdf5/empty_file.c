@@ -1,7 +1,9 @@
 #include "empty_file.h"
 
+#include "checksums.h"
 #include "record.h"
 
+#include <string.h>
 #include <unistd.h>
 
 static weft_status create_dataset(hid_t file, const dataset_spec *it, storage options) {
@@ -49,13 +51,17 @@ static weft_status describe_table(hid_t file, arena *memory, const layout *plan,
 }
 
 static weft_status describe_events(hid_t file, arena *memory, const layout *plan) {
-  const char *names = "run,lumi,event";
+  static const weft_column ids[] = {{"run"}, {"lumi"}, {"event"}};
+  weft_column *members;
+  uint32_t count = WEFT_COUNT_OF(ids);
+  WEFT_TRY(ARENA_NEW(memory, members, count + plan->table_count));
+  memcpy(members, ids, sizeof ids);
   for (uint32_t t = 0; t < plan->table_count; t++) {
     WEFT_TRY(describe_table(file, memory, plan, t));
-    names = arena_print(memory, "%s,%s", names, plan->tables[t].name);
-    WEFT_TRY(weft_allocated(names));
+    members[count++].name = plan->tables[t].name;
   }
-  return set_datatype(file, "/events", arena_print(memory, "table{%s}", names));
+  const weft_schema events = {.columns = members, .column_count = count};
+  return set_datatype(file, "/events", table_datatype(memory, &events));
 }
 
 static weft_status fill(hid_t file, arena *memory, const layout *plan, storage options) {
@@ -69,14 +75,15 @@ static weft_status fill(hid_t file, arena *memory, const layout *plan, storage o
 }
 
 weft_status empty_file_write(const char *path, const layout *plan, storage options,
-                             const weft_record *record) {
+                             const weft_record *record, int64_t id) {
   unlink(path);
   arena memory = {0};
   h5_scope scope;
   h5_enter(&scope);
   hid_t file = h5_create_file(&scope, path);
   hid_t job = H5Gcreate2(file, "/job", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
-  if (h5_ok(&scope, job) && h5_try(&scope, fill(file, &memory, plan, options)) && record)
+  if (h5_ok(&scope, job) && h5_try(&scope, fill(file, &memory, plan, options)) &&
+      h5_try(&scope, checksums_create(file, id)) && record)
     h5_try(&scope, record_write(file, &memory, record));
   h5_end_append(&scope, file, &job, 1);
   arena_clear(&memory);

@@ -5,8 +5,8 @@
 
 #include "layout.h"
 
-/* Replaces what is at `path`. */
+/* Replaces what is at `path`. `id` is as in checksums.h. */
 weft_status empty_file_write(const char *path, const layout *plan, storage options,
-                             const weft_record *record);
+                             const weft_record *record, int64_t id);
 
 #endif

@@ -155,7 +155,7 @@ size_t dataset_value_size(const dataset_spec *self) {
 /* Each commit writes every unfinished chunk again, so datasets that grow slowly have small ones. */
 uint32_t dataset_chunk_rows(const dataset_spec *self, storage options) {
   if (self->parent >= 0) return options.chunk_rows;
-  return WEFT_MIN(options.chunk_rows, self->parent == PER_EVENT ? 1024u : 128u);
+  return WEFT_MIN(options.chunk_rows, self->parent == PER_EVENT ? 8192u : 128u);
 }
 
 hid_t dataset_type(h5_scope *scope, const dataset_spec *self) {

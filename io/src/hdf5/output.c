@@ -1,9 +1,8 @@
 #include "output.h"
 
-#include "results.h"
+#include "warnings.h"
 
 #include <string.h>
-#include <unistd.h>
 
 enum { COMPRESSION_DEFLATE };
 
@@ -26,7 +25,12 @@ static weft_status create(weft_context *ctx) {
   if (!*self->file) return weft_fail(WEFT_ERROR_CONFIG, "'file' is empty");
   WEFT_TRY(output_lock_check(self->file));
   weft_limit_batches(ctx, self->commit_events); /* a commit falls between batches */
-  self->options = (storage){self->compression == COMPRESSION_DEFLATE, self->chunk_rows};
+  self->part = (new_file){
+      .lock = &self->lock,
+      .plan = &self->plan,
+      .options = {self->compression == COMPRESSION_DEFLATE, self->chunk_rows},
+      .record = &self->record,
+  };
   weft_stored_table *tables;
   uint32_t count = 0;
   WEFT_TRY(ARENA_NEW(&self->memory, tables, self->products.count));
@@ -35,6 +39,7 @@ static weft_status create(weft_context *ctx) {
   for (uint32_t i = 0; i < self->products.count; i++) {
     const weft_product *product = &self->products.items[i];
     WEFT_TRY(weft_explain(check_product(product), "product %s", product->origin));
+    self->accumulator_count += product->role == WEFT_OF_ACCUMULATOR;
     if (product->role != WEFT_OF_EVENTS) continue;
     self->ports[count] = product->port;
     tables[count++] = (weft_stored_table){product->name, *product->schema, product->extent};
@@ -42,13 +47,26 @@ static weft_status create(weft_context *ctx) {
   return layout_create(&self->memory, tables, count, &self->plan);
 }
 
+static weft_status write_warning(hid_t file, void *text) {
+  return warnings_append(file, (weft_texts){1, &(const char *){text}});
+}
+
+static void queue_warnings(hdf5_output *self, const weft_context *ctx) {
+  for (const char *text; (text = weft_warning_at(ctx, self->warning_count)); self->warning_count++)
+    appender_call(self->appender, write_warning, (void *)text);
+}
+
 static weft_status begin_job(weft_context *ctx) {
   hdf5_output *self = weft_self(ctx);
-  weft_status status = output_start(self, ctx);
-  if (status != WEFT_OK) output_lock_release(&self->lock);
+  WEFT_TRY(output_start(self, ctx));
+  if (self->appender) {
+    /* Those of the run before must be in the new .part when it replaces the old. */
+    queue_warnings(self, ctx);
+    appender_wait(self->appender);
+  }
   self->committed = self->appended;
   self->commit_time = weft_seconds();
-  return status;
+  return WEFT_OK;
 }
 
 static uint64_t uncommitted(const hdf5_output *self) {
@@ -60,10 +78,20 @@ static bool commit_is_due(const hdf5_output *self) {
          (uncommitted(self) > 0 && weft_seconds() - self->commit_time >= self->commit_seconds);
 }
 
-static void commit(hdf5_output *self) {
+static void commit(hdf5_output *self, const weft_context *ctx) {
+  queue_warnings(self, ctx);
   appender_commit(self->appender, &self->appended);
   self->committed = self->appended;
   self->commit_time = weft_seconds();
+}
+
+static weft_status store_batch(hdf5_output *self, weft_context *ctx) {
+  const uint32_t events = weft_events_of(ctx).count;
+  WEFT_TRY(output_take_over(self));
+  if (uncommitted(self) > 0 && uncommitted(self) + events > self->commit_events) commit(self, ctx);
+  output_append(self, ctx);
+  if (commit_is_due(self)) commit(self, ctx);
+  return appender_status(self->appender);
 }
 
 static weft_status consume(weft_context *ctx) {
@@ -72,68 +100,46 @@ static weft_status consume(weft_context *ctx) {
     WEFT_TRY(weft_get_table(ctx, self->ports[t], &self->tables[t]));
   pthread_mutex_lock(&self->mutex);
   appender_work_with(self->appender, ctx, NULL);
-  if (uncommitted(self) > 0 && uncommitted(self) + weft_events_of(ctx).count > self->commit_events)
-    commit(self);
-  output_append(self, ctx);
-  if (commit_is_due(self)) commit(self);
+  weft_status status = store_batch(self, ctx);
   appender_work_with(self->appender, NULL, NULL);
   pthread_mutex_unlock(&self->mutex);
-  return appender_status(self->appender);
+  return status;
 }
 
 /* The watchdog shares this thread, so it must not wait for a batch that hangs in a write. */
 static weft_status tick(weft_context *ctx) {
   hdf5_output *self = weft_self(ctx);
   if (pthread_mutex_trylock(&self->mutex) != 0) return WEFT_OK;
-  if (self->appender && commit_is_due(self)) commit(self);
+  weft_status status = self->appender ? output_take_over(self) : WEFT_OK;
+  if (self->appender && status == WEFT_OK && commit_is_due(self)) commit(self, ctx);
   pthread_mutex_unlock(&self->mutex);
-  return WEFT_OK;
-}
-
-static weft_status write_results(hdf5_output *self, weft_context *ctx, bool finished) {
-  static const char *const roles[] = {[WEFT_OF_CONDITIONS] = ROLE_CONDITIONS,
-                                      [WEFT_OF_ACCUMULATOR] = ROLE_ACCUMULATOR,
-                                      [WEFT_OF_SUMMARY] = ROLE_SUMMARY};
-  weft_results results = {0};
-  WEFT_TRY(ARENA_NEW(&self->memory, results.items, self->products.count));
-  for (uint32_t i = 0; i < self->products.count; i++) {
-    const weft_product *product = &self->products.items[i];
-    bool accumulates = product->role == WEFT_OF_ACCUMULATOR;
-    if (product->role == WEFT_OF_EVENTS || !(finished || accumulates)) continue;
-    const weft_table *table;
-    WEFT_TRY(weft_get_table(ctx, product->port, &table));
-    if (!table) continue;
-    weft_progress until = {0};
-    if (accumulates) until = weft_accumulated_until(ctx, product->port);
-    results.items[results.count++] =
-        (weft_result){product->name, product->origin, roles[product->role], until, *table};
-  }
-  return weft_explain(results_append(self->lock.part, results, self->options.compress, finished),
-                      "cannot write %s", self->lock.part);
-}
-
-static weft_status end_file(hdf5_output *self, weft_context *ctx, appender *out) {
-  weft_outcome outcome = weft_outcome_of(ctx);
-  bool finished = outcome == WEFT_FINISHED;
-  if (uncommitted(self) > 0 || (finished && self->appended.read == 0))
-    appender_commit(out, &self->appended);
-  weft_status status = appender_close(out);
-  /* An empty file of a job that never got going would only stand in the way of the next. */
-  if (outcome == WEFT_BROKEN && self->fresh && self->appended.read == 0) unlink(self->lock.part);
-  if (status != WEFT_OK || outcome == WEFT_BROKEN) return status;
-  WEFT_TRY(write_results(self, ctx, finished));
-  return finished ? output_lock_publish(&self->lock, self->lock.part) : WEFT_OK;
+  return status;
 }
 
 static weft_status end_job(weft_context *ctx) {
   hdf5_output *self = weft_self(ctx);
+  const weft_outcome outcome = weft_outcome_of(ctx);
+  weft_error error = {0};
   pthread_mutex_lock(&self->mutex);
   appender *out = self->appender;
+  /* A job that was refused ends as broken too, before any batch or tick. */
+  if (out && outcome != WEFT_BROKEN) weft_error_keep(&error, output_take_over(self));
+  if (self->taken_over) {
+    queue_warnings(self, ctx);
+    if (uncommitted(self) > 0 || (outcome == WEFT_FINISHED && self->appended.read == 0))
+      commit(self, ctx);
+  }
   self->appender = NULL;
   pthread_mutex_unlock(&self->mutex);
-  weft_status status = out ? end_file(self, ctx, out) : WEFT_OK;
+
+  if (self->taken_over)
+    weft_error_keep(&error, output_finish(self, ctx, out));
+  else if (self->complete_part && outcome != WEFT_BROKEN)
+    weft_error_keep(&error, output_publish(self, self->lock.part));
+  else
+    appender_close(out);
   output_lock_release(&self->lock);
-  return status;
+  return weft_error_raise(&error);
 }
 
 static void destroy(void *data) {

@@ -1,9 +1,9 @@
-/* The output `hdf5`. output.c has its hooks, batch.c stores a batch and start.c opens its file. */
+/* The output `hdf5`. The job owns it. output.c has its hooks and decides when to commit; the other
+ * files are named below, in the order in which a job passes through them. */
 #ifndef WEFT_IO_OUTPUT_H
 #define WEFT_IO_OUTPUT_H
 
-#include "appender.h"
-#include "output_lock.h"
+#include "copy.h"
 
 #include <pthread.h>
 
@@ -15,25 +15,61 @@ typedef struct hdf5_output {
   uint32_t chunk_rows;
   weft_products products;
 
+  /* Set by `create` and `begin_job`. */
   arena memory;
-  storage options;
   layout plan;
-  weft_port **ports;         /* of the plan's tables */
-  const weft_table **tables; /* the same, in the current batch */
+  weft_port **ports; /* of the plan's tables */
+  uint32_t accumulator_count;
   output_lock lock;
-  bool fresh; /* the file holds nothing of an earlier run */
+  weft_record record;
+  new_file part;
+  bool resumed;       /* the new .part goes on from an earlier run */
+  bool complete_part; /* an earlier run left a .part that lacks only its final name */
+  enum {
+    DROP_CHECKPOINT,
+    KEEP_CHECKPOINT,
+    REPLACE_CHECKPOINT
+  } old_checkpoint; /* what output_take_over() does with it */
 
-  pthread_mutex_t mutex; /* keeps `tick` apart from the other hooks */
+  pthread_mutex_t mutex; /* keeps `tick` apart from the other hooks, and guards what follows */
   appender *appender;    /* null if an earlier run has finished the file */
+  bool taken_over;
+  const weft_table **tables; /* the plan's, in the current batch */
   weft_commit appended, committed;
   double commit_time;
+  uint32_t warning_count; /* of the job's warnings, those that the file has */
 } hdf5_output;
 
-/* Takes the file's name, and opens the appender on a new NAME.part, which may go on from an old
- * one. */
+/* start.c: takes the lock, and opens the appender on NAME.part.new. No other file changes, since
+ * the job may yet be refused. */
 weft_status output_start(hdf5_output *self, weft_context *ctx);
 
-/* Appends the batch's events, and counts them in `appended`. */
+/* resume.c: the same from the file `earlier`. Unless that is `*complete`, it leaves the appender
+ * null if the output must start again. */
+weft_status output_resume(hdf5_output *self, weft_context *ctx, const char *earlier,
+                          bool *complete);
+
+/* start.c: once the job runs, makes the new file NAME.part. Later calls do nothing. */
+weft_status output_take_over(hdf5_output *self);
+
+/* batch.c: appends the batch's events, and counts them in `appended`. */
 void output_append(hdf5_output *self, weft_context *ctx);
+
+/* checkpoint.c */
+
+/* The accumulators among the products, if all have counted just the events appended; else none.
+ * `results->items` must have the capacity. */
+weft_status output_get_accumulators(hdf5_output *self, weft_context *ctx, weft_results *results);
+
+/* Hands the accumulators in `old`, or in its checkpoint, back to the job: all of them or none. */
+weft_status output_restore(hdf5_output *self, weft_context *ctx, weft_store *old, bool complete);
+
+/* finish.c */
+
+/* Closes the committed file, adds /job, and names it NAME if the job has finished. */
+weft_status output_finish(hdf5_output *self, weft_context *ctx, appender *out);
+
+/* Names the finished file `from` NAME, and removes what is left of the unfinished one. */
+weft_status output_publish(hdf5_output *self, const char *from);
 
 #endif

@@ -2,12 +2,24 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <weft/internal/paths.h>
+
+#define PART ".part"
+#define SCRATCH ".part.new"
+#define CHECKPOINT ".part.acc"
+#define CHECKPOINT_SCRATCH ".acc.new"
+#define LOCK ".lock"
+
+/* Files with these endings are replaced or removed without asking. */
+#define RESERVED_ENDINGS SCRATCH, CHECKPOINT, CHECKPOINT_SCRATCH, LOCK
+
+enum { MOST_LINKS = 40 }; /* as in Linux */
 
 static bool same_inode(const struct stat *a, const struct stat *b) {
   return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
@@ -40,24 +52,76 @@ static weft_status try_lock(output_lock *self) {
   return status;
 }
 
+/* Unlike realpath(), this follows a link to a file that does not exist yet. */
+static weft_status follow_links(const char *name, char path[PATH_MAX]) {
+  size_t length = snprintf(path, PATH_MAX, "%s", name);
+  for (int links = 0; length < PATH_MAX && links <= MOST_LINKS; links++) {
+    char target[PATH_MAX] = {0};
+    if (readlink(path, target, sizeof target - 1) < 0) return WEFT_OK;
+    const char *slash = strrchr(path, '/');
+    size_t folder = slash && *target != '/' ? slash + 1 - path : 0;
+    length = folder + snprintf(path + folder, PATH_MAX - folder, "%s", target);
+  }
+  errno = length < PATH_MAX ? ELOOP : ENAMETOOLONG;
+  return weft_fail_errno(WEFT_ERROR_CONFIG, "cannot write %s", name);
+}
+
+static bool ends_with(const char *text, size_t length, const char *end) {
+  return length >= strlen(end) && memcmp(text + length - strlen(end), end, strlen(end)) == 0;
+}
+
 weft_status output_lock_check(const char *name) {
+  static const char *const reserved[] = {RESERVED_ENDINGS};
+  char path[PATH_MAX];
+  WEFT_TRY(follow_links(name, path));
+  for (size_t i = 0; i < WEFT_COUNT_OF(reserved); i++)
+    if (ends_with(path, strlen(path), reserved[i]))
+      return weft_fail(WEFT_ERROR_CONFIG, "cannot write %s: Weft's temporary files end in %s", path,
+                       reserved[i]);
   struct stat facts;
-  if (stat(name, &facts) == 0 && !S_ISREG(facts.st_mode))
+  if (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode))
     return weft_fail(WEFT_ERROR_CONFIG, "cannot write %s: it is not a regular file", name);
-  return weft_check_folder_of(name);
+  return weft_check_folder_of(path);
+}
+
+static weft_status check_endings(const char *name, const char *input, size_t first_ending) {
+  static const char *const endings[] = {"", PART, RESERVED_ENDINGS};
+  char path[PATH_MAX + sizeof SCRATCH];
+  WEFT_TRY(follow_links(name, path));
+  char *end = path + strlen(path);
+  for (size_t i = first_ending; i < WEFT_COUNT_OF(endings); i++) {
+    stpcpy(end, endings[i]);
+    if (same_file(path, input)) return weft_fail(WEFT_ERROR_CONFIG, "%s is also an input", path);
+  }
+  return WEFT_OK;
+}
+
+weft_status output_lock_check_input(const char *name, const char *input) {
+  return check_endings(name, input, 0);
+}
+
+weft_status output_lock_check_scratch(const char *name, const char *input) {
+  return check_endings(name, input, 2);
 }
 
 weft_status output_lock_take(output_lock *self, arena *memory, const char *name) {
+  char path[PATH_MAX];
   WEFT_TRY(output_lock_check(name));
-  const char *slash = strrchr(name, '/');
+  WEFT_TRY(follow_links(name, path));
+  /* An output that is called "a.part" would collide with one called "a", so they share a lock. */
+  size_t stem = strlen(path);
+  while (ends_with(path, stem, PART)) stem -= strlen(PART);
+  const char *slash = strrchr(path, '/');
   *self = (output_lock){
-      .name = name,
-      .part = arena_print(memory, "%s.part", name),
-      .scratch = arena_print(memory, "%s.part.new", name),
-      .lock_file = arena_print(memory, "%s.lock", name),
-      .folder = slash ? arena_print(memory, "%.*s", (int)(slash - name + 1), name) : ".",
+      .name = arena_print(memory, "%s", path),
+      .part = arena_print(memory, "%s" PART, path),
+      .scratch = arena_print(memory, "%s" SCRATCH, path),
+      .checkpoint = arena_print(memory, "%s" CHECKPOINT, path),
+      .checkpoint_scratch = arena_print(memory, "%s" CHECKPOINT_SCRATCH, path),
+      .lock_file = arena_print(memory, "%.*s" LOCK, (int)stem, path),
+      .folder = slash ? arena_print(memory, "%.*s", (int)(slash - path + 1), path) : ".",
   };
-  WEFT_TRY(weft_allocated(self->part && self->scratch && self->lock_file && self->folder));
+  WEFT_TRY(weft_allocated(!memory->starved));
   while (!self->held) WEFT_TRY(try_lock(self));
   return WEFT_OK;
 }
@@ -70,12 +134,13 @@ weft_status output_lock_check_free(const output_lock *self, bool force) {
 void output_lock_release(output_lock *self) {
   if (!self->held) return;
   unlink(self->scratch);
+  unlink(self->checkpoint_scratch);
   unlink(self->lock_file);
   close(self->descriptor);
   self->held = false;
 }
 
-static weft_status sync_path(const char *path) {
+weft_status sync_file(const char *path) {
   int descriptor = open(path, O_RDONLY | O_CLOEXEC);
   /* EINVAL comes from file systems that cannot sync a folder. */
   bool synced = descriptor >= 0 && (fsync(descriptor) == 0 || errno == EINVAL);
@@ -84,17 +149,13 @@ static weft_status sync_path(const char *path) {
   return status;
 }
 
-static weft_status move(const output_lock *self, const char *from, const char *to, bool durable) {
-  if (durable) WEFT_TRY(sync_path(from));
-  if (rename(from, to) != 0)
-    return weft_fail_errno(WEFT_ERROR_IO, "cannot rename %s to %s", from, to);
-  return durable ? sync_path(self->folder) : WEFT_OK;
+weft_status rename_file(const char *from, const char *to) {
+  if (rename(from, to) == 0) return WEFT_OK;
+  return weft_fail_errno(WEFT_ERROR_IO, "cannot rename %s to %s", from, to);
 }
 
 weft_status output_lock_publish(const output_lock *self, const char *from) {
-  return move(self, from, self->name, true);
-}
-
-weft_status output_lock_begin_part(const output_lock *self, bool durable) {
-  return move(self, self->scratch, self->part, durable);
+  WEFT_TRY(sync_file(from));
+  WEFT_TRY(rename_file(from, self->name));
+  return sync_file(self->folder);
 }

@@ -1,6 +1,7 @@
 /* Writing /job. */
 #include "results.h"
 
+#include "checksums.h"
 #include "codec.h"
 #include "record.h"
 
@@ -77,8 +78,7 @@ static weft_status fill_group(writer *self, hid_t group, const weft_result *resu
   return h5_set_number(group, ".", "weft_read", WEFT_U64, &result->until.events);
 }
 
-/* The group gets its name only when it is on disk. One that it replaces is unlinked but not freed,
- * which SWMR does not allow. */
+/* The group gets its name only when it is on disk. */
 static weft_status add_result(writer *self, hid_t job, const weft_result *result) {
   h5_scope scope;
   h5_enter(&scope);
@@ -87,43 +87,48 @@ static weft_status add_result(writer *self, hid_t job, const weft_result *result
   if (scope.status != WEFT_OK || !h5_try(&scope, fill_group(self, group, result)) ||
       !h5_ok(&scope, H5Fflush(job, H5F_SCOPE_LOCAL)))
     return h5_leave(&scope);
-  if (h5_exists(job, result->name)) {
-    h5_ok(&scope, H5Oincr_refcount(h5_own(&scope, H5Gopen2(job, result->name, H5P_DEFAULT))));
-    h5_ok(&scope, H5Ldelete(job, result->name, H5P_DEFAULT));
-  }
   h5_ok(&scope, H5Olink(group, job, result->name, h5_link_options(&scope), H5P_DEFAULT));
   h5_ok(&scope, H5Odecr_refcount(group));
   return h5_leave(&scope);
 }
 
-static weft_status add_results(writer *self, hid_t job, weft_results results, bool finished) {
-  const size_t most = DEFAULT_CHUNK_ROWS * sizeof(uint64_t);
+static weft_status add_results(writer *self, hid_t job, weft_results results) {
+  const size_t most = results.count ? DEFAULT_CHUNK_ROWS * sizeof(uint64_t) : 0;
   WEFT_TRY(compressor_create(most, &self->tools));
   WEFT_TRY(ARENA_NEW(&self->memory, self->chunk, compressed_bound(most)));
-  const char *names = "";
+  size_t size = sizeof "struct{}";
+  for (uint32_t i = 0; i < results.count; i++) size += strlen(results.items[i].name) + 1;
+  char *datatype;
+  WEFT_TRY(ARENA_NEW(&self->memory, datatype, size));
+  char *end = stpcpy(datatype, "struct{");
   for (uint32_t i = 0; i < results.count; i++) {
     WEFT_TRY(add_result(self, job, &results.items[i]));
-    names = arena_print(&self->memory, "%s%s%s", names, i ? "," : "", results.items[i].name);
-    WEFT_TRY(weft_allocated(names));
+    end = stpcpy(stpcpy(end, i ? "," : ""), results.items[i].name);
   }
-  const char *datatype = arena_print(&self->memory, "struct{%s}", names);
-  WEFT_TRY(weft_allocated(datatype));
-  return finished ? h5_set_text(job, ".", "datatype", datatype) : WEFT_OK;
+  *end = '}';
+  return h5_set_text(job, ".", "datatype", datatype);
+}
+
+weft_status results_write(hid_t file, weft_results results, bool compress) {
+  writer self = {.compress = compress};
+  h5_scope scope;
+  h5_enter(&scope);
+  hid_t job = h5_own(&scope, H5Gopen2(file, "/job", H5P_DEFAULT));
+  if (scope.status == WEFT_OK && h5_try(&scope, add_results(&self, job, results)) &&
+      h5_ok(&scope, H5Fflush(file, H5F_SCOPE_LOCAL)))
+    h5_try(&scope, checksums_write_results(file, results));
+  free(self.tools);
+  arena_clear(&self.memory);
+  return h5_leave(&scope);
 }
 
 /* The file is opened in SWMR mode again because only that can be read after a kill. */
 weft_status results_append(const char *path, weft_results results, bool compress, bool finished) {
-  if (results.count == 0 && !finished) return WEFT_OK;
-  writer self = {.compress = compress};
   h5_scope scope;
   h5_enter(&scope);
-  hid_t file = h5_open_to_append(&scope, path), job = H5Gopen2(file, "/job", H5P_DEFAULT);
-  if (h5_ok(&scope, job) && results.count > 0)
-    h5_try(&scope, add_results(&self, job, results, finished));
-  if (finished && scope.status == WEFT_OK && h5_ok(&scope, H5Fflush(file, H5F_SCOPE_LOCAL)))
+  hid_t file = h5_open_to_append(&scope, path);
+  if (scope.status == WEFT_OK && h5_try(&scope, results_write(file, results, compress)) && finished)
     h5_try(&scope, h5_write_number(file, FINISHED_PATH, 1));
-  h5_end_append(&scope, file, &job, 1);
-  free(self.tools);
-  arena_clear(&self.memory);
+  h5_end_append(&scope, file, NULL, 0);
   return h5_leave(&scope);
 }

@@ -8,8 +8,10 @@
 #define ROLE_SUMMARY "summary"
 #define ROLE_CONDITIONS "conditions"
 
-/* Adds results to a closed file, in place of any with their names, and may mark it as finished.
- * After a kill each of them is there whole, or not at all. */
+/* Fills the empty /job of a file. After a kill each table is there whole, or not at all. */
+weft_status results_write(hid_t file, weft_results results, bool compress);
+
+/* The same for a closed file, which it may also mark as finished. */
 weft_status results_append(const char *path, weft_results results, bool compress, bool finished);
 
 weft_status results_read(hid_t file, arena *memory, weft_results *results);

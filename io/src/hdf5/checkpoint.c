@@ -1,0 +1,108 @@
+/* Saving an output's accumulators while the job runs, and restoring them.
+ *
+ * A checkpoint is a small HDF5 file of its own, with /job and /checksums. A rename replaces it all
+ * at once and frees the one before, neither of which could be done within a .part. Losing it costs
+ * only time: the analyzers then start from the beginning. */
+#include "checksums.h"
+#include "output.h"
+#include "results.h"
+
+#include <unistd.h>
+
+static weft_status write_checkpoint(const hdf5_output *self, weft_results results) {
+  const char *path = self->lock.checkpoint_scratch;
+  unlink(path);
+  h5_scope scope;
+  h5_enter(&scope);
+  hid_t file = h5_create_file(&scope, path);
+  hid_t job = H5Gcreate2(file, "/job", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+  if (h5_ok(&scope, job) && h5_try(&scope, h5_write_number(file, FILE_ID_PATH, self->part.id)))
+    h5_try(&scope, results_write(file, results, self->part.options.compress));
+  h5_end_append(&scope, file, &job, 1);
+  return h5_leave(&scope);
+}
+
+weft_status output_get_accumulators(hdf5_output *self, weft_context *ctx, weft_results *results) {
+  results->count = 0;
+  for (uint32_t i = 0; i < self->products.count; i++) {
+    const weft_product *product = &self->products.items[i];
+    if (product->role != WEFT_OF_ACCUMULATOR) continue;
+    const weft_table *table;
+    WEFT_TRY(weft_get_table(ctx, product->port, &table));
+    weft_progress until = weft_accumulated_until(ctx, product->port);
+    /* On resuming, an analyzer may start before this output or after it. */
+    if (!table || until.events != self->appended.read) {
+      results->count = 0;
+      break;
+    }
+    results->items[results->count++] =
+        (weft_result){product->name, product->origin, ROLE_ACCUMULATOR, until, *table};
+  }
+  return WEFT_OK;
+}
+
+/* Leaves in `saved` the output's accumulators, in its order. Fails with WEFT_ERROR_DATA unless all
+ * are there and have counted the same events, which the output has too. */
+static weft_status select_accumulators(hdf5_output *self, weft_results *saved) {
+  const weft_results all = *saved;
+  *saved = (weft_results){0};
+  WEFT_TRY(ARENA_NEW(&self->memory, saved->items, self->accumulator_count));
+  for (uint32_t i = 0; i < self->products.count; i++) {
+    if (self->products.items[i].role != WEFT_OF_ACCUMULATOR) continue;
+    const weft_result *result = results_find(all, self->products.items[i].name);
+    if (!result || !result_is(result, ROLE_ACCUMULATOR))
+      return weft_fail(WEFT_ERROR_DATA, "'%s' was not saved", self->products.items[i].name);
+    saved->items[saved->count++] = *result;
+    if (result->until.events != saved->items[0].until.events ||
+        result->until.events > self->appended.read)
+      return weft_fail(WEFT_ERROR_DATA, "'%s' has counted other events", result->name);
+  }
+  return WEFT_OK;
+}
+
+static weft_status read_saved(hdf5_output *self, hid_t file, arena *memory, bool verify,
+                              weft_results *saved) {
+  WEFT_TRY(results_read(file, memory, saved));
+  if (verify) WEFT_TRY(checksums_verify_results(file, *saved));
+  return select_accumulators(self, saved);
+}
+
+static weft_status read_checkpoint(hdf5_output *self, arena *memory, weft_results *saved) {
+  h5_scope scope;
+  h5_enter(&scope);
+  bool unclosed;
+  int64_t id;
+  hid_t file = h5_own(&scope, h5_open_to_read(&scope, self->lock.checkpoint, &unclosed));
+  if (scope.status == WEFT_OK && h5_try(&scope, h5_read_number(file, FILE_ID_PATH, &id)))
+    h5_try(&scope, id == self->part.id ? read_saved(self, file, memory, true, saved)
+                                       : weft_fail(WEFT_ERROR_DATA, "it is of another job"));
+  return weft_explain(h5_leave(&scope), "%s", self->lock.checkpoint);
+}
+
+weft_status output_restore(hdf5_output *self, weft_context *ctx, weft_store *old, bool complete) {
+  if (self->accumulator_count == 0) return WEFT_OK;
+  weft_results saved;
+  weft_status status = read_saved(self, old->file, &old->memory, !complete, &saved);
+  if (status == WEFT_OK && !complete) {
+    /* The new .part has no /job until its job ends. */
+    WEFT_TRY(weft_explain(write_checkpoint(self, saved), "cannot write %s", self->lock.checkpoint));
+    self->old_checkpoint = REPLACE_CHECKPOINT;
+  } else if (status == WEFT_ERROR_DATA && !complete && file_exists(self->lock.checkpoint)) {
+    status = read_checkpoint(self, &old->memory, &saved);
+    if (status == WEFT_OK) self->old_checkpoint = KEEP_CHECKPOINT;
+  }
+  if (status == WEFT_ERROR_DATA) {
+    weft_log(ctx, WEFT_LOG_INFO, "%s has no accumulators to go on from: %s", old->path,
+             weft_message());
+    return WEFT_OK;
+  }
+  WEFT_TRY(status);
+  const weft_result *next = saved.items;
+  for (uint32_t i = 0; i < self->products.count; i++) {
+    const weft_product *product = &self->products.items[i];
+    if (product->role != WEFT_OF_ACCUMULATOR) continue;
+    WEFT_TRY(weft_restore(ctx, product->port, &next->table, next->until));
+    next++;
+  }
+  return WEFT_OK;
+}
