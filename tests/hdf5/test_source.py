@@ -154,6 +154,9 @@ DAMAGE = {
     "not an array of u32": lambda file: replace(file, "events/run", np.full(100, -1)),
     "/events/number/value": lambda file: file["events/number"].pop("value"),
     "is not a table": lambda file: file["events/hits"].attrs.modify("datatype", "real"),
+    "lists 'hits' twice": lambda file: file["events"].attrs.modify(
+        "datatype", "table{run,lumi,event,hits,number,hits}"
+    ),
     "lie in other files": make_virtual,
     f"{VALUES}: from row 64": drop_chunks,
     "compressed data is damaged": flip_a_bit,

@@ -49,6 +49,11 @@ static weft_status add_table(layout *self, arena *memory, const weft_stored_tabl
   return WEFT_OK;
 }
 
+static int compare_tables(const void *a, const void *b) {
+  return strcmp((*(const weft_stored_table *const *)a)->name,
+                (*(const weft_stored_table *const *)b)->name);
+}
+
 weft_status layout_create(arena *memory, const weft_stored_table *tables, uint32_t count,
                           layout *self) {
   *self = (layout){count, tables, .dataset_count = DATASET_OF_TABLES};
@@ -60,13 +65,17 @@ weft_status layout_create(arena *memory, const weft_stored_table *tables, uint32
   for (uint32_t t = 0; t < count; t++)
     WEFT_TRY(add_table(self, memory, &tables[t], &self->table_layouts[t]));
   for (int s = 0; s < self->dataset_count; s++) WEFT_TRY(weft_allocated(self->datasets[s].path));
+  WEFT_TRY(ARENA_NEW(memory, self->by_name, count));
+  for (uint32_t t = 0; t < count; t++) self->by_name[t] = &tables[t];
+  qsort(self->by_name, count, sizeof(void *), compare_tables);
   return WEFT_OK;
 }
 
 int layout_find(const layout *self, const char *name) {
-  for (uint32_t t = 0; t < self->table_count; t++)
-    if (strcmp(self->tables[t].name, name) == 0) return (int)t;
-  return -1;
+  const weft_stored_table *key = &(weft_stored_table){name};
+  const weft_stored_table **found =
+      bsearch(&key, self->by_name, self->table_count, sizeof(void *), compare_tables);
+  return found ? (int)(*found - self->tables) : -1;
 }
 
 static weft_status match_table(const weft_stored_table *a, const weft_stored_table *b) {
@@ -128,6 +137,21 @@ const char *array_datatype(unsigned depth) {
   return texts[depth];
 }
 
+static int compare_texts(const void *a, const void *b) {
+  return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static weft_status check_distinct(arena *memory, weft_texts names) {
+  const char **sorted;
+  WEFT_TRY(ARENA_NEW(memory, sorted, names.count));
+  memcpy(sorted, names.items, names.count * sizeof *sorted);
+  qsort(sorted, names.count, sizeof *sorted, compare_texts);
+  for (uint32_t i = 1; i < names.count; i++)
+    if (strcmp(sorted[i - 1], sorted[i]) == 0)
+      return weft_fail(WEFT_ERROR_DATA, "its datatype lists '%s' twice", sorted[i]);
+  return WEFT_OK;
+}
+
 weft_status datatype_names(arena *memory, const char *datatype, weft_texts *names) {
   if (!datatype || strncmp(datatype, "table{", 6) != 0 || datatype[strlen(datatype) - 1] != '}')
     return weft_fail(WEFT_ERROR_DATA, "it is not a table: its datatype is '%s'",
@@ -140,12 +164,9 @@ weft_status datatype_names(arena *memory, const char *datatype, weft_texts *name
   while (rest) {
     const char *name = strsep(&rest, ",");
     if (layout_check_name(name) != WEFT_OK) return WEFT_ERROR_DATA;
-    for (uint32_t i = 0; i < names->count; i++)
-      if (strcmp(items[i], name) == 0)
-        return weft_fail(WEFT_ERROR_DATA, "its datatype lists '%s' twice", name);
     items[names->count++] = name;
   }
-  return WEFT_OK;
+  return check_distinct(memory, *names);
 }
 
 size_t dataset_value_size(const dataset_spec *self) {

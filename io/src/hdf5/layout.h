@@ -44,6 +44,7 @@ typedef struct layout {
   uint32_t table_count;
   const weft_stored_table *tables;
   table_layout *table_layouts; /* of each table */
+  const weft_stored_table **by_name;
   int dataset_count;
   dataset_spec *datasets;
 } layout;
