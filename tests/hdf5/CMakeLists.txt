@@ -6,6 +6,8 @@ target_link_options(weft_bad_disk PRIVATE -fno-sanitize=all)
 
 weft_add_test(library USES Weft::weft Threads::Threads)
 weft_add_python_test(output BACKENDS cpu sim cuda)
+weft_add_python_test(incomplete)
+weft_add_python_test(merge)
 foreach(name IN ITEMS commands conditions crashes format mpi readers resume shards source)
   weft_add_python_test(${name})
 endforeach()

@@ -78,6 +78,17 @@ class Job:
         return sorted(path.name for path in self.folder.iterdir() if path.name != "job.yaml")
 
 
+def run_shards(job, count, *arguments, stem="out"):
+    for shard in range(count):
+        job.run("--shard", f"{shard}/{count}", *arguments)
+    return [f"{stem}.{shard}-of-{count}.h5" for shard in range(count)]
+
+
+def recorded_warnings(path):
+    with h5py.File(path) as file:
+        return [text.decode() for text in file["provenance/warnings"]]
+
+
 def committed(part):
     with h5py.File(part, "r", swmr=True, locking=False) as file:
         return int(file["committed"][()])

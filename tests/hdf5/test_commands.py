@@ -159,3 +159,25 @@ def test_compare_answers_in_json(job, weft, output):
     job.run("--max-events", 5, "--set", "outputs.out.file=five.h5")
     other = json.loads(weft("compare", output, "five.h5", "--json", status=1).stdout)
     assert other == {"same": False, "difference": "99 events against 5"}
+
+
+def test_text_from_a_file_is_escaped(job, weft):
+    name = "a\x1b[31m\x9b\x07b"
+    job.out["products"][name] = "hits.hits"
+    job.save = lambda: (job.folder / "job.yaml").write_text(json.dumps(job.config))
+    job.run()
+    with h5py.File(job.folder / "out.h5", "r+") as file:
+        table = file["events/number"]
+        table.move("value", name)
+        table.attrs["datatype"] = f"table{{{name}}}"
+        table[name].attrs["units"] = name
+        for text in ["configuration", "devices", "history", "output", "version"]:
+            del file["provenance"][text]
+            file["provenance"][text] = name
+        file["provenance/warnings"].resize((1,))
+        file["provenance/warnings"][0] = name.encode()
+    views = [[], ["--json"], ["--config"], ["--event", 1], ["--event", 1, "--json"]]
+    shown = [weft("inspect", "out.h5", *view).stdout for view in views]
+    for text in shown:
+        assert "[31m" in text and text.replace("\n", "").isprintable()
+    assert json.loads(shown[1])["provenance"]["warnings"] == [name]

@@ -5,13 +5,7 @@ import shutil
 
 import h5py
 import pytest
-from jobs import assert_histogram, assert_holds, copy_job, upto
-
-
-def run_shards(job, count, *arguments, stem="out"):
-    for shard in range(count):
-        job.run("--shard", f"{shard}/{count}", *arguments)
-    return [f"{stem}.{shard}-of-{count}.h5" for shard in range(count)]
+from jobs import assert_histogram, assert_holds, copy_job, run_shards, upto
 
 
 @pytest.mark.parametrize(("events", "count"), [(100, 3), (3, 5)])

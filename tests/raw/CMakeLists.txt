@@ -1,4 +1,6 @@
 weft_add_python_test(formats)
 weft_add_python_test(damage)
 weft_add_python_test(positions)
+weft_add_python_test(changes)
+weft_add_python_test(numbers)
 weft_add_python_test(reference BACKENDS cpu sim cuda)
