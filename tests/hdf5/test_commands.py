@@ -166,6 +166,7 @@ def test_text_from_a_file_is_escaped(job, weft):
     job.out["products"][name] = "hits.hits"
     job.save = lambda: (job.folder / "job.yaml").write_text(json.dumps(job.config))
     job.run()
+    shutil.copy(job.folder / "out.h5", job.folder / "other.h5")
     with h5py.File(job.folder / "out.h5", "r+") as file:
         table = file["events/number"]
         table.move("value", name)
@@ -178,6 +179,7 @@ def test_text_from_a_file_is_escaped(job, weft):
         file["provenance/warnings"][0] = name.encode()
     views = [[], ["--json"], ["--config"], ["--event", 1], ["--event", 1, "--json"]]
     shown = [weft("inspect", "out.h5", *view).stdout for view in views]
+    shown.append(weft("compare", "out.h5", "other.h5", status=1).stderr)
     for text in shown:
         assert "[31m" in text and text.replace("\n", "").isprintable()
     assert json.loads(shown[1])["provenance"]["warnings"] == [name]

@@ -118,4 +118,5 @@ def test_a_file_that_changes_fails_the_job(job, change, name, where, how):
 def test_a_file_that_grows_gets_a_warning(job):
     status, said = change_during_copy(job, grow, "a.h5", "batch")
     assert status == 0 and "a.h5 grew" in said
+    assert "a.h5 grew" in recorded_warnings(job.folder / "copy.h5")[0]
     assert_holds(job.folder / "copy.h5", upto(100) * 2)

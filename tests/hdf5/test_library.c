@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
+#include <weft/hdf5_lock.h>
 #include <weft/internal/stored.h>
 #include <weft/weft.h>
 
@@ -69,6 +70,21 @@ static void jobs_write_at_once(void **state) {
   }
 }
 
+static void a_job_waits_for_the_lock_that_a_program_holds(void **state) {
+  (void)state;
+  assert_ok(run_job("before.h5", false));
+  weft_hdf5_lock();
+  check_and_remove("before.h5"); /* which takes the lock again */
+  pthread_t thread;
+  assert_int_equal(pthread_create(&thread, NULL, run_in_thread, "held.h5"), 0);
+  usleep(300000);
+  bool began = access("held.h5.part", F_OK) == 0 || access("held.h5", F_OK) == 0;
+  weft_hdf5_unlock();
+  pthread_join(thread, NULL);
+  assert_false(began);
+  check_and_remove("held.h5");
+}
+
 static void a_process_resumes_its_own_job_after_a_failed_write(void **state) {
   (void)state;
   struct rlimit before, limit;
@@ -103,6 +119,7 @@ static int tear_down(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(jobs_write_at_once),
+      cmocka_unit_test(a_job_waits_for_the_lock_that_a_program_holds),
       cmocka_unit_test(a_process_resumes_its_own_job_after_a_failed_write),
   };
   return cmocka_run_group_tests(tests, set_up, tear_down);

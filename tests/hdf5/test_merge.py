@@ -132,6 +132,20 @@ def test_a_list_of_files_over_the_limit_of_a_configuration(job, weft):
         assert list(file["job/sum_total/value"]) == [2500]
 
 
+def test_each_of_many_tables_is_found_by_its_name(job, weft):
+    steps = {f"t{plus}": plus for plus in range(120, 0, -1)}
+    job.modules.clear()
+    job.modules.update({name: {"type": "test_step", "plus": plus} for name, plus in steps.items()})
+    job.source["events"] = 2
+    job.out["products"] = {name: name for name in steps}
+    weft("merge", "merged.h5", *run_shards(job, 2))
+    copy_job(job, ["merged.h5"], sorted(steps))
+    job.run()
+    weft("compare", "merged.h5", "copy.h5")
+    with h5py.File(job.folder / "copy.h5") as file:
+        assert {name: file["events"][name]["value"][1] - 2 for name in steps} == steps
+
+
 def run_whole(job, name, events):
     job.source["events"] = events
     job.out["file"] = name

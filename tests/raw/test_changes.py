@@ -65,4 +65,5 @@ def test_a_file_that_grows_gets_a_warning(reader, build):
 
     status, said = run_and_change(reader, build, append)
     assert status == 0 and "in.bin grew" in said
+    assert "in.bin grew" in reader.weft("inspect", "out.h5").stdout
     assert Stored(reader.folder / "out.h5").events == in_order(EVENTS)

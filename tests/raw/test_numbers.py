@@ -13,16 +13,16 @@ def tcds(number):
     return fragment(1024, bytes(8 + 72) + struct.pack("<QQ", 77, number) + bytes(840))
 
 
-def event(number, place):
-    """`place` is that of the TCDS fragment among three others, or None."""
+def event(number, index):
+    """`index` is that of the TCDS fragment among three others, or None."""
     fragments = [fragment(1200, bytes(200)), fragment(5), fragment(1300, bytes(96))]
-    if place is not None:
-        fragments.insert(place, tcds(HIGH + number))
+    if index is not None:
+        fragments.insert(index, tcds(HIGH + number))
     return frd_event(fragments, number)
 
 
-def numbers(reader, places, *arguments, **source):
-    data = frd_file([event(number, place) for number, place in enumerate(places, 1)])
+def numbers(reader, indices, *arguments, **source):
+    data = frd_file([event(number, index) for number, index in enumerate(indices, 1)])
     return [number for _, _, number in reader.read({"a.raw": data}, *arguments, **source).ids]
 
 
@@ -48,10 +48,10 @@ def test_a_fragment_that_is_too_short_gives_no_number(reader):
 
 
 def test_a_late_first_fragment_is_not_passed_over_in_silence(reader):
-    places = [None] * 4 + [1]
-    assert numbers(reader, places) == [1, 2, 3, 4, 5]
+    indices = [None] * 4 + [1]
+    assert numbers(reader, indices) == [1, 2, 3, 4, 5]
     assert "`event_number: tcds` looks in every event" in reader.messages
-    assert numbers(reader, places, event_number="tcds") == [1, 2, 3, 4, HIGH + 5]
+    assert numbers(reader, indices, event_number="tcds") == [1, 2, 3, 4, HIGH + 5]
 
 
 def test_shards_give_the_same_numbers(reader):

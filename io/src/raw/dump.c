@@ -31,7 +31,7 @@ static void put_word(uint8_t *event, uint32_t index, uint64_t word) {
   memcpy(event + 8 * (size_t)index, &word, sizeof word);
 }
 
-/* Writes a fragment for each FED that has words. Places and lengths are in 64-bit words. */
+/* Writes a fragment for each FED that has words. Offsets and lengths are in 64-bit words. */
 static uint32_t frame(const uint8_t *pairs, uint32_t count, uint8_t *event, raw_row *rows) {
   const uint8_t *owners = pairs + 8 * (size_t)count;
   uint32_t sizes[FEDS] = {0}, next[FEDS] = {0}, index = 0, found = 0;
