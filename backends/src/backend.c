@@ -1,5 +1,7 @@
 #include "backend.h"
 
+#include <weft/internal/claim.h>
+
 static const backend_ops *const backends[] = {&cpu_ops, &cuda_ops, &sim_ops};
 
 static weft_status find_ops(const char *name, const backend_ops **ops) {
@@ -27,10 +29,13 @@ static weft_status start(weft_backend *backend) {
 }
 
 static weft_status open_with(const backend_ops *ops, const weft_backend_options *options,
-                             weft_backend **backend) {
+                             bool unclaimed, weft_backend **backend) {
+  if (options && (unsigned)options->tuning > WEFT_TUNING_PORTABLE)
+    return weft_fail(WEFT_ERROR_CONFIG, "there is no tuning %d", (int)options->tuning);
   weft_backend *opened;
   WEFT_TRY(WEFT_NEW(opened, 1));
   opened->ops = ops;
+  opened->unclaimed = unclaimed;
   if (options) opened->options = *options;
   weft_status status = start(opened);
   if (status == WEFT_OK) *backend = opened;
@@ -41,15 +46,26 @@ static weft_status open_with(const backend_ops *ops, const weft_backend_options 
 weft_status weft_backend_open(const char *name, const weft_backend_options *options,
                               weft_backend **backend) {
   *backend = NULL;
-  if (options && (unsigned)options->tuning > WEFT_TUNING_PORTABLE)
-    return weft_fail(WEFT_ERROR_CONFIG, "there is no tuning %d", (int)options->tuning);
   if (!name || strcmp(name, "auto") == 0) {
-    weft_status status = open_with(&cuda_ops, options, backend);
-    return status == WEFT_ERROR_UNAVAILABLE ? open_with(&cpu_ops, options, backend) : status;
+    weft_status status = open_with(&cuda_ops, options, false, backend);
+    return status == WEFT_ERROR_UNAVAILABLE ? open_with(&cpu_ops, options, false, backend) : status;
   }
   const backend_ops *ops;
   WEFT_TRY(find_ops(name, &ops));
-  return open_with(ops, options, backend);
+  return open_with(ops, options, false, backend);
+}
+
+weft_status weft_backend_open_unclaimed(const char *name, const weft_backend_options *options,
+                                        weft_backend **backend) {
+  *backend = NULL;
+  const backend_ops *ops;
+  WEFT_TRY(find_ops(name, &ops));
+  return open_with(ops, options, true, backend);
+}
+
+weft_status weft_device_claim(weft_device *device) {
+  const backend_ops *ops = device->backend->ops;
+  return ops->claim ? ops->claim(device) : WEFT_OK;
 }
 
 void weft_backend_close(weft_backend *backend) {

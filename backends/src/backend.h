@@ -14,14 +14,15 @@
 typedef struct notifier notifier;
 typedef struct recording recording;
 
-/* An optional entry that is null has nothing to do. All but `open` and `close` are thread-safe. */
+/* An optional entry that is null has nothing to do. All but the first three are thread-safe. */
 typedef struct backend_ops {
   const char *name;
   bool synchronous; /* work is done when `submit` returns, and a device's memory is the host's */
 
   /* Sets `device_count`, and `state` if it likes. `close` follows even if it fails. */
   weft_status (*open)(weft_backend *backend);
-  void (*close)(weft_backend *backend); /* optional */
+  void (*close)(weft_backend *backend);      /* optional */
+  weft_status (*claim)(weft_device *device); /* optional */
   weft_status (*query)(weft_device *device, weft_device_properties *properties);
   weft_status (*set_limit)(weft_device *device, weft_limit limit, size_t *bytes); /* optional */
 
@@ -59,6 +60,7 @@ extern const backend_ops cpu_ops, cuda_ops, sim_ops;
 struct weft_backend {
   const backend_ops *ops;
   weft_backend_options options;
+  bool unclaimed; /* `open` must touch no device */
   void *state;
   uint32_t device_count;
   weft_device *devices;

@@ -1,24 +1,29 @@
 /* Finds the usable GPUs and describes them. */
+#include <assert.h>
 #include <stdio.h>
 
 #include "gpu.h"
 #include "probe.h"
 
-/* The backend's state. */
-typedef struct {
-  int visible;
-  int usable[]; /* CUDA's ordinal of each device */
-} gpus;
-
 static int ordinal_of(const weft_device *device) {
-  return ((const gpus *)device->backend->state)->usable[device->index];
+  return ((const gpus *)device->backend->state)->ordinals[device->index];
+}
+
+static weft_status use(const gpus *self, int wanted) {
+  if (self->visible == 1) return WEFT_OK;
+  int current;
+  if (cudaGetDevice(&current) == cudaSuccess && current == wanted) return WEFT_OK;
+  return WEFT_CUDA_CHECK(cudaSetDevice(wanted));
 }
 
 weft_status gpu_use(const weft_device *device) {
-  if (((const gpus *)device->backend->state)->visible == 1) return WEFT_OK;
-  int current, wanted = ordinal_of(device);
-  if (cudaGetDevice(&current) == cudaSuccess && current == wanted) return WEFT_OK;
-  return WEFT_CUDA_CHECK(cudaSetDevice(wanted));
+  return use(device->backend->state, ordinal_of(device));
+}
+
+weft_status gpu_use_home(const weft_backend *backend) {
+  const gpus *self = backend->state;
+  assert(self->home >= 0);
+  return use(self, self->home);
 }
 
 static weft_status run_probe(int *answer) {
@@ -40,6 +45,18 @@ static weft_status probe(int ordinal) {
   return status;
 }
 
+static weft_status claim(gpus *self, int ordinal) {
+  if (probe(ordinal) != WEFT_OK) return weft_explain(WEFT_ERROR_UNAVAILABLE, "GPU %d", ordinal);
+  if (self->home >= 0) return WEFT_OK;
+  self->home = ordinal;
+  self->can_register = gpu_can_register();
+  return WEFT_OK;
+}
+
+weft_status gpu_claim(weft_device *device) {
+  return claim(device->backend->state, ordinal_of(device));
+}
+
 static int attribute(int ordinal, enum cudaDeviceAttr which) {
   int value = -1;
   cudaDeviceGetAttribute(&value, which, ordinal);
@@ -56,6 +73,26 @@ static bool vouches_for(int usable, int other) {
              attribute(usable, cudaDevAttrComputeCapabilityMinor);
 }
 
+/* As much as can be told without a context. */
+static weft_status may_be_usable(int ordinal) {
+  if (attribute(ordinal, cudaDevAttrComputeMode) == cudaComputeModeProhibited)
+    return weft_fail(WEFT_ERROR_UNAVAILABLE, "GPU %d: its compute mode is 'prohibited'", ordinal);
+  int major = attribute(ordinal, cudaDevAttrComputeCapabilityMajor);
+  int minor = attribute(ordinal, cudaDevAttrComputeCapabilityMinor);
+  if (10 * major + minor >= gpu_oldest_architecture()) return WEFT_OK;
+  return weft_fail(WEFT_ERROR_UNAVAILABLE,
+                   "GPU %d: this build has no code for its architecture, %d.%d", ordinal, major,
+                   minor);
+}
+
+static weft_status admit(const weft_backend *backend, int ordinal) {
+  if (backend->unclaimed) return may_be_usable(ordinal);
+  gpus *self = backend->state;
+  for (uint32_t i = 0; i < backend->device_count; i++)
+    if (vouches_for(self->ordinals[i], ordinal)) return WEFT_OK;
+  return claim(self, ordinal);
+}
+
 weft_status gpu_open(weft_backend *backend) {
   int count = 0;
   cudaError_t error = cudaGetDeviceCount(&count);
@@ -67,13 +104,9 @@ weft_status gpu_open(weft_backend *backend) {
   gpus *found = backend->state = calloc(1, sizeof *found + count * sizeof(int));
   WEFT_TRY(weft_allocated(found));
   found->visible = count;
-  int *usable = found->usable;
-  for (int ordinal = 0; ordinal < count; ordinal++) {
-    bool known = false;
-    for (uint32_t i = 0; i < backend->device_count; i++) known |= vouches_for(usable[i], ordinal);
-    if (known || weft_explain(probe(ordinal), "GPU %d", ordinal) == WEFT_OK)
-      usable[backend->device_count++] = ordinal;
-  }
+  found->home = -1;
+  for (int ordinal = 0; ordinal < count; ordinal++)
+    if (admit(backend, ordinal) == WEFT_OK) found->ordinals[backend->device_count++] = ordinal;
   return backend->device_count ? WEFT_OK : weft_explain(WEFT_ERROR_UNAVAILABLE, "no usable GPU");
 }
 

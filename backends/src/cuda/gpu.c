@@ -129,6 +129,7 @@ const backend_ops cuda_ops = {
     .name = "cuda",
     .open = gpu_open,
     .close = gpu_close,
+    .claim = gpu_claim,
     .query = gpu_query,
     .set_limit = gpu_set_limit,
     .submit = submit,
