@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import struct
 
 import h5py
 import numpy as np
@@ -90,6 +91,23 @@ def test_an_input_that_was_touched_between_shards_gets_a_warning(job):
     os.utime(job.folder / "out.h5", (1, 1))
     job.run("--shard", "1/2")
     merge_with_warning(job, "out.h5 with different modification", *job.folder.glob("copy.*"))
+
+
+@pytest.mark.parametrize("same", [True, False])
+def test_copies_of_an_input_whose_samples_agree_are_compared_whole(job, weft, same):
+    job.modules["fault"] = {"type": "test_step"}
+    for shard, name in enumerate(["a.bin", "b.bin"]):
+        payload = bytearray(40000)
+        payload[9000] = 0 if same else shard
+        (job.folder / name).write_bytes(struct.pack("<III", 1, 1200, len(payload)) + payload)
+        os.utime(job.folder / name, (shard, shard))
+        job.config["source"] = {"type": "raw_file", "files": [name]}
+        job.run("--shard", f"{shard}/2")
+    shards = list(job.folder.glob("out.*"))
+    if same:
+        assert "warning" not in weft("merge", "merged.h5", *shards).stderr
+    else:
+        assert ".bin differs: checksum" in refusal(job, *shards)
 
 
 def use_own_plugin(job):

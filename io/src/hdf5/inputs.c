@@ -9,9 +9,6 @@
 
 enum { BLOCK_BYTES = 1 << 20, SAMPLE_BYTES = 4096, SAMPLES = 3 };
 
-/* Beyond this much event data, reading it all would delay the job's start. */
-static const uint64_t most_checked_whole = 256000000;
-
 static weft_status add_range(int descriptor, uint64_t from, uint64_t end, uint8_t *block,
                              uint32_t *crc) {
   while (from < end) {
@@ -91,7 +88,7 @@ static weft_status fingerprint_inputs(const weft_provenance *job, weft_stored_in
     WEFT_TRY(measure(job->files[i].label, job->files[i].path, &inputs[i]));
     if (job->files[i].of_source) event_bytes += inputs[i].bytes;
   }
-  bool sample = job->options.shards > 1 || event_bytes > most_checked_whole;
+  bool sample = job->options.shards > 1 || event_bytes > MOST_CHECKED_WHOLE;
   for (uint32_t i = 0; i < job->file_count; i++) {
     inputs[i].sampled =
         sample && job->files[i].of_source && inputs[i].bytes > SAMPLES * SAMPLE_BYTES;

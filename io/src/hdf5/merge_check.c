@@ -22,9 +22,21 @@ typedef struct {
   uint64_t lowest_reached; /* the lowest max_events that a shard ended at */
   const char *reached_in;
   bool times_differ;
-  source_key *keys; /* from malloc */
+  uint64_t bytes_read; /* of inputs, to compare them whole */
+  source_key *keys;    /* from malloc */
   size_t key_count;
 } checker;
+
+/* The checksum of all of an input, if it is still as its job saw it and is quick to read. */
+static bool read_whole(checker *self, const weft_stored_input *input, weft_stored_input *whole) {
+  input_file now;
+  if (input->bytes > MOST_CHECKED_WHOLE - self->bytes_read ||
+      input_file_look(input->path, &now) != WEFT_OK || now.size != input->bytes ||
+      now.modified != input->modified)
+    return false;
+  self->bytes_read += input->bytes;
+  return input_fingerprint(input->label, input->path, whole) == WEFT_OK;
+}
 
 static weft_status match_shard_inputs(checker *self, const weft_record *was,
                                       const weft_record *is) {
@@ -32,8 +44,13 @@ static weft_status match_shard_inputs(checker *self, const weft_record *was,
   for (uint32_t i = 0; i < is->inputs.count; i++) {
     const weft_stored_input *a = &was->inputs.items[i], *b = &is->inputs.items[i];
     WEFT_TRY(match_input(a, b));
-    /* Each machine may have had its own copy, so this is no reason to refuse. */
     if (self->times_differ || !input_may_differ(a, b)) continue;
+    weft_stored_input whole_a, whole_b;
+    if (read_whole(self, a, &whole_a) && read_whole(self, b, &whole_b)) {
+      WEFT_TRY(match_input(&whole_a, &whole_b));
+      continue;
+    }
+    /* Each machine may have had its own copy, so this is no reason to refuse. */
     self->times_differ = true;
     WEFT_TRY(warning_add(&self->merge->warnings,
                          "the shards saw the input %s with different modification times, so it may "

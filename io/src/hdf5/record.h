@@ -33,6 +33,9 @@ static inline bool record_reads_raw_files(const weft_record *record) {
 
 /* Of a running job: inputs.c */
 
+/* Beyond this many bytes of event data, reading it all for a checksum would be a delay. */
+enum { MOST_CHECKED_WHOLE = 256000000 };
+
 /* The record of the job that an output is part of, but for its warnings. This reads from every
  * input file and plugin. */
 weft_status record_of_job(const weft_context *ctx, arena *memory, weft_record *record);
