@@ -1,13 +1,13 @@
 add_library(weft_device SHARED
-  src/allocator.c src/backend.c src/block_table.c src/cpu.c src/event.c src/failure.c src/notify.c
-  src/recording.c src/stream.c src/token.c src/work.c
+  src/allocator.c src/backend.c src/block_table.c src/cpu.c src/event.c src/failure.c src/math.c
+  src/notify.c src/recording.c src/stream.c src/token.c src/work.c
   src/algorithms/algorithms.c src/algorithms/host.c
   src/sim/memory.c src/sim/queue.c src/sim/sim.c
   src/tasks/flow.c src/tasks/graphviz.c src/tasks/replay.c src/tasks/task.c src/tasks/tracks.c)
 weft_add_kernels(weft_device src/algorithms/bin_kernels.h)
 add_library(Weft::device ALIAS weft_device)
-target_link_libraries(weft_device PRIVATE weft_utilities Threads::Threads
-                      INTERFACE m $<BUILD_INTERFACE:weft_helpers>)
+target_link_libraries(weft_device PRIVATE weft_utilities Threads::Threads PUBLIC m
+                      INTERFACE $<BUILD_INTERFACE:weft_helpers>)
 target_include_directories(weft_device PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/utilities/include>
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

@@ -2,7 +2,7 @@
 # only WEFT_HAS_CUDA, WEFT_CUDA_ARCHITECTURES and WEFT_CUDA_COMPILER.
 #
 # weft_add_kernels(<target> <header>...)
-#   Adds the kernels of each header to the target.
+#   Adds the kernels of each header to the target. A header named *.hpp is C++17.
 # weft_add_device_library(<target> <source>...)
 #   Makes a static library of WEFT_LIBRARY_FUNCTIONs, which host code and kernels can call.
 # weft_link_device_library(<target> <library>...)
@@ -37,7 +37,8 @@ function(weft_link_device_library target)
 endfunction()
 
 # No fused multiply-add, so that every backend gives the same bits; and a launch with a pointer of
-# the wrong type is an error, which in C it need not be.
+# the wrong type is an error, which in C it need not be. nvcc may call constexpr functions, which is
+# how <cmath> defines calls such as copysign(x, 1).
 function(weft_set_kernel_options_ target)
   target_compile_options(${target} PRIVATE
     $<$<COMPILE_LANGUAGE:C,CXX>:-ffp-contract=off>
@@ -46,7 +47,8 @@ function(weft_set_kernel_options_ target)
     $<$<COMPILE_LANG_AND_ID:C,GNU>:-Werror=discarded-qualifiers>)
   if(WEFT_HAS_CUDA)
     target_compile_options(${target} PRIVATE
-      "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false;-Xcompiler=-ffp-contract=off>")
+      "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false;-Xcompiler=-ffp-contract=off>"
+      $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>)
     get_target_property(architectures ${target} CUDA_ARCHITECTURES)
     if(NOT architectures)
       set_target_properties(${target} PROPERTIES CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}")
@@ -67,25 +69,58 @@ function(weft_wrap_ target file suffix preamble)
   set(wrapper ${wrapper} PARENT_SCOPE)
 endfunction()
 
+# Options for one source of kernels. Nothing reads errno or the floating-point flags, and a loop
+# vectorises only if the compiler knows that. A project that asks for no optimisation level gets one.
+function(weft_set_source_options_ target source language)
+  set(options ${ARGN})
+  if(NOT language STREQUAL CUDA)
+    list(APPEND options -fno-math-errno -fno-trapping-math)
+  endif()
+  get_target_property(given ${target} COMPILE_OPTIONS)
+  if(NOT "${given} ${CMAKE_${language}_FLAGS}" MATCHES "(^|[ ;:])-O")
+    list(APPEND options $<$<CONFIG:>:-O3>)
+  endif()
+  set_property(SOURCE ${source} TARGET_DIRECTORY ${target} APPEND PROPERTY COMPILE_OPTIONS ${options})
+endfunction()
+
 function(weft_add_kernel_sources_ target)
   weft_set_kernel_options_(${target})
   include(CheckCCompilerFlag)
   set(poison_locals -ftrivial-auto-var-init=pattern)
   check_c_compiler_flag(${poison_locals} WEFT_CAN_POISON_LOCALS)
-  set(language "#include <weft/kernel.h>")
+  if(NOT WEFT_CAN_POISON_LOCALS)
+    set(poison_locals "")
+  endif()
   foreach(header IN LISTS ARGN)
+    set(language C)
+    set(suffix c)
+    set(preamble "#include <weft/kernel.h>")
+    if(header MATCHES "\\.hpp$")
+      weft_use_cxx_(${target} ${header})
+      set(language CXX)
+      set(suffix cpp)
+      string(PREPEND preamble "#define WEFT_WRITTEN_IN_CXX_\n")
+    endif()
     set(for_cpu "#define WEFT_FOR_CPU_")
     if(WEFT_HAS_CUDA)
-      weft_wrap_(${target} ${header} cuda.cu "#define WEFT_FOR_CUDA_\n${language}")
+      weft_wrap_(${target} ${header} cuda.cu "#define WEFT_FOR_CUDA_\n${preamble}")
       string(APPEND for_cpu "\n#define WEFT_WITH_CUDA_")
     endif()
-    weft_wrap_(${target} ${header} cpu.c "${for_cpu}\n${language}")
-    weft_wrap_(${target} ${header} sim.c "#define WEFT_FOR_SIM_\n${language}")
-    if(WEFT_CAN_POISON_LOCALS)
-      set_source_files_properties(${wrapper} TARGET_DIRECTORY ${target}
-                                  PROPERTIES COMPILE_OPTIONS ${poison_locals})
-    endif()
+    weft_wrap_(${target} ${header} cpu.${suffix} "${for_cpu}\n${preamble}")
+    weft_set_source_options_(${target} ${wrapper} ${language})
+    weft_wrap_(${target} ${header} sim.${suffix} "#define WEFT_FOR_SIM_\n${preamble}")
+    weft_set_source_options_(${target} ${wrapper} ${language} ${poison_locals})
   endforeach()
+endfunction()
+
+function(weft_use_cxx_ target header)
+  if(NOT CMAKE_CXX_COMPILER_LOADED)
+    message(FATAL_ERROR "${header} is C++, so the project needs that language: project(... C CXX)")
+  endif()
+  target_compile_features(${target} PRIVATE cxx_std_17)
+  if(WEFT_HAS_CUDA)
+    target_compile_features(${target} PRIVATE cuda_std_17)
+  endif()
 endfunction()
 
 function(weft_add_library_sources_ target)
@@ -94,12 +129,14 @@ function(weft_add_library_sources_ target)
   set_target_properties(${target} PROPERTIES
     POSITION_INDEPENDENT_CODE ON CUDA_SEPARABLE_COMPILATION ON)
   weft_set_kernel_options_(${target})
-  target_compile_definitions(${target} PRIVATE $<$<COMPILE_LANGUAGE:C>:WEFT_FOR_LIBRARY_>)
+  target_compile_definitions(${target} PRIVATE WEFT_FOR_LIBRARY_)
   foreach(source IN LISTS ARGN)
     if(WEFT_HAS_CUDA) # nvcc compiles the host's copy as well
       weft_wrap_(${target} ${source} cu "")
+      weft_set_source_options_(${target} ${wrapper} CUDA)
     else()
       target_sources(${target} PRIVATE ${source})
+      weft_set_source_options_(${target} ${source} C)
     endif()
   endforeach()
 endfunction()

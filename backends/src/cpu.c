@@ -52,6 +52,7 @@ static weft_host_form_ *choose_form(const weft_kernel_ *kernel, weft_tuning tuni
   if (tuning <= WEFT_TUNING_BEST && kernel->tuned_avx512) return kernel->tuned_avx512;
   if (tuning <= WEFT_TUNING_AVX2 && kernel->tuned_avx2) return kernel->tuned_avx2;
   if (tuning <= WEFT_TUNING_BASELINE && kernel->tuned_cpu) return kernel->tuned_cpu;
+  if (tuning <= WEFT_TUNING_AVX2 && kernel->avx2) return kernel->avx2;
   return kernel->cpu;
 }
 

@@ -58,6 +58,7 @@ def test_all_public_headers_are_installed_and_no_others(prefix):
 @pytest.mark.parametrize("compiler", [["cc", "-xc", "-std=c11"], ["c++", "-xc++", "-std=c++11"]])
 def test_each_header_compiles_alone(prefix, tmp_path, compiler):
     headers = headers_in(prefix / "include") - {Path("weft/cuda.h")}  # which needs CUDA's
+    headers = {name for name in headers if name.parent != Path("weft/math")}  # which are parts
     assert Path("weft/weft.h") in headers
     for index, name in enumerate(headers):
         (tmp_path / f"{index}.c").write_text(f"#include <{name}>\n" * 2 + "int not_empty;\n")
@@ -91,7 +92,7 @@ def test_only_what_the_headers_declare_is_public(prefix, abi, version):
         library = next(prefix.rglob(name))
         for symbol in run("nm", "--dynamic", "--defined-only", "--just-symbols", library).split():
             function, _, symbol_version = symbol.partition("@@")
-            if function not in exported:
+            if function not in exported and not function.startswith("_ZGV"):  # a vector form
                 exported[symbol_version].add(function)
 
     headers = {path.name for path in prefix.glob("include/weft/*.h")} - {"cuda.h"}

@@ -48,6 +48,7 @@ typedef struct weft_kernel_ {
   size_t args_size;
   weft_host_form_ *cpu, *sim, *tuned_cpu, *tuned_avx2, *tuned_avx512;
   weft_cuda_form_ *cuda, *tuned_cuda;
+  weft_host_form_ *avx2; /* the portable source, as `cpu` is */
 } weft_kernel_;
 
 WEFT_API weft_status weft_launch_(weft_stream *stream, const weft_kernel_ *kernel, uint32_t groups,
@@ -83,7 +84,7 @@ WEFT_API weft_status weft_launch_(weft_stream *stream, const weft_kernel_ *kerne
 #define WEFT_HOST_FORM_(name, form, ...)                                                           \
   WEFT_HIDDEN_ weft_host_form_ name##_##form##_;                                                   \
   void name##_##form##_(const void *weft_packed_) {                                                \
-    const name##_args *weft_args_ = weft_packed_;                                                  \
+    const name##_args *weft_args_ = (const name##_args *)weft_packed_;                             \
     name##_body_(WEFT_LIST_(WEFT_UNPACK_, __VA_ARGS__));                                           \
   }
 
@@ -93,16 +94,33 @@ WEFT_API weft_status weft_launch_(weft_stream *stream, const weft_kernel_ *kerne
 #define WEFT_CUDA_LINKAGE_ WEFT_HIDDEN_ __attribute__((weak))
 #endif
 
+/* AVX2 widens the vectors and changes no result, since it has no fused multiply-add. What is not
+ * inlined into this form stays compiled for every processor. */
+#if defined(__x86_64__) && defined(__OPTIMIZE__) && !defined(__AVX2__)
+#define WEFT_AVX2_FORM_(name, ...)                                                                 \
+  static WEFT_AVX2 __attribute__((flatten)) void name##_on_avx2_(const void *weft_packed_) {       \
+    const name##_args *weft_args_ = (const name##_args *)weft_packed_;                             \
+    name##_body_(WEFT_LIST_(WEFT_UNPACK_, __VA_ARGS__));                                           \
+  }
+#define WEFT_AVX2_FORM_OF_(name) name##_on_avx2_
+#else
+#define WEFT_AVX2_FORM_(name, ...)
+#define WEFT_AVX2_FORM_OF_(name) NULL
+#endif
+
 #if defined(WEFT_FOR_CPU_)
 #define WEFT_DEFINE_(name, lanes, ...)                                                             \
   WEFT_HOST_FORM_(name, on_cpu, __VA_ARGS__)                                                       \
+  WEFT_AVX2_FORM_(name, __VA_ARGS__)                                                               \
   WEFT_HIDDEN_ weft_host_form_ name##_on_sim_;                                                     \
   WEFT_HIDDEN_ __attribute__((weak)) weft_host_form_ name##_cpu_, name##_avx2_, name##_avx512_;    \
   WEFT_CUDA_LINKAGE_ weft_cuda_form_ name##_on_cuda_;                                              \
   WEFT_HIDDEN_ __attribute__((weak)) weft_cuda_form_ name##_cuda_;                                 \
-  const weft_kernel_ name##_kernel_ = {#name,          sizeof(name##_args), name##_on_cpu_,        \
-                                       name##_on_sim_, name##_cpu_,         name##_avx2_,          \
-                                       name##_avx512_, name##_on_cuda_,     name##_cuda_};
+  const weft_kernel_ name##_kernel_ = {#name,          sizeof(name##_args),                        \
+                                       name##_on_cpu_, name##_on_sim_,                             \
+                                       name##_cpu_,    name##_avx2_,                               \
+                                       name##_avx512_, name##_on_cuda_,                            \
+                                       name##_cuda_,   WEFT_AVX2_FORM_OF_(name)};
 #elif defined(WEFT_FOR_SIM_)
 #define WEFT_DEFINE_(name, lanes, ...) WEFT_HOST_FORM_(name, on_sim, __VA_ARGS__)
 #elif defined(WEFT_FOR_CUDA_)

@@ -1,15 +1,52 @@
-/* Part of <weft/kernel.h>. CUDA compiles kernels as C++, in which sqrt() of a float is a float. In
- * C it would be a double, and what is computed from it would have other bits. */
+/* Part of <weft/kernel.h>: what the names of <math.h> mean in a kernel. See docs/math.md. */
 #ifndef WEFT_KERNEL_MATH_H
 #define WEFT_KERNEL_MATH_H
 
-#if defined(WEFT_FOR_CPU_) || defined(WEFT_FOR_SIM_) || defined(WEFT_FOR_LIBRARY_)
+#include <weft/kernel/loops.h>
+
+#if defined(WEFT_FOR_CPU_) || defined(WEFT_FOR_SIM_) || defined(WEFT_FOR_CUDA_) ||                 \
+    defined(WEFT_FOR_LIBRARY_)
+#define WEFT_IN_KERNELS_
+#endif
+
+#if (defined(WEFT_FOR_SIM_) || defined(WEFT_FOR_LIBRARY_)) && defined(__GLIBC__) &&                \
+    !defined(__CUDA_ARCH__) && !defined(WEFT_PLATFORM_MATH)
+#include <weft/math/uncovered.h>
+#endif
+
+#include <weft/math.h>
+
+#if defined(WEFT_IN_KERNELS_) && defined(__cplusplus)
+#include <cmath>
+#include <math.h>
+#elif defined(WEFT_IN_KERNELS_)
+/* CUDA compiles kernels as C++, in which sqrt() of a float is a float. In C it would be a double,
+ * and what is computed from it would have other bits. */
 #include <tgmath.h>
 #undef I
 #undef complex
 
 /* C's abs() would cut a float or a long down to an int. */
 #pragma GCC diagnostic error "-Wabsolute-value"
+#endif
+
+#if defined(WEFT_IN_KERNELS_) && !defined(WEFT_PLATFORM_MATH)
+#ifdef WEFT_WRITTEN_IN_CXX_
+#include <weft/math/cxx_names.h>
+#else
+#include <weft/math/c_names.h>
+#endif
+
+/* Standard C has no sincos(), and glibc's takes only doubles. A file that launches a kernel must
+ * still compile its body. */
+#elif defined(HUGE_VAL) && !defined(__cplusplus)
+void sincos(double x, double *sine, double *cosine); /* NOLINT(readability-redundant-declaration) */
+void sincosf(float x, float *sine, float *cosine);   /* NOLINT(readability-redundant-declaration) */
+#define sincos(x, s, c) _Generic(*(s), float : sincosf, default : sincos)(x, s, c)
+#elif defined(HUGE_VAL) && !defined(__CUDACC__)
+static inline void sincos(float x, float *sine, float *cosine) {
+  sincosf(x, sine, cosine);
+}
 #endif
 
 #endif
