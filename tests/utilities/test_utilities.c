@@ -18,11 +18,15 @@ static void a_message_gains_its_places(void **state WEFT_UNUSED) {
   assert_string_equal(weft_message(), "module 'm': cannot open a%sb: No such file or directory");
 }
 
-static void a_long_message_is_cut(void **state WEFT_UNUSED) {
-  weft_status status = weft_fail(WEFT_ERROR_DATA, "%*s", WEFT_MESSAGE_SIZE - 2, "x");
+static void a_long_message_keeps_its_place_and_cause(void **state WEFT_UNUSED) {
+  weft_status status = weft_fail(WEFT_ERROR_DATA, "%*s", WEFT_MESSAGE_SIZE - 2, "the cause");
   weft_explain(status, "place");
   assert_int_equal(strlen(weft_message()), WEFT_MESSAGE_SIZE - 1);
   assert_memory_equal(weft_message(), "place: ", 7);
+  assert_true(test_message_has("the cause"));
+  errno = ENOENT;
+  weft_message_set_errno("%*s", 5 * WEFT_MESSAGE_SIZE, "path");
+  assert_true(test_message_has(strerror(ENOENT)));
 }
 
 static void the_first_error_outlasts_later_ones(void **state WEFT_UNUSED) {
@@ -142,7 +146,7 @@ static void a_terminal_gets_no_control_characters(void **state WEFT_UNUSED) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_message_gains_its_places),
-      cmocka_unit_test(a_long_message_is_cut),
+      cmocka_unit_test(a_long_message_keeps_its_place_and_cause),
       cmocka_unit_test(the_first_error_outlasts_later_ones),
       cmocka_unit_test(a_typo_gets_the_nearest_name),
       cmocka_unit_test(a_logger_drops_lower_levels),

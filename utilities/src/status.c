@@ -7,15 +7,18 @@
 
 static _Thread_local char message[WEFT_MESSAGE_SIZE];
 
-/* Formats aside, because the arguments or the cause may point into the message. */
+/* Formats aside, because the arguments or the cause may point into the message. A long text loses
+ * its middle, since it begins with the place and ends with the cause. */
 static void compose(const char *format, va_list args, const char *cause) {
-  char text[WEFT_MESSAGE_SIZE];
-  int length = vsnprintf(text, sizeof text, format, args);
-  if (cause && length >= 0 && (size_t)length + 2 < sizeof text) {
-    size_t room = sizeof text - (size_t)length;
-    snprintf(text + length, room, ": %.*s", (int)room - 3, cause);
-  }
-  memcpy(message, text, strlen(text) + 1);
+  enum { HEAD = WEFT_MESSAGE_SIZE / 2, TAIL = WEFT_MESSAGE_SIZE - HEAD - sizeof "..." };
+  char text[3 * WEFT_MESSAGE_SIZE + 2];
+  if (vsnprintf(text, sizeof text - WEFT_MESSAGE_SIZE - 2, format, args) < 0) text[0] = '\0';
+  if (cause) stpcpy(stpcpy(text + strlen(text), ": "), cause);
+  size_t length = strlen(text);
+  if (length < WEFT_MESSAGE_SIZE)
+    memcpy(message, text, length + 1);
+  else
+    memcpy(stpcpy(mempcpy(message, text, HEAD), "..."), text + length - TAIL, TAIL + 1);
 }
 
 void weft_message_set(const char *format, ...) {

@@ -38,7 +38,7 @@ WEFT_API weft_status weft_explain(weft_status status, const char *format, ...) W
 /* The calling thread's last message. Borrowed until that thread's next failure. */
 WEFT_API const char *weft_message(void);
 
-/* The arguments may include weft_message(). A message is cut at WEFT_MESSAGE_SIZE bytes. */
+/* The arguments may include weft_message(). A message that is too long loses its middle. */
 WEFT_API void weft_message_set(const char *format, ...) WEFT_PRINTF(1);
 WEFT_API void weft_message_set_errno(const char *format, ...) WEFT_PRINTF(1);
 
