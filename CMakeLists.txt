@@ -6,6 +6,7 @@ project(Weft VERSION ${weft_major}.${weft_minor}.${weft_patch} LANGUAGES C
 option(WEFT_CUDA "Build the cuda backend if nvcc is found" ON)
 option(WEFT_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(WEFT_WERROR "Treat compiler warnings as errors" OFF)
+option(WEFT_ASSERT "Check invariants with assertions, whatever the build type" OFF)
 set(WEFT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)

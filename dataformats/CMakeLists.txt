@@ -1,1 +1,2 @@
-weft_add_package(dataformats SOURCES src/compare.c src/schema.c src/values.c USES weft_device PRIVATE m)
+weft_add_package(dataformats SOURCES src/compare.c src/copy.c src/schema.c src/values.c src/view.c
+  USES weft_device PRIVATE m)

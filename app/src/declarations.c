@@ -16,6 +16,7 @@ static const char *const value_types[] = {
     [WEFT_FIELD_CHOICE] = "choice",     [WEFT_FIELD_BYTES] = "size",
     [WEFT_FIELD_FILE] = "file",         [WEFT_FIELD_FILES] = "files",
     [WEFT_FIELD_PRODUCTS] = "products", [WEFT_FIELD_INTEGERS] = "integers",
+    [WEFT_FIELD_TREE] = "tree",
 };
 
 static json_t *columns_json(const weft_schema *schema) {
@@ -31,19 +32,20 @@ static json_t *columns_json(const weft_schema *schema) {
 }
 
 static json_t *field_json(const weft_field *field) {
-  bool port = field->kind >= WEFT_FIELD_INPUT;
+  bool port = weft_field_is_port(field);
   const char *type = !port           ? value_types[field->kind]
                      : field->schema ? field->schema->name
                                      : "any table";
   json_t *object = json_pack("{so so so}", "name", format_json_text(field->name), "type",
                              format_json_text(type), "help", format_json_text(field->help));
-  if (field->kind <= WEFT_FIELD_INPUT) {
+  if (weft_field_is_settable(field)) {
     json_object_set_new(object, "required", json_boolean(!field->optional && !field->fallback));
     json_object_set_new(object, "default", format_json_text(field->fallback));
   }
   if (field->choices) json_object_set_new(object, "choices", format_json_text(field->choices));
-  if (isfinite(field->min)) json_object_set_new(object, "min", json_real(field->min));
-  if (isfinite(field->max)) json_object_set_new(object, "max", json_real(field->max));
+  weft_range range = weft_field_range(field);
+  if (isfinite(range.min)) json_object_set_new(object, "min", json_real(range.min));
+  if (isfinite(range.max)) json_object_set_new(object, "max", json_real(range.max));
   if (port && field->schema) {
     json_object_set_new(object, "extent", json_string(weft_extent_text(field->extent)));
     json_object_set_new(object, "columns", columns_json(field->schema));

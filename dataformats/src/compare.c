@@ -13,7 +13,7 @@ typedef struct {
 
 static bool near(const pair *p, size_t i, size_t j) {
   weft_type type = p->column->type;
-  if (p->tolerance == 0 || (type != WEFT_F32 && type != WEFT_F64)) return false;
+  if (p->tolerance == 0 || !weft_type_is_float(type)) return false;
   double a = type == WEFT_F32 ? ((float *)p->a->values)[i] : ((double *)p->a->values)[i];
   double b = type == WEFT_F32 ? ((float *)p->b->values)[j] : ((double *)p->b->values)[j];
   if (isnan(a) && isnan(b)) return true;

@@ -66,7 +66,7 @@ static long double value_at(weft_type type, const void *values, size_t index) {
 static bool within_range(long double value, weft_type type) {
   if (type == WEFT_F64) return true;
   if (type == WEFT_F32) return !isfinite(value) || fabsl(value) <= FLT_MAX;
-  bool is_signed = type >= WEFT_I8;
+  bool is_signed = weft_type_is_signed_integer(type);
   long double end = ldexpl(1, 8 * (int)weft_type_size(type) - is_signed);
   return value >= (is_signed ? -end : 0) && value < end;
 }

@@ -2,6 +2,7 @@
 
 #include <weft/internal/basics.h>
 #include <weft/internal/io_types.h>
+#include <weft/internal/kinds.h>
 #include <weft/internal/pixel_types.h>
 #include <weft/internal/services_types.h>
 
@@ -18,6 +19,6 @@ weft_status weft_registry_add_builtins(weft_registry *registry) {
                                                weft_services_types};
   for (size_t i = 0; i < WEFT_COUNT_OF(packages); i++)
     for (const weft_module_type *const *type = packages[i]; *type; type++)
-      WEFT_TRY(weft_registry_add(registry, *type));
+      WEFT_TRY(weft_registry_add_builtin(registry, *type));
   return WEFT_OK;
 }

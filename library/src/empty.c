@@ -1,3 +1,4 @@
+#include <weft/internal/basics.h>
 #include <weft/source.h>
 
 typedef struct {
@@ -29,12 +30,17 @@ static weft_event_id id_at(const empty *self, uint64_t index) {
                          .event = index + 1};
 }
 
+/* Event numbers count up, so each lumi is one range. */
 static weft_status read_events(weft_context *ctx) {
   empty *self = weft_self(ctx);
-  for (; self->next < self->events; self->next++) {
-    weft_source_event event = {.id = id_at(self, self->next), .position = self->next};
-    if (!weft_batch_takes(ctx, &event)) break;
-    WEFT_TRY(weft_add_event(ctx, &event));
+  uint64_t per_run = span(self->events_per_run), per_lumi = span(self->events_per_lumi);
+  for (uint32_t added = 1; added && self->next < self->events; self->next += added) {
+    uint64_t in_run = self->next % per_run;
+    uint64_t count = WEFT_MIN(self->events - self->next, per_run - in_run);
+    weft_source_range lumi = {.count = WEFT_MIN(count, per_lumi - in_run % per_lumi),
+                              .first = id_at(self, self->next),
+                              .position = self->next};
+    WEFT_TRY(weft_add_events(ctx, &lumi, &added));
   }
   return WEFT_OK;
 }

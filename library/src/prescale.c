@@ -17,8 +17,16 @@ static weft_status produce(weft_context *ctx) {
   weft_events events = weft_events_of(ctx);
   weft_decisions_out out;
   WEFT_TRY(weft_put_per_event(ctx, self->decisions, &out));
-  for (uint32_t e = 0; e < events.count; e++)
-    out.pass[e] = events.ids[e].event % self->every == self->offset;
+  /* Event numbers mostly count up, and then the remainder needs no division. */
+  uint32_t every = self->every, offset = self->offset, remainder = 0;
+  uint64_t expected = 0;
+  for (uint32_t e = 0; e < events.count; e++) {
+    uint64_t number = events.ids[e].event;
+    if (number != expected || number == 0) remainder = (uint32_t)(number % every);
+    out.pass[e] = remainder == offset;
+    remainder = remainder + 1 == every ? 0 : remainder + 1;
+    expected = number + 1;
+  }
   return WEFT_OK;
 }
 

@@ -38,10 +38,13 @@ WEFT_API weft_stream *weft_stream_of(const weft_context *ctx);
  * weft_scratch() gives the module's own kind of memory, and the other pinned host memory. Not in
  * `tick`. */
 #define weft_scratch(ctx, count, pointer)                                                          \
-  weft_scratch_bytes_(ctx, false, (size_t)(count) * sizeof **(pointer), pointer)
+  weft_allocate(ctx, false, (size_t)(count), sizeof **(pointer), pointer)
 #define weft_host_scratch(ctx, count, pointer)                                                     \
-  weft_scratch_bytes_(ctx, true, (size_t)(count) * sizeof **(pointer), pointer)
-WEFT_API weft_status weft_scratch_bytes_(weft_context *ctx, bool host, size_t bytes, void *pointer);
+  weft_allocate(ctx, true, (size_t)(count), sizeof **(pointer), pointer)
+
+/* The same as a plain call, for elements of `size` bytes. `pointer` is the address of a pointer. */
+WEFT_API weft_status weft_allocate(weft_context *ctx, bool host, size_t count, size_t size,
+                                   void *pointer);
 
 /* The run of the batch, or the one that begins or ends. */
 WEFT_API uint32_t weft_run_of(const weft_context *ctx);
@@ -63,7 +66,8 @@ WEFT_API weft_events weft_events_of(const weft_context *ctx);
 WEFT_API weft_status weft_get_events(weft_context *ctx, weft_events *events);
 
 /* Fails one event, and lets the module go on with the others. Later modules see it as not passed.
- * Its offsets and lists must still be valid, if only empty. For sources, producers and filters. */
+ * Its offsets and lists must still be valid, if only empty. For sources, producers, filters
+ * and an analyzer's `prepare`. */
 WEFT_API void weft_fail_event(weft_context *ctx, uint32_t event, const char *format, ...)
     WEFT_PRINTF(3);
 

@@ -21,6 +21,16 @@ typedef struct weft_integers {
   const int64_t *items;
 } weft_integers;
 
+/* A parameter of any shape, such as a map from names to expressions. Numbers are still text. */
+typedef struct weft_tree {
+  enum { WEFT_TREE_TEXT, WEFT_TREE_LIST, WEFT_TREE_MAP } kind;
+  const char *key;      /* within a map; else null */
+  const char *text;     /* of WEFT_TREE_TEXT; else null */
+  const char *location; /* such as "job.yaml:12", to begin a message */
+  uint32_t count;
+  const struct weft_tree *items; /* as they were written, less a map's keys that are `null` */
+} weft_tree;
+
 /* One entry of an output's `products`. After those come the job's accumulators and summaries that
  * were not listed, each named LABEL_NAME. */
 typedef struct weft_product {
@@ -56,7 +66,8 @@ typedef enum weft_field_kind {
   WEFT_FIELD_PRODUCTS,
   WEFT_FIELD_INPUT,
   WEFT_FIELD_OUTPUT,
-  WEFT_FIELD_ACCUMULATOR
+  WEFT_FIELD_ACCUMULATOR,
+  WEFT_FIELD_TREE /* const weft_tree * */
 } weft_field_kind;
 
 typedef struct weft_field {
@@ -69,14 +80,19 @@ typedef struct weft_field {
   const char *help;
   const char *fallback; /* the default, as YAML */
   bool optional;        /* may be left out although it has no default; the member stays zero */
-  double min, max;      /* the range of a number, or of each in a list; infinite if left out */
-  bool untracked;       /* cannot change the results, so it may differ on resuming or in a shard */
+  /* The range of a number, or of each in a list. In the macros, a limit that is left out is open.
+   * In a field that is filled by hand, a limit of 0 is open unless the two make a range: {0, 0} is
+   * any number, {1, 0} is 1 or more, and {0, 9} is 0 to 9. */
+  double min, max;
+  bool untracked; /* cannot change the results, so it may differ on resuming or in a shard */
+  const char *written_;
+  void *reserved_[4];
 } weft_field;
 
 /* In each macro `...` is the help text, then any of .fallback, .optional, .untracked, .min
  * and .max. */
 
-/* A flag, number, text or list, by the member's type. */
+/* A flag, number, text, list or tree, by the member's type. */
 #define WEFT_PARAM(module, member, ...)                                                            \
   {                                                                                                \
     .name = #member, WEFT_KIND_OF_(((module *)0)->member), offsetof(module, member),               \
@@ -125,11 +141,8 @@ typedef struct weft_field {
         WEFT_REST_(__VA_ARGS__)                                                                    \
   }
 
-/* A limit that is given overrides these, so that 0 is a limit like any other. */
-#define WEFT_REST_(...) .min = -__builtin_inf(), .max = __builtin_inf(), .help = __VA_ARGS__
-#ifndef __cplusplus
-#pragma GCC diagnostic ignored "-Woverride-init"
-#endif
+/* The arguments are kept as text too, since nothing else tells `.min = 0` from no `.min` at all. */
+#define WEFT_REST_(...) .written_ = #__VA_ARGS__, .help = __VA_ARGS__
 
 /* A member of another type is a compile error. */
 #define WEFT_FIELD_(module, member, type, kind)                                                    \
@@ -140,7 +153,8 @@ typedef struct weft_field {
   _Generic(member, bool: WEFT_FIELD_FLAG, int32_t: WEFT_FIELD_I32, uint32_t: WEFT_FIELD_U32,       \
            int64_t: WEFT_FIELD_I64, uint64_t: WEFT_FIELD_U64, float: WEFT_FIELD_F32,               \
            double: WEFT_FIELD_F64, const char *: WEFT_FIELD_TEXT, weft_texts: WEFT_FIELD_TEXTS,    \
-           weft_numbers: WEFT_FIELD_NUMBERS, weft_integers: WEFT_FIELD_INTEGERS)
+           weft_numbers: WEFT_FIELD_NUMBERS, weft_integers: WEFT_FIELD_INTEGERS,                   \
+           const weft_tree *: WEFT_FIELD_TREE)
 /* clang-format on */
 
 #endif

@@ -32,6 +32,11 @@ typedef struct weft_implementation {
   /* Host only, in place of the others: called for each event that passed, as a batch of one. An
    * error of WEFT_ERROR_DATA fails that event alone. */
   weft_hook each_event;
+  /* Analyzers only, and optional: work on the batch that comes before `consume` and changes nothing
+   * lasting. Like a producer it runs on many batches at once, can fail an event and can be run
+   * again. `consume` sees the same events and inputs, and what it left in weft_state(). */
+  weft_hook prepare;
+  void *reserved_[4];
 } weft_implementation;
 
 enum { WEFT_ON_CPU = 1, WEFT_ON_SIM = 2, WEFT_ON_CUDA = 4 };
@@ -81,9 +86,21 @@ typedef struct weft_module_type {
 
   /* Services. */
   void (*observe)(void *self, const struct weft_signal *signal);
+
+  /* An analyzer that changes nothing but its accumulators, so it is called on many batches at once.
+   * It still sees each event once. On the host each batch in flight has its own accumulators. */
+  bool unordered;
+
+  /* A source whose `load` may be called again for a batch, so that short memory only slows the job.
+   * What it had put and allocated is dropped first, and weft_state() is as `read` left it. */
+  bool can_reload;
+
+  /* The most calls on batches that a job makes at once, over all its modules of this type; 0 is no
+   * limit. A batch that has to wait holds no worker. `read` and `create_workspace` do not count. */
+  uint32_t max_concurrent_calls;
 } weft_module_type;
 
-#define WEFT_ABI 1
+#define WEFT_ABI 2
 
 typedef struct weft_plugin {
   uint32_t abi;

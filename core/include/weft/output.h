@@ -54,13 +54,23 @@ WEFT_API uint64_t weft_position_after(const weft_context *ctx);
 WEFT_API void weft_resume_at(weft_context *ctx, weft_progress progress);
 
 /* In `begin_job`: hands back an accumulator among the output's products, as it was saved at
- * `progress`. The table is copied. */
+ * `progress`. The table is copied. An analyzer whose accumulators are not handed back starts
+ * again from the first event. */
 WEFT_API weft_status weft_restore(weft_context *ctx, weft_port *port, const weft_table *table,
                                   weft_progress progress);
 
+/* In any hook: makes a checkpoint of the next batch that has not yet reached an analyzer or output.
+ * That batch waits for all earlier ones to end. A job with no accumulators has no checkpoints, and
+ * one is left out if memory is short, so ask again until it comes. */
+WEFT_API void weft_request_checkpoint(weft_context *ctx);
+
+/* In `consume`: if so, weft_get_table() gives each accumulator's sums up to the end of this batch.
+ * They last as long as the batch. */
+WEFT_API bool weft_is_checkpoint(const weft_context *ctx);
+
 /* In `end_job`, weft_get_table() gives the products that have no events: accumulators unless the
- * outcome is WEFT_BROKEN, and the others only if it is WEFT_FINISHED. This says up to where the
- * accumulators have counted. */
+ * outcome is WEFT_BROKEN, and the others only if it is WEFT_FINISHED. This says up to where an
+ * accumulator has counted, there or at a checkpoint. */
 WEFT_API weft_progress weft_accumulated_until(const weft_context *ctx, weft_port *port);
 
 #endif

@@ -4,7 +4,7 @@
 #ifndef WEFT_PRODUCTS_H
 #define WEFT_PRODUCTS_H
 
-#include <weft/context.h>
+#include <weft/ports.h>
 
 /* Events that did not pass the module's filters have no rows in its inputs of WEFT_ROWS. Whatever
  * it writes for them is dropped. An output is the exception: its inputs may still hold rows of such
@@ -28,8 +28,9 @@
  * offsets in place. Parent row r then has the rows first[r] to first[r + 1] - 1. A batch with too
  * many rows is split. */
 #define weft_count_rows(ctx, port, parent, counts)                                                 \
-  weft_count_for_(ctx, (port).handle, (parent).handle, counts)
-#define weft_count_per_event(ctx, port, counts) weft_count_for_(ctx, (port).handle, NULL, counts)
+  weft_count_table_rows(ctx, (port).handle, (parent).handle, counts)
+#define weft_count_per_event(ctx, port, counts)                                                    \
+  weft_count_table_rows(ctx, (port).handle, NULL, counts)
 #define weft_put_counted(ctx, port, out, first)                                                    \
   weft_put_view_counted_(ctx, (port).handle, WEFT_AS_((port).out_, out), first)
 
@@ -45,9 +46,9 @@
 /* The batch owns `object` from this call on, even if it fails, and gives it to `destroy` (if not
  * null) when its devices are done. A consumer gets null if no event passed for the producer. */
 #define weft_put_opaque(ctx, port, object, destroy)                                                \
-  weft_put_object_(ctx, (port).handle, WEFT_AS_((port).object_, object), destroy)
+  weft_put_object(ctx, (port).handle, WEFT_AS_((port).object_, object), destroy)
 #define weft_get_opaque(ctx, port, object)                                                         \
-  ((void)sizeof(*(port).object_ = **(object)), weft_get_object_(ctx, (port).handle, object))
+  ((void)sizeof(*(port).object_ = **(object)), weft_get_object(ctx, (port).handle, object))
 
 /* In `create`: how many rows an accumulator has. They start as zeros. */
 #define weft_size_accumulator(ctx, port, rows) weft_size_port_(ctx, (port).handle, rows)
@@ -59,36 +60,16 @@
 #define weft_accumulate(ctx, port, out)                                                            \
   weft_accumulator_view_(ctx, (port).handle, WEFT_AS_((port).out_, out))
 
-/* Tables that are only known at run time */
-
-/* In `create`: adds an output. `name` and `schema` are borrowed until the module is destroyed. */
-WEFT_API weft_status weft_add_output(weft_context *ctx, const char *name, const weft_schema *schema,
-                                     weft_extent extent, weft_port **port);
-
-/* In `create`: the column of this name as the first module that reads this one declares it, or
- * null if none does. */
-WEFT_API const weft_column *weft_column_wanted(const weft_context *ctx, const char *name);
-
-/* `*table` is borrowed from the batch, or for a table with no events from the job. */
-WEFT_API weft_status weft_get_table(weft_context *ctx, weft_port *port, const weft_table **table);
-WEFT_API weft_status weft_put_table(weft_context *ctx, weft_port *port, uint64_t capacity,
-                                    weft_table **table);
-
 /* What the macros call. */
 WEFT_API weft_status weft_get_view_(weft_context *ctx, weft_port *port, void *view);
 WEFT_API weft_status weft_put_view_(weft_context *ctx, weft_port *port, uint64_t capacity,
                                     void *out);
 WEFT_API weft_status weft_put_view_like_(weft_context *ctx, weft_port *port, weft_port *like,
                                          void *out);
-WEFT_API weft_status weft_count_for_(weft_context *ctx, weft_port *port, weft_port *parent,
-                                     uint32_t **counts);
 WEFT_API weft_status weft_put_view_counted_(weft_context *ctx, weft_port *port, void *out,
                                             const uint32_t **first);
 WEFT_API weft_status weft_attach_values_(weft_context *ctx, void *list, const uint32_t *start,
                                          const void *values, uint64_t count);
-WEFT_API weft_status weft_put_object_(weft_context *ctx, weft_port *port, void *object,
-                                      void (*destroy)(void *object));
-WEFT_API weft_status weft_get_object_(weft_context *ctx, weft_port *port, void *pointer);
 WEFT_API weft_status weft_size_port_(weft_context *ctx, weft_port *port, uint64_t rows);
 WEFT_API weft_status weft_accumulator_view_(weft_context *ctx, weft_port *port, void *out);
 

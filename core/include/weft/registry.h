@@ -13,7 +13,8 @@ WEFT_API weft_status weft_registry_create(weft_registry **registry);
 WEFT_API void weft_registry_destroy(weft_registry *registry);
 
 /* Borrows `type`. A name given twice, or a declaration that makes no sense, is refused. A
- * source and an output may share a name; weft_registry_find() then gives the one added first. */
+ * source and an output may share a name; weft_registry_find() then gives the one added first. A
+ * type that has the name of a built-in one takes its place. */
 WEFT_API weft_status weft_registry_add(weft_registry *registry, const weft_module_type *type);
 
 /* Adds a plugin's types. Its code stays loaded until the process ends. */

@@ -1,6 +1,6 @@
 /* A source fills a batch in up to three hooks, and puts each output in one of them.
  *
- *   read     One call at a time, in input order. Adds events until weft_batch_takes() says no, and
+ *   read     One call at a time, in input order. Adds events until the batch takes no more, and
  *            then may put tables. Adding none ends the input. An error loses the call's events, so
  *            return those first and fail in the next call.
  *   load     Optional; once per batch, on many batches at once. For bulk reading and checking.
@@ -29,8 +29,28 @@ WEFT_API bool weft_batch_takes(weft_context *ctx, const weft_source_event *event
 /* Adds an event that weft_batch_takes(). */
 WEFT_API weft_status weft_add_event(weft_context *ctx, const weft_source_event *event);
 
-/* The most events and bytes of a batch, from `create` on. One event alone may have more bytes. */
+/* Events whose positions rise by 1. Small events are much cheaper to add in this way. */
+typedef struct weft_source_range {
+  uint64_t count;
+  const weft_event_id *ids; /* copied; if null, the event numbers count up from `first` */
+  weft_event_id first;
+  uint64_t bytes;    /* of all their data, which is taken to be spread evenly */
+  uint64_t position; /* of the first, if the source can seek */
+} weft_source_range;
+
+/* Adds as many of the events as the batch takes, which may be none. Keep the others for the next
+ * call of `read`. */
+WEFT_API weft_status weft_add_events(weft_context *ctx, const weft_source_range *range,
+                                     uint32_t *added);
+
+/* In `read`: the batch takes at most this many more events. */
+WEFT_API uint32_t weft_batch_room(const weft_context *ctx);
+
+/* The most events that any batch of the job has, in any hook of any module. Under `batch: auto`,
+ * batches of small events grow while the job runs; asking this keeps them from growing further. */
 WEFT_API uint32_t weft_batch_event_limit(const weft_context *ctx);
+
+/* The most bytes of a batch, from `create` on. One event alone may have more. */
 WEFT_API uint64_t weft_batch_byte_limit(const weft_context *ctx);
 
 #endif

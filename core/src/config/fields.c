@@ -56,17 +56,43 @@ static void read_texts(reader *self, const weft_field *field, const entry *value
   *texts = (weft_texts){list->count, items};
 }
 
+static void read_tree(reader *self, const entry *value, const char *key, weft_tree *tree,
+                      entry *resolved) {
+  *tree = (weft_tree){.key = key, .location = reader_location(self, value)};
+  if (value->kind != ENTRY_LIST && value->kind != ENTRY_MAP) {
+    if (!reader_expect(self, value, ENTRY_TEXT)) return;
+    tree->text = reader_keep(self, value->text);
+    reader_note(self, resolved, key, ENTRY_TEXT, value->text);
+    return;
+  }
+  bool map = value->kind == ENTRY_MAP;
+  weft_tree *items = arena_alloc(self->memory, value->count, sizeof *items);
+  if (!items) return;
+  tree->kind = map ? WEFT_TREE_MAP : WEFT_TREE_LIST;
+  tree->items = items;
+  entry *noted = reader_note(self, resolved, key, value->kind, NULL);
+  ENTRY_FOR_EACH(child, value)
+    if (!map || child->kind != ENTRY_NULL)
+      read_tree(self, child, map ? reader_keep(self, child->key) : NULL, &items[tree->count++],
+                noted);
+}
+
 entry *reader_parameter(reader *self, const weft_field *field, const entry *value, void *member,
                         entry *resolved) {
   size_t mistakes = self->problems.count;
-  if (lists_numbers(field))
+  if (field->kind == WEFT_FIELD_TREE) {
+    weft_tree *tree = arena_alloc(self->memory, 1, sizeof *tree);
+    if (tree) read_tree(self, value, field->name, tree, resolved);
+    *(const weft_tree **)member = tree;
+  } else if (lists_numbers(field)) {
     read_numbers(self, field, value, member,
                  reader_note(self, resolved, field->name, ENTRY_LIST, NULL));
-  else if (field->kind == WEFT_FIELD_TEXTS || field->kind == WEFT_FIELD_FILES)
+  } else if (field->kind == WEFT_FIELD_TEXTS || field->kind == WEFT_FIELD_FILES) {
     read_texts(self, field, value, member,
                reader_note(self, resolved, field->name, ENTRY_LIST, NULL));
-  else
+  } else {
     read_single(self, field, value, member, resolved);
+  }
   return resolved && self->problems.count == mistakes ? resolved->last : NULL;
 }
 

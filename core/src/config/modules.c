@@ -46,7 +46,7 @@ static bool is_setting(const weft_module_type *type, const weft_field *field) {
 
 static void read_field(reader *self, const weft_field *field, const entry *value,
                        spec_module *module, entry *resolved) {
-  if (field->kind < WEFT_FIELD_PRODUCTS) {
+  if (field->kind != WEFT_FIELD_INPUT && field->kind != WEFT_FIELD_PRODUCTS) {
     void *member = (char *)module->parameters + field->offset;
     entry *noted = reader_parameter(self, field, value, member, resolved);
     if (is_setting(module->type, field)) reader_mark_setting(noted);
@@ -69,7 +69,7 @@ static void read_fields(reader *self, const entry *map, spec_module *module, ent
   ENTRY_FOR_EACH(child, map)
     if (child->kind != ENTRY_NULL) given[module->given.count++] = reader_keep(self, child->key);
   FOR_EACH_FIELD(field, module->type->fields) {
-    const entry *value = field->kind <= WEFT_FIELD_INPUT ? reader_value_of(self, field, map) : NULL;
+    const entry *value = weft_field_is_settable(field) ? reader_value_of(self, field, map) : NULL;
     if (value) read_field(self, field, value, module, resolved);
   }
 }

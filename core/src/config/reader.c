@@ -48,7 +48,7 @@ void reader_check_key(reader *self, const entry *child, const weft_field *fields
   if (choices_find(others, child->key) >= 0) return;
   weft_nearest nearest = {.name = child->key};
   FOR_EACH_FIELD(field, fields) {
-    bool settable = field->kind <= WEFT_FIELD_INPUT;
+    bool settable = weft_field_is_settable(field);
     if (strcmp(field->name, child->key) == 0) {
       if (!settable) reader_complain(self, child, "this is made by the module, and takes no value");
       return;

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <weft/internal/basics.h>
+#include <weft/internal/kinds.h>
 
 #define refuse(...) weft_fail(WEFT_ERROR_CONFIG, __VA_ARGS__)
 
@@ -99,7 +100,7 @@ static weft_status parse_number(weft_field_kind kind, const char *text, long dou
   } else if (!found || *end) {
     return refuse("'%.200s' is not a number", text);
   }
-  if (type != WEFT_F32 && type != WEFT_F64 && *value != truncl(*value))
+  if (!weft_type_is_float(type) && *value != truncl(*value))
     return refuse("'%s' is not a whole number", text);
   return WEFT_OK;
 }
@@ -107,8 +108,9 @@ static weft_status parse_number(weft_field_kind kind, const char *text, long dou
 static weft_status check_range(const weft_field *field, const char *text, long double value) {
   /* As floats, so that 0.1 is within a limit of 0.1. */
   bool single = field->kind == WEFT_FIELD_F32;
-  long double min = single ? (float)field->min : field->min;
-  long double max = single ? (float)field->max : field->max;
+  weft_range range = weft_field_range(field);
+  long double min = single ? (float)range.min : range.min;
+  long double max = single ? (float)range.max : range.max;
   long double lowest = WEFT_MAX(numbers[field->kind].lowest, min);
   long double highest = WEFT_MIN(numbers[field->kind].highest, max);
   int digits = single ? FLT_DIG : numbers[field->kind].type == WEFT_F64 ? DBL_DIG : 20;

@@ -1,68 +1,81 @@
-/* From a spec to a planned graph. */
-#include "job/state.h"
+#include "graph/build.h"
 
-static weft_status add_nodes(weft_job *job) {
-  graph *g = &job->graph;
-  const job_spec *spec = job->spec;
-  /* Validation may add a twin and a comparison for each module, and sharding a second source. */
-  size_t most = 3 * (size_t)spec->module_count + 1;
-  node_list *lists[] = {&g->all,       &g->created,    &g->needed,
-                        &g->producers, &g->committers, &g->services};
-  for (size_t i = 0; i < WEFT_COUNT_OF(lists); i++)
-    WEFT_TRY(ARENA_NEW(&g->memory, lists[i]->items, most));
+#include <string.h>
 
-  for (uint32_t i = 0; i < spec->module_count; i++) {
-    node *added;
-    WEFT_TRY(graph_add_node(job, &spec->modules[i], &added));
-    if (node_is(added, WEFT_SOURCE)) g->source = added;
-  }
-  if (job->options.shards > 1 && !g->source->type->seek)
-    WEFT_TRY(graph_add_node(job, g->source->spec, &g->counter));
+weft_status node_add_port(graph *g, node *self, const char *name, port_use use, weft_port **port) {
+  WEFT_TRY(ARENA_NEW(&g->memory, *port, 1));
+  **port = (weft_port){.owner = self, .name = name, .use = use, .index = self->port_count++};
+  *self->last_port = *port;
+  self->last_port = &(*port)->next;
   return WEFT_OK;
 }
 
-/* Outputs come after all modules, whose results they keep unasked. */
-static weft_status connect_all(weft_job *job) {
-  FOR_EACH_NODE(it, job->graph.all)
-    if (!node_is(it, WEFT_WRITER) && !node_is(it, WEFT_SERVICE)) WEFT_TRY(graph_connect(job, it));
-  FOR_EACH_NODE(it, job->graph.all) WEFT_TRY(graph_connect(job, it));
-  return problems_raise(&job->graph.problems);
+weft_status node_add_output(graph *g, node *self, const weft_field *field, weft_port **port) {
+  const char *name = field->name;
+  if (node_output(self, name)) return weft_fail(WEFT_ERROR_MISUSE, "it has two outputs '%s'", name);
+  product *made;
+  WEFT_TRY(ARENA_NEW(&g->memory, made, 1));
+  *made = (product){.producer = self,
+                    .name = name,
+                    .full_name = arena_print(&g->memory, "%s.%s", self->label, name),
+                    .schema = field->schema,
+                    .extent = field->extent,
+                    .accumulates = field->kind == WEFT_FIELD_ACCUMULATOR};
+  WEFT_TRY(weft_allocated(made->full_name));
+  WEFT_TRY(node_add_port(g, self, name, PORT_OUTPUT, port));
+  made->index = g->product_count++;
+  (*port)->product = made;
+  (*port)->schema = field->schema;
+  return WEFT_OK;
 }
 
-static weft_status place_all(weft_job *job) {
-  graph *g = &job->graph;
+weft_status graph_add_node(graph *g, const spec_module *spec, node **added) {
+  node *self;
+  WEFT_TRY(ARENA_NEW(&g->memory, self, 1));
+  *self = (node){.id = g->all.count, .spec = spec, .type = spec->type, .label = spec->label};
+  self->last_port = &self->ports;
+  WEFT_TRY(weft_allocated(self->self = arena_alloc(&g->memory, 1, spec->type->size)));
+  if (spec->parameters) memcpy(self->self, spec->parameters, spec->type->size);
+  *added = g->all.items[g->all.count++] = self;
+
+  FOR_EACH_FIELD(field, self->type->fields) {
+    if (field->kind != WEFT_FIELD_OUTPUT && field->kind != WEFT_FIELD_ACCUMULATOR) continue;
+    weft_port *port;
+    WEFT_TRY(node_add_output(g, self, field, &port));
+    memcpy((char *)self->self + field->offset, &port, sizeof port);
+  }
+  return WEFT_OK;
+}
+
+weft_status graph_build(graph *g, const job_spec *spec, memory_space space, bool sharded) {
+  node_list *lists[] = {&g->all,       &g->created,   &g->needed,
+                        &g->producers, &g->consumers, &g->services};
+  for (size_t i = 0; i < WEFT_COUNT_OF(lists); i++)
+    WEFT_TRY(ARENA_NEW(&g->memory, lists[i]->items, graph_most_nodes(spec)));
+  for (uint32_t i = 0; i < spec->module_count; i++) {
+    node *added;
+    WEFT_TRY(graph_add_node(g, &spec->modules[i], &added));
+    if (node_is(added, WEFT_SOURCE)) g->source = added;
+  }
+  if (sharded && !g->source->type->seek) WEFT_TRY(graph_add_node(g, g->source->spec, &g->counter));
+
+  /* Outputs come after all modules, whose results they keep unasked. */
   FOR_EACH_NODE(it, g->all)
-    if (it == g->source || node_commits(it) || node_is(it, WEFT_SUMMARY) ||
+    if (!node_is(it, WEFT_WRITER) && !node_is(it, WEFT_SERVICE)) WEFT_TRY(graph_connect(g, it));
+  FOR_EACH_NODE(it, g->all) WEFT_TRY(graph_connect(g, it));
+  WEFT_TRY(problems_raise(&g->problems));
+
+  FOR_EACH_NODE(it, g->all)
+    if (it == g->source || node_is_consumer(it) || node_is(it, WEFT_SUMMARY) ||
         node_is(it, WEFT_SERVICE))
       graph_mark_needed(it);
   FOR_EACH_NODE(it, g->all) {
     if (!it->needed) continue;
-    place where = job->place;
-    if (it->spec->backend) WEFT_TRY(place_named(it->spec->backend, &where));
-    if (node_run_on(it, where, it->spec->backend != NULL) != WEFT_OK)
+    memory_space own = space;
+    if (it->spec->backend) WEFT_TRY(space_of_backend(it->spec->backend, &own));
+    if (node_run_on(it, own, it->spec->backend != NULL) != WEFT_OK)
       problems_add(&g->problems, it->spec->location, "%s '%s': %s", node_role(it), it->label,
                    weft_message());
   }
   return problems_raise(&g->problems);
-}
-
-weft_status graph_build(weft_job *job) {
-  WEFT_TRY(add_nodes(job));
-  WEFT_TRY(connect_all(job));
-  WEFT_TRY(place_all(job));
-  if (job->options.validate) WEFT_TRY(graph_add_validation(job));
-  WEFT_TRY(graph_plan(&job->graph));
-  return graph_outline(&job->graph);
-}
-
-void graph_destroy(graph *g) {
-  for (uint32_t i = g->all.count; i-- > 0;) {
-    node *it = g->all.items[i];
-    if (it->must_destroy && it->type->destroy) it->type->destroy(it->self);
-    FOR_EACH_PORT(port, it)
-      if (port->use == PORT_OUTPUT && port->product->constant)
-        constant_drop_unused(port->product->constant);
-    scope_clear(&it->lasting);
-  }
-  arena_clear(&g->memory);
 }

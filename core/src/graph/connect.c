@@ -2,16 +2,16 @@
 #include <string.h>
 #include <weft/internal/tables.h>
 
-#include "context/context.h"
-#include "graph/kept.h"
+#include "graph/build.h"
+#include "registry/declaration.h"
 
 /* Turns a mistake into a line of the graph's problems. Other failures are passed up. */
-static weft_status note(graph *g, node *self, const char *where, weft_status status) {
+static weft_status note(graph *g, node *self, const char *location, weft_status status) {
   if (status == WEFT_OK) return WEFT_OK;
   self->faulty = true;
   node_explain(self, status);
-  if (status != WEFT_ERROR_CONFIG) return weft_explain(status, "%s", where);
-  problems_add(&g->problems, where, "%s", weft_message());
+  if (status != WEFT_ERROR_CONFIG) return weft_explain(status, "%s", location);
+  problems_add(&g->problems, location, "%s", weft_message());
   return WEFT_OK;
 }
 
@@ -20,12 +20,12 @@ static bool has_label(const node *candidate, const char *text) {
   return strlen(candidate->label) == length && strncmp(candidate->label, text, length) == 0;
 }
 
-const weft_column *weft_column_wanted(const weft_context *ctx, const char *name) {
-  FOR_EACH_NODE(reader, ctx->job->graph.all)
+const weft_column *graph_column_wanted(const graph *g, const node *producer, const char *name) {
+  FOR_EACH_NODE(reader, g->all)
     for (uint32_t i = 0; i < reader->spec->input_count; i++) {
       const spec_input *input = &reader->spec->inputs[i];
       const weft_schema *schema = input->field->schema;
-      if (!schema || !has_label(ctx->node, input->product.text)) continue;
+      if (!schema || !has_label(producer, input->product.text)) continue;
       int found = weft_schema_find(schema, name);
       if (found >= 0) return &schema->columns[found];
     }
@@ -44,26 +44,26 @@ static weft_status no_such_product(const graph *g, const char *text) {
 }
 
 /* Leaves `*found` null if the producer has a mistake of its own, which is reported there. */
-static weft_status find_product(weft_job *job, const char *text, product **found) {
+static weft_status find_product(graph *g, const char *text, product **found) {
   const char *dot = strchr(text, '.');
   product **link = found;
   *found = NULL;
-  FOR_EACH_NODE(producer, job->graph.all) {
-    if (!has_label(producer, text) || producer == job->graph.counter) continue;
+  FOR_EACH_NODE(producer, g->all) {
+    if (!has_label(producer, text) || producer == g->counter) continue;
     if (producer->build == NODE_CONNECTING)
       return weft_fail(WEFT_ERROR_CONFIG, "a cycle: it needs '%s', which needs it in turn", text);
-    WEFT_TRY(graph_connect(job, producer));
+    WEFT_TRY(graph_connect(g, producer));
     *link = node_output(producer, dot ? dot + 1 : NULL);
     /* A module that adds its outputs in `create` has none after a mistake. */
     bool outputs_known = !producer->faulty || node_output(producer, NULL);
-    if (!*link && outputs_known) return no_such_product(&job->graph, text);
+    if (!*link && outputs_known) return no_such_product(g, text);
     if (producer->faulty) {
       *found = NULL;
       return WEFT_OK;
     }
     link = &(*link)->next_range;
   }
-  return *found ? WEFT_OK : no_such_product(&job->graph, text);
+  return *found ? WEFT_OK : no_such_product(g, text);
 }
 
 static weft_status check_timing(const node *reader, const product *offered) {
@@ -88,9 +88,9 @@ static weft_status check_fit(const product *offered, const weft_schema *schema,
   return weft_schema_fits(offered->schema, schema);
 }
 
-static weft_status check_input(const weft_port *port, const weft_field *field) {
-  const product *offered = port->product;
-  WEFT_TRY(check_timing(port->owner, offered));
+static weft_status check_input(const node *reader, const product *offered,
+                               const weft_field *field) {
+  WEFT_TRY(check_timing(reader, offered));
   if (field->schema) {
     for (; offered; offered = offered->next_range)
       WEFT_TRY(check_fit(offered, field->schema, field->extent));
@@ -102,78 +102,87 @@ static weft_status check_input(const weft_port *port, const weft_field *field) {
   return WEFT_OK;
 }
 
-static weft_status connect_port(weft_job *job, node *self, const char *name, port_use use,
-                                const char *text, weft_port **port) {
+weft_status node_add_input(graph *g, node *self, const char *name, const char *text,
+                           const weft_field *field, weft_port **port) {
   product *found;
   *port = NULL;
-  WEFT_TRY(find_product(job, text, &found));
-  if (!found) {
-    self->faulty = true;
-    return WEFT_OK;
-  }
-  WEFT_TRY(node_add_port(&job->graph, self, name, use, port));
+  WEFT_TRY(find_product(g, text, &found));
+  self->faulty |= !found;
+  if (!found) return WEFT_OK;
+  const weft_schema *schema = field->schema;
+  bool named = schema && schema->name;
+  WEFT_TRY(weft_explain(check_input(self, found, field), "'%s' cannot be its '%s'%s%s", text, name,
+                        named ? ", a table of " : "", named ? schema->name : ""));
+  WEFT_TRY(node_add_port(g, self, name, PORT_INPUT, port));
   (*port)->product = found;
+  (*port)->schema = schema;
   return WEFT_OK;
 }
 
-static weft_status connect_filter(weft_job *job, node *self, port_use use, const char *text,
-                                  const weft_port *guards) {
-  weft_port *port;
-  WEFT_TRY(connect_port(job, self, use == PORT_VETO ? "veto" : "require", use, text, &port));
-  if (!port) return WEFT_OK;
-  port->guards = guards;
-  port->schema = &weft_decisions_schema;
-  if (node_runs_once(self) || (guards && !port_reads_batch(guards)))
+/* `guarded` is the one input that the filter applies to, or null for the whole module. */
+static weft_status connect_filter(graph *g, node *self, port_use use, const char *text,
+                                  weft_port *guarded) {
+  product *found;
+  WEFT_TRY(find_product(g, text, &found));
+  self->faulty |= !found;
+  if (!found) return WEFT_OK;
+  if (node_runs_once(self) || (guarded && !port_reads_batch(guarded)))
     return weft_fail(WEFT_ERROR_CONFIG, "'%s' cannot filter what has no events", text);
-  return weft_explain(check_fit(port->product, port->schema, WEFT_PER_EVENT),
-                      "'%s' is not a filter's decision", text);
+  WEFT_TRY(weft_explain(check_fit(found, &weft_decisions_schema, WEFT_PER_EVENT),
+                        "'%s' is not a filter's decision", text));
+  weft_port *port;
+  WEFT_TRY(node_add_port(g, self, use == PORT_VETO ? "veto" : "require", use, &port));
+  const weft_port **filters = guarded ? &guarded->filters : &self->filters;
+  port->product = found;
+  port->schema = &weft_decisions_schema;
+  port->next_filter = *filters;
+  *filters = port;
+  return WEFT_OK;
 }
 
-static weft_status connect_gate(weft_job *job, node *self, const spec_gate *filters,
-                                const weft_port *guards) {
+static weft_status connect_gate(graph *g, node *self, const spec_gate *filters,
+                                weft_port *guarded) {
   for (uint32_t i = 0; i < filters->require_count + filters->veto_count; i++) {
     bool veto = i >= filters->require_count;
     const spec_reference *filter =
         veto ? &filters->veto[i - filters->require_count] : &filters->require[i];
-    WEFT_TRY(
-        note(&job->graph, self, filter->location,
-             connect_filter(job, self, veto ? PORT_VETO : PORT_REQUIRE, filter->text, guards)));
+    WEFT_TRY(note(g, self, filter->location,
+                  connect_filter(g, self, veto ? PORT_VETO : PORT_REQUIRE, filter->text, guarded)));
   }
   return WEFT_OK;
 }
 
-static weft_status connect_input(weft_job *job, node *self, const spec_input *input) {
-  const weft_field *field = input->field;
+static weft_status connect_input(graph *g, node *self, const spec_input *input) {
   weft_port *port;
-  WEFT_TRY(connect_port(job, self, input->name, PORT_INPUT, input->product.text, &port));
+  WEFT_TRY(node_add_input(g, self, input->name, input->product.text, input->field, &port));
   if (!port) return WEFT_OK;
-  port->schema = field->schema;
-  if (field->kind == WEFT_FIELD_INPUT)
-    memcpy((char *)self->self + field->offset, &port, sizeof port);
-  WEFT_TRY(weft_explain(check_input(port, field), "'%s' cannot be its '%s'%s%s",
-                        input->product.text, input->name, field->schema ? ", a table of " : "",
-                        field->schema ? field->schema->name : ""));
-  return connect_gate(job, self, &input->gate, port);
+  if (input->field->kind == WEFT_FIELD_INPUT)
+    memcpy((char *)self->self + input->field->offset, &port, sizeof port);
+  return connect_gate(g, self, &input->gate, port);
 }
 
-static weft_status create(weft_job *job, node *self) {
-  WEFT_TRY(list_kept_products(&job->graph, self));
-  self->must_destroy = true;
-  weft_context ctx = context_outside(job, self, STAGE_CREATE);
-  return self->type->create ? context_call(&ctx, self->type->create) : WEFT_OK;
+static weft_status create(graph *g, node *self) {
+  FOR_EACH_FIELD(field, self->type->fields)
+    if (field->kind == WEFT_FIELD_PRODUCTS)
+      WEFT_TRY(node_list_products(g, self, 0, (void *)((char *)self->self + field->offset)));
+  weft_status status = g->create(g->create_data, self);
+  /* An input that it added has a mistake of its own, which is reported there. */
+  if (self->faulty && status == WEFT_ERROR_CONFIG) return WEFT_OK;
+  if (status != WEFT_OK || !node_is(self, WEFT_FILTER)) return status;
+  const product *first = node_output(self, NULL);
+  return declaration_check_decisions(first ? first->schema : NULL, first ? first->extent : 0);
 }
 
-weft_status graph_connect(weft_job *job, node *self) {
-  graph *g = &job->graph;
+weft_status graph_connect(graph *g, node *self) {
   if (self->build != NODE_NEW) return WEFT_OK;
   const spec_module *spec = self->spec;
   self->build = NODE_CONNECTING;
   for (uint32_t i = 0; i < spec->input_count; i++)
-    WEFT_TRY(note(g, self, spec->inputs[i].product.location,
-                  connect_input(job, self, &spec->inputs[i])));
-  WEFT_TRY(connect_gate(job, self, &spec->gate, NULL));
+    WEFT_TRY(
+        note(g, self, spec->inputs[i].product.location, connect_input(g, self, &spec->inputs[i])));
+  WEFT_TRY(connect_gate(g, self, &spec->gate, NULL));
+  if (!self->faulty) WEFT_TRY(note(g, self, spec->location, create(g, self)));
   self->build = NODE_CONNECTED;
-  if (!self->faulty) WEFT_TRY(note(g, self, spec->location, create(job, self)));
   g->created.items[g->created.count++] = self;
   return WEFT_OK;
 }

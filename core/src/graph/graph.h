@@ -1,35 +1,37 @@
-/* The modules of a job and the products between them. None of this changes once the job runs,
- * except where a member says so. */
+/* The graph: a job's modules, the products between them, and the plan of which runs where and on
+ * which stream. The job owns it, and builds it with graph/build.h. From then on it is constant, so
+ * any thread reads it with no lock. What changes while the job runs is in a module_state. */
 #ifndef WEFT_CORE_GRAPH_H
 #define WEFT_CORE_GRAPH_H
 
-#include <stdatomic.h>
 #include <weft/internal/arena.h>
 #include <weft/internal/outline.h>
-#include <weft/output.h>
 
 #include "config/problems.h"
 #include "config/spec.h"
-#include "memory/scope.h"
-
-/* A kind of memory, with the backend that works in it. In the order of the WEFT_ON_ flags. */
-typedef enum place { PLACE_HOST, PLACE_SIM, PLACE_CUDA, PLACE_COUNT } place;
+#include "memory/space.h"
 
 typedef struct node node;
 
+/* An output of a module. Its values are in a product_instance, or with no events in the store. */
 typedef struct product {
   node *producer;
   const char *name, *full_name;
   const weft_schema *schema;
   weft_extent extent;
+  uint32_t index; /* in the graph */
   bool accumulates;
-  uint32_t index;                /* in the graph */
-  uint32_t readers[PLACE_COUNT]; /* among the modules that run */
-  bool downloaded;               /* made on a device and read elsewhere */
-  uint32_t download_lane;
-  const weft_port *keeper;    /* if set, only the events that its filters pass are downloaded */
+  uint32_t accumulator_rows;
   struct product *next_range; /* the same conditions for other runs */
-  struct constant *constant;  /* the table itself, if it has no events */
+
+  /* The plan. */
+  uint32_t readers[SPACE_COUNT];
+  bool *columns_read; /* null if nobody reads it */
+  bool downloaded;    /* made on a device and read elsewhere */
+  uint32_t download_stream;
+  /* The only reader on the host, if that is an output behind filters. Then just the events that
+   * they pass are downloaded. */
+  const weft_port *filtered_download_for;
 } product;
 
 typedef enum port_use { PORT_INPUT, PORT_REQUIRE, PORT_VETO, PORT_OUTPUT } port_use;
@@ -41,47 +43,39 @@ struct weft_port {
   port_use use;
   uint32_t index; /* in the owner */
   product *product;
-  const weft_schema *schema; /* of the module's view; null if it takes any table */
-  const weft_port *guards;   /* of a filter: the one input that it applies to, or null for all */
-  place place;               /* where the product is read */
+  const weft_schema *schema;    /* of the module's view; null if it takes any table */
+  const weft_port *filters;     /* of an input: those that apply to it alone */
+  const weft_port *next_filter; /* of a filter: the next in that list, or in the module's */
+  memory_space space;           /* where the product is read */
   weft_port *next;
 };
 
-typedef struct log_limit {
-  uint64_t passed, dropped;
-  double last;
-} log_limit;
-
+/* A module. */
 struct node {
+  uint32_t id; /* in graph.all */
   const spec_module *spec;
   const weft_module_type *type;
   const char *label;
-  void *self;
+  void *self; /* weft_self() */
   weft_port *ports, **last_port;
   uint32_t port_count;
+  const weft_port *filters; /* those on the whole module */
+  node *original;           /* of a validation clone: the module whose results it checks */
+  bool in_place;            /* see weft_leave_in_place() */
+
+  /* For building. */
   enum { NODE_NEW, NODE_CONNECTING, NODE_CONNECTED } build;
-  bool faulty, must_destroy, in_place, needed;
+  bool faulty;           /* it has a mistake, or depends on a module that has */
+  bool stream_continued; /* a reader goes on in its stream */
 
-  /* Set for the modules that run. */
-  uint32_t index;
-  place place;
+  /* The plan, for the modules that run. */
+  bool needed;
+  uint32_t index; /* in graph.needed */
+  memory_space space;
   const weft_implementation *code;
-  uint32_t lane;   /* which of a slot's streams it queues on */
-  bool lane_taken; /* a consumer continues there */
-  bool marks;      /* another lane will wait for its products */
-  node *original;  /* of a twin: the module whose results it checks */
-
-  /* These change while the job runs. */
-  scope lasting; /* what it allocates outside batches */
-  bool begun;
-  _Atomic uint64_t events_seen;
-  log_limit log[WEFT_LOG_ERROR + 1];
-
-  /* So do these, for an analyzer or output. */
-  uint64_t turn;          /* the batch that may commit next; under the job's lock */
-  weft_progress resumed;  /* it holds what lies before this already */
-  weft_progress progress; /* it has seen what lies before this */
-  uint64_t written, rejected, failed;
+  uint32_t stream;        /* which of a slot's streams it queues on */
+  bool records_event;     /* another stream will wait for its products */
+  uint32_t first_of_type; /* if its type limits its calls: the index under which they are counted */
 };
 
 typedef struct node_list {
@@ -91,18 +85,25 @@ typedef struct node_list {
 
 typedef struct graph {
   arena memory;
-  problems problems;
-  node_list all;                             /* as configured, then those that Weft adds */
-  node_list created;                         /* each after those it depends on */
-  node_list needed;                          /* the same, of those that run; by node.index */
-  node_list producers, committers, services; /* of those; producers include source and filters */
+  node_list all;       /* as configured, then those that Weft adds */
+  node_list created;   /* each after those it depends on */
+  node_list needed;    /* the same, of those that run */
+  node_list producers; /* of those: the source, producers and filters */
+  node_list consumers; /* the analyzers, then the outputs */
+  node_list services;
   node *source;
   node *counter; /* a second source, to count the events of one that cannot seek */
   uint32_t product_count;
-  uint32_t lane_count; /* lane 0 is the host's */
-  place *lane_places;
-  uint32_t shared_lanes[PLACE_COUNT]; /* one stream for all slots of a device, or 0 */
+  bool has_accumulators, has_run_hooks;
+  uint32_t stream_count; /* of each slot; stream 0 is the host's */
+  memory_space *stream_spaces;
+  uint32_t shared_streams[SPACE_COUNT]; /* the one that all slots of a device share, or 0 */
   weft_outline outline;
+
+  /* For building. */
+  problems problems;
+  weft_status (*create)(void *data, node *module);
+  void *create_data;
 } graph;
 
 #define FOR_EACH_PORT(port, of) for (weft_port *port = (of)->ports; port; port = port->next)
@@ -114,7 +115,7 @@ static inline bool node_is(const node *self, weft_kind kind) {
   return self->type->kind == kind;
 }
 
-static inline bool node_commits(const node *self) {
+static inline bool node_is_consumer(const node *self) {
   return node_is(self, WEFT_ANALYZER) || node_is(self, WEFT_WRITER);
 }
 
@@ -131,40 +132,15 @@ static inline bool port_reads_batch(const weft_port *port) {
   return port->use != PORT_OUTPUT && port->product->extent != WEFT_NO_EVENTS;
 }
 
-/* Whether the port is a filter on the input `guarded`; for null, on the whole module. */
-static inline bool port_filters(const weft_port *port, const weft_port *guarded) {
-  return (port->use == PORT_REQUIRE || port->use == PORT_VETO) && port->guards == guarded;
-}
+weft_product port_describe(weft_port *port);
 
-/* nodes.c */
-const char *place_name(place where);
-weft_status place_named(const char *backend, place *where);
-const char *node_role(const node *self);
-weft_status node_explain(const node *self, weft_status status);
-weft_status graph_add_node(weft_job *job, const spec_module *spec, node **added);
-weft_status node_add_port(graph *g, node *self, const char *name, port_use use, weft_port **port);
-weft_status node_add_output(graph *g, node *self, const char *name, const weft_schema *schema,
-                            weft_extent extent, weft_port **port);
+/* The output of this name, or for null the first. Null if there is none. */
 product *node_output(const node *self, const char *name);
 
-/* connect.c: resolves a module's references and creates it, after those it depends on. Mistakes go
- * to `problems`, and leave it faulty. */
-weft_status graph_connect(weft_job *job, node *self);
+/* What messages call it, such as "module" or "output". */
+const char *node_role(const node *self);
 
-/* build.c */
-weft_status graph_build(weft_job *job);
-void graph_destroy(graph *g);
-
-/* plan.c: which modules run, where, and on which streams. */
-void graph_mark_needed(node *self);
-weft_status node_run_on(node *self, place where, bool insist);
-weft_status graph_plan(graph *g);
-
-/* validate.c: adds a twin and a comparison for each device module that runs. */
-weft_status graph_add_validation(weft_job *job);
-
-/* outline.c */
-weft_module_view node_view(const node *self);
-weft_status graph_outline(graph *g);
+/* Puts the module's role and label before the message of a failure. */
+weft_status node_explain(const node *self, weft_status status);
 
 #endif

@@ -1,7 +1,7 @@
-#include "graph/graph.h"
+#include "graph/build.h"
 
-weft_module_view node_view(const node *self) {
-  return (weft_module_view){self->label, self->type->name, place_name(self->place),
+static weft_module_view node_view(const node *self) {
+  return (weft_module_view){self->label, self->type->name, space_backend(self->space),
                             self->type->kind, self->code == &self->type->device};
 }
 
@@ -10,8 +10,8 @@ static weft_edge edge_of(const weft_port *port, const product *range) {
                     port->owner->index,
                     range->full_name,
                     WEFT_EDGE_INPUT,
-                    place_name(range->producer->place),
-                    place_name(port->place)};
+                    space_backend(range->producer->space),
+                    space_backend(port->space)};
   if (port->use == PORT_REQUIRE) edge.use = WEFT_EDGE_REQUIRE;
   if (port->use == PORT_VETO) edge.use = WEFT_EDGE_VETO;
   return edge;

@@ -1,5 +1,5 @@
 /* Decides once what every batch will do: which modules run, where, and on which streams. */
-#include "graph/graph.h"
+#include "graph/build.h"
 
 void graph_mark_needed(node *self) {
   if (self->needed) return;
@@ -9,25 +9,25 @@ void graph_mark_needed(node *self) {
       graph_mark_needed(range->producer);
 }
 
-static bool device_code_runs(const weft_module_type *type, place where) {
-  return implemented(&type->device) && (!type->backends || type->backends & 1u << where);
+static bool device_code_runs(const weft_module_type *type, memory_space space) {
+  return implemented(&type->device) && (!type->backends || type->backends & 1u << space);
 }
 
-weft_status node_run_on(node *self, place where, bool insist) {
+weft_status node_run_on(node *self, memory_space space, bool insist) {
   const weft_module_type *type = self->type;
   bool has_host = implemented(&type->host) || !implemented(&type->device);
-  if (device_code_runs(type, where) && !(where == PLACE_HOST && has_host)) {
-    self->place = where;
+  if (device_code_runs(type, space) && !(space == SPACE_HOST && has_host)) {
+    self->space = space;
     self->code = &type->device;
-  } else if (has_host && (where == PLACE_HOST || !insist)) {
-    self->place = PLACE_HOST;
+  } else if (has_host && (space == SPACE_HOST || !insist)) {
+    self->space = SPACE_HOST;
     self->code = &type->host;
   } else {
     return weft_fail(WEFT_ERROR_CONFIG, "type '%s' does not run on backend %s, only on:%s%s%s",
-                     type->name, place_name(where),
-                     has_host || device_code_runs(type, PLACE_HOST) ? " cpu" : "",
-                     device_code_runs(type, PLACE_SIM) ? " sim" : "",
-                     device_code_runs(type, PLACE_CUDA) ? " cuda" : "");
+                     type->name, space_backend(space),
+                     has_host || device_code_runs(type, SPACE_HOST) ? " cpu" : "",
+                     device_code_runs(type, SPACE_SIM) ? " sim" : "",
+                     device_code_runs(type, SPACE_CUDA) ? " cuda" : "");
   }
   return WEFT_OK;
 }
@@ -35,9 +35,11 @@ weft_status node_run_on(node *self, place where, bool insist) {
 static void enlist(graph *g, node *self) {
   self->index = g->needed.count;
   g->needed.items[g->needed.count++] = self;
+  if (self->type->max_concurrent_calls)
+    while (g->needed.items[self->first_of_type]->type != self->type) self->first_of_type++;
   if (node_runs_once(self)) return;
   node_list *list = &g->producers;
-  if (node_commits(self)) list = &g->committers;
+  if (node_is_consumer(self)) list = &g->consumers;
   if (node_is(self, WEFT_SERVICE)) list = &g->services;
   list->items[list->count++] = self;
 }
@@ -48,65 +50,76 @@ static int rank(const node *self) {
 }
 
 /* Nothing waits for an output, so a copy that is for it alone can wait for its filters. */
-static bool can_be_keeper(const weft_port *input) {
-  if (input->use != PORT_INPUT || input->place != PLACE_HOST || !node_is(input->owner, WEFT_WRITER))
+static bool can_filter_download(const weft_port *input) {
+  if (input->use != PORT_INPUT || input->space != SPACE_HOST || !node_is(input->owner, WEFT_WRITER))
     return false;
-  FOR_EACH_PORT(filter, input->owner)
-    if (port_filters(filter, NULL) || port_filters(filter, input)) return true;
-  return false;
+  return input->filters || input->owner->filters;
 }
 
-static void place_reads(node *self) {
+static weft_status note_columns_read(graph *g, const weft_port *reader) {
+  for (product *read = reader->product; read; read = read->next_range) {
+    const weft_schema *schema = read->schema;
+    if (!read->columns_read)
+      WEFT_TRY(ARENA_NEW(&g->memory, read->columns_read, schema->column_count));
+    for (uint32_t c = 0; c < schema->column_count; c++)
+      read->columns_read[c] |=
+          !reader->schema || weft_schema_find(reader->schema, schema->columns[c].name) >= 0;
+  }
+  return WEFT_OK;
+}
+
+static void plan_reads(node *self) {
   FOR_EACH_PORT(port, self) {
     if (port->use == PORT_OUTPUT) continue;
     product *read = port->product;
-    place made = read->producer->place;
-    port->place = port->use == PORT_INPUT ? self->place : PLACE_HOST;
+    memory_space made = read->producer->space;
+    port->space = port->use == PORT_INPUT ? self->space : SPACE_HOST;
     if (!port_reads_batch(port)) continue;
-    if (port->use == PORT_INPUT && self->in_place) port->place = made;
-    read->readers[port->place]++;
-    if (made == PLACE_HOST || made == port->place) continue;
-    read->keeper = !read->downloaded && can_be_keeper(port) ? port : NULL;
+    if (port->use == PORT_INPUT && self->in_place) port->space = made;
+    read->readers[port->space]++;
+    if (made == SPACE_HOST || made == port->space) continue;
+    read->filtered_download_for = !read->downloaded && can_filter_download(port) ? port : NULL;
     read->downloaded = true;
   }
 }
 
-static uint32_t add_lane(graph *g, place where) {
-  g->lane_places[g->lane_count] = where;
-  return g->lane_count++;
+static uint32_t add_stream(graph *g, memory_space space) {
+  g->stream_spaces[g->stream_count] = space;
+  return g->stream_count++;
 }
 
 static node *device_producer_of(const weft_port *port) {
-  if (!port_reads_batch(port) || port->place != port->owner->place) return NULL;
+  if (!port_reads_batch(port) || port->space != port->owner->space) return NULL;
   node *producer = port->product->producer;
-  return producer->place == port->place && port->place != PLACE_HOST ? producer : NULL;
+  return producer->space == port->space && port->space != SPACE_HOST ? producer : NULL;
 }
 
 /* The first consumer continues on its producer's stream. The others wait for its event. */
-static void choose_lane(graph *g, node *self) {
-  if (self->place == PLACE_HOST) return;
+static void choose_stream(graph *g, node *self) {
+  if (self->space == SPACE_HOST) return;
   FOR_EACH_PORT(port, self) {
     node *producer = device_producer_of(port);
-    if (self->lane || !producer || producer->lane_taken) continue;
-    producer->lane_taken = true;
-    self->lane = producer->lane;
+    if (self->stream || !producer || producer->stream_continued) continue;
+    producer->stream_continued = true;
+    self->stream = producer->stream;
   }
-  if (!self->lane) self->lane = add_lane(g, self->place);
+  if (!self->stream) self->stream = add_stream(g, self->space);
   FOR_EACH_PORT(port, self) {
     node *producer = device_producer_of(port);
-    if (producer && producer->lane != self->lane) producer->marks = true;
+    if (producer && producer->stream != self->stream) producer->records_event = true;
   }
 }
 
 /* A copy to the host shares its producer's stream only if that holds no consumer up. */
-static void choose_download_lanes(graph *g, node *self) {
-  uint32_t lane = self->lane_taken ? 0 : self->lane;
+static void choose_download_streams(graph *g, node *self) {
+  uint32_t stream = self->stream_continued ? 0 : self->stream;
   FOR_EACH_PORT(port, self) {
     if (port->use != PORT_OUTPUT || !port->product->downloaded) continue;
-    if (!lane) lane = add_lane(g, self->place);
-    if (!g->shared_lanes[self->place]) g->shared_lanes[self->place] = add_lane(g, self->place);
-    port->product->download_lane = lane;
-    self->marks |= lane != self->lane;
+    if (!stream) stream = add_stream(g, self->space);
+    if (!g->shared_streams[self->space])
+      g->shared_streams[self->space] = add_stream(g, self->space);
+    port->product->download_stream = stream;
+    self->records_event |= stream != self->stream;
   }
 }
 
@@ -114,12 +127,17 @@ weft_status graph_plan(graph *g) {
   for (int wanted = 0; wanted <= 2; wanted++)
     FOR_EACH_NODE(it, g->created)
       if (it->needed && rank(it) == wanted) enlist(g, it);
-  WEFT_TRY(ARENA_NEW(&g->memory, g->lane_places, PLACE_COUNT + 2 * g->needed.count));
-  add_lane(g, PLACE_HOST);
+  WEFT_TRY(ARENA_NEW(&g->memory, g->stream_spaces, SPACE_COUNT + 2 * g->needed.count));
+  add_stream(g, SPACE_HOST);
   FOR_EACH_NODE(it, g->needed) {
-    place_reads(it);
-    choose_lane(g, it);
+    FOR_EACH_PORT(port, it) {
+      if (port->use != PORT_OUTPUT) WEFT_TRY(note_columns_read(g, port));
+      g->has_accumulators |= port->product->accumulates;
+    }
+    g->has_run_hooks |= it->type->begin_run || it->type->end_run;
+    plan_reads(it);
+    choose_stream(g, it);
   }
-  FOR_EACH_NODE(it, g->producers) choose_download_lanes(g, it);
+  FOR_EACH_NODE(it, g->producers) choose_download_streams(g, it);
   return WEFT_OK;
 }

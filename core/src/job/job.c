@@ -1,64 +1,91 @@
-#include <weft/job.h>
+#include "job/job.h"
 
-#include "context/context.h"
+#include "api/context.h"
+#include "graph/build.h"
+#include "job/lifecycle.h"
+#include "job/report.h"
+#include "job/resume.h"
+#include "job/validate.h"
 
-#define MIB(count) ((uint64_t)(count) << 20)
-
-/* A GPU wants batches large enough to hide its launches, and a CPU small enough for its caches. */
-static void choose_batch(weft_job *job) {
-  const spec_options *options = &job->spec->options;
-  bool gpu = job->place == PLACE_CUDA;
-  job->threads = options->threads ? options->threads : weft_usable_cores();
-  job->batch_events = options->batch ? options->batch : gpu ? 256 : 64;
-  job->batch_bytes = options->batch ? MIB(256) : gpu ? MIB(8) : MIB(1);
-  if (job->options.diagnose) job->batch_events = 1;
-}
-
-static bool computes_on_host(const graph *g) {
-  FOR_EACH_NODE(it, g->producers)
-    if (it != g->source && it->place == PLACE_HOST) return true;
-  return false;
-}
-
-/* A few batches fill a GPU and its link. The other slots read ahead, and hold no device memory. */
-static void choose_slots(weft_job *job) {
-  uint32_t devices = job->sites[job->place].count, slots = 2 * job->threads, window = slots;
-  if (job->place == PLACE_SIM) window = slots = WEFT_MAX(slots, 4 * devices);
-  if (job->place == PLACE_CUDA) {
-    uint32_t readers = WEFT_MIN(job->threads, 16 * devices);
-    window = (job->batch_events < 16 ? 16 : 8) * devices; /* small batches are mostly latency */
-    slots = window + readers + readers / 4;               /* batches are not read in equal times */
-    if (computes_on_host(&job->graph)) window = slots;
-  }
-  if (job->spec->options.slots) window = slots = job->spec->options.slots;
-  if (job->options.diagnose) window = slots = 1;
-  job->slot_count = slots;
-  job->window = window;
-}
-
-static weft_status take_options(weft_job *job, const weft_job_options *options) {
+static weft_status take_options(environment *env, const weft_job_options *options) {
   if (!options) return WEFT_OK;
-  job->options = *options;
+  env->options = *options;
   if (options->shard >= WEFT_MAX(options->shards, 1))
     return weft_fail(WEFT_ERROR_CONFIG, "there is no shard %u of %u; they count from 0",
                      options->shard, options->shards);
   if (options->force && options->resume)
     return weft_fail(WEFT_ERROR_CONFIG, "force and resume exclude each other");
   if (!options->validate) return WEFT_OK;
-  return weft_allocated(job->options.validate = arena_print(&job->memory, "%s", options->validate));
+  return weft_allocated(env->options.validate = arena_print(&env->memory, "%s", options->validate));
+}
+
+/* Before the modules are created, since they may ask. */
+static void choose_threads_and_batch(environment *env) {
+  const uint64_t memory_of_thread = 64 << 20; /* its stack, its slots and what it compresses */
+  const spec_options *asked = &env->spec->options;
+  uint64_t memory = weft_usable_memory();
+  env->threads = (uint32_t)WEFT_MIN(weft_usable_cores(), WEFT_MAX(memory / memory_of_thread, 1));
+  if (asked->threads) env->threads = asked->threads;
+  batch_limits_choose(&env->limits, asked->batch, env->devices.space == SPACE_CUDA, memory);
+  if (env->options.diagnose) batch_limits_lower(&env->limits, 1);
+}
+
+static bool computes_on_host(const graph *g) {
+  FOR_EACH_NODE(it, g->producers)
+    if (it != g->source && it->space == SPACE_HOST) return true;
+  return false;
+}
+
+/* A few batches fill a GPU and its link. The other slots read ahead, and hold no device memory. */
+static void choose_slots(environment *env) {
+  memory_space space = env->devices.space;
+  uint32_t devices = env->devices.sets[space].count, slots = 2 * env->threads, working = slots;
+  if (space == SPACE_SIM) working = slots = WEFT_MAX(slots, 4 * devices);
+  if (space == SPACE_CUDA) {
+    uint32_t readers = WEFT_MIN(env->threads, 16 * devices);
+    working = (env->limits.most < 16 ? 16 : 8) * devices; /* small batches are mostly latency */
+    slots = working + readers + readers / 4;              /* batches are not read in equal times */
+    if (computes_on_host(env->graph)) working = slots;
+  }
+  if (env->spec->options.slots) working = slots = env->spec->options.slots;
+  if (env->options.diagnose) working = slots = 1;
+  env->slot_count = slots;
+  env->working_slots = working;
+}
+
+static weft_status create_module(void *data, node *module) {
+  weft_job *job = data;
+  state_of(&job->env, module)->created = true;
+  weft_context ctx = context_outside(&job->env, NULL, module, STAGE_CREATE);
+  ctx.building = &job->graph;
+  return module->type->create ? context_call(&ctx, module->type->create) : WEFT_OK;
 }
 
 static weft_status build(weft_job *job, const weft_registry *registry, const weft_config *config,
                          const weft_job_options *options) {
-  WEFT_TRY(take_options(job, options));
+  environment *env = &job->env;
+  graph *g = &job->graph;
+  WEFT_TRY(take_options(env, options));
   WEFT_TRY(spec_create(registry, config, &job->spec));
-  for (uint32_t i = 0; i < job->spec->warnings.count; i++)
-    job_record_warning(job, "job", job->spec->warnings.items[i]);
-  WEFT_TRY(job_open_backend(job));
-  choose_batch(job);
-  WEFT_TRY(graph_build(job));
-  WEFT_TRY(job_open_other_backends(job));
-  choose_slots(job);
+  const job_spec *spec = env->spec = job->spec;
+  for (uint32_t i = 0; i < spec->warnings.count; i++)
+    log_record_warning(&env->log, "job", spec->warnings.items[i]);
+  WEFT_TRY(devices_open(&env->devices, &spec->options, &env->options));
+  choose_threads_and_batch(env);
+
+  WEFT_TRY(ARENA_NEW(&env->memory, env->modules, graph_most_nodes(spec)));
+  for (size_t i = 0; i < graph_most_nodes(spec); i++)
+    env->modules[i].memory = environment_scope(env, NO_SLOT);
+  g->create = create_module;
+  g->create_data = job;
+  WEFT_TRY(graph_build(g, spec, env->devices.space, env->options.shards > 1));
+  if (env->options.validate) WEFT_TRY(job_add_validation(job));
+  WEFT_TRY(graph_plan(g));
+  WEFT_TRY(graph_outline(g));
+
+  WEFT_TRY(devices_open_for(&env->devices, g));
+  choose_slots(env);
+  WEFT_TRY(store_init(&job->store, env));
   return job_describe(job);
 }
 
@@ -67,11 +94,7 @@ weft_status weft_job_create(const weft_registry *registry, const weft_config *co
   weft_job *self;
   *job = NULL;
   WEFT_TRY(WEFT_NEW(self, 1));
-  self->report.backend_reason = self->report.in_flight = "";
-  order_init(&self->order);
-  pthread_mutex_init(&self->conditions_lock, NULL);
-  pthread_mutex_init(&self->log_lock, NULL);
-
+  environment_init(&self->env, &self->graph);
   weft_error error = {0};
   weft_error_keep(&error, build(self, registry, config, options));
   if (error.status == WEFT_OK)
@@ -81,56 +104,65 @@ weft_status weft_job_create(const weft_registry *registry, const weft_config *co
   return weft_error_raise(&error);
 }
 
-static weft_status start(weft_job *job) {
+static weft_status start(weft_job *job, scheduler **batches) {
   weft_progress from;
-  WEFT_TRY(slots_create(job));
+  WEFT_TRY(scheduler_create(&job->store, batches));
   WEFT_TRY(job_begin(job));
   WEFT_TRY(job_resume_point(job, &from));
-  return intake_begin(job, from);
+  return scheduler_seek(*batches, from);
 }
 
-static void finish(weft_job *job, double started, weft_error *error) {
-  if (job->hung) {
-    if (job->outputs_hung) return;
-    job_end_outputs(job, error);
-    weft_error_keep(error, job_account(job, weft_seconds() - started));
-    return;
-  }
-  job_end(job, error);
-  weft_error_keep(error, job_account(job, weft_seconds() - started));
-  weft_pool_destroy(job->pool);
-  slots_destroy(job);
-  job_end_services(job, error);
-  job_log_dropped(job);
+static void log_dropped_messages(environment *env) {
+  FOR_EACH_NODE(it, env->graph->needed)
+    for (weft_log_level level = 0; level <= WEFT_LOG_ERROR; level++)
+      log_dropped(&env->log, &state_of(env, it)->log[level], level, it->label);
+  log_dropped(&env->log, &env->log.own, WEFT_LOG_WARNING, "job");
 }
 
 weft_status weft_job_run(weft_job *job) {
   if (job->ran) return weft_fail(WEFT_ERROR_MISUSE, "a job can be run only once");
   job->ran = true;
+  environment *env = &job->env;
+  scheduler *batches = NULL;
   weft_error error = {0};
-  weft_error_keep(&error, start(job));
+  weft_error_keep(&error, start(job, &batches));
   double started = weft_seconds();
-  if (error.status == WEFT_OK) weft_error_keep(&error, job_loop(job));
-  if (error.status != WEFT_OK && job->outcome == WEFT_FINISHED) job->outcome = WEFT_BROKEN;
-  finish(job, started, &error);
+  if (error.status == WEFT_OK) weft_error_keep(&error, scheduler_run(batches, &job->result));
+  if (error.status != WEFT_OK && env->outcome == WEFT_FINISHED) env->outcome = WEFT_BROKEN;
+
+  if (job->result.hung) {
+    if (job->result.hung_in_commit) return weft_error_raise(&error);
+    job_end_outputs(job, &error);
+  } else {
+    job_end(job, &error);
+  }
+  weft_error_keep(&error, job_account(job, weft_seconds() - started));
+  if (!job->result.hung) {
+    scheduler_destroy(batches);
+    job_end_services(job, &error);
+    log_dropped_messages(env);
+  }
+  job->report.figures = env->figures;
+  job->report.figure_count = env->figure_count;
   return weft_error_raise(&error);
 }
 
 void weft_job_stop(weft_job *job) {
-  job->stop_requested = true;
+  job->env.stop_requested = true;
 }
 
 void weft_job_destroy(weft_job *job) {
-  if (!job || job->hung) return;
-  graph_destroy(&job->graph);
-  job_close_backends(job);
+  if (!job || job->result.hung) return;
+  store_destroy(&job->store);
+  for (uint32_t i = job->graph.all.count; i-- > 0;) {
+    const node *it = job->graph.all.items[i];
+    module_state *state = state_of(&job->env, it);
+    if (state->created && it->type->destroy) it->type->destroy(it->self);
+    scope_clear(&state->memory);
+  }
+  environment_destroy(&job->env);
+  arena_clear(&job->graph.memory);
   spec_destroy(job->spec);
-  order_destroy(&job->order);
-  pthread_mutex_destroy(&job->conditions_lock);
-  pthread_mutex_destroy(&job->log_lock);
-  arena_clear(&job->warning_memory);
-  arena_clear(&job->memory);
-  free(job->figures);
   free(job);
 }
 
@@ -140,8 +172,4 @@ const weft_report *weft_job_report(const weft_job *job) {
 
 const weft_outline *weft_job_outline(const weft_job *job) {
   return &job->graph.outline;
-}
-
-const weft_provenance *weft_provenance_of(const weft_context *ctx) {
-  return &ctx->job->provenance;
 }

@@ -1,7 +1,6 @@
-/* What a job says about itself: its provenance before the run, and its report after. */
-#include <string.h>
+#include "job/report.h"
 
-#include "job/state.h"
+#include <weft/internal/kinds.h>
 
 /* Only counts them if `files` is null. */
 static uint32_t list_files(const graph *g, weft_input_file *files) {
@@ -21,46 +20,46 @@ static uint32_t list_files(const graph *g, weft_input_file *files) {
   return count;
 }
 
-static weft_status name_devices(weft_job *job, const char **names) {
-  const site *used = &job->sites[job->place];
+static weft_status name_devices(environment *env, const char **names) {
+  const device_set *used = &env->devices.sets[env->devices.space];
   *names = "";
   for (uint32_t d = 0; d < used->count; d++) {
     weft_device_properties properties;
     WEFT_TRY(weft_device_query(used->devices[d], &properties));
-    WEFT_TRY(weft_allocated(*names = arena_print(&job->memory, "%s%s%s", *names, d ? "\n" : "",
+    WEFT_TRY(weft_allocated(*names = arena_print(&env->memory, "%s%s%s", *names, d ? "\n" : "",
                                                  properties.name)));
   }
   return WEFT_OK;
 }
 
 weft_status job_describe(weft_job *job) {
-  weft_report *report = &job->report;
-  report->backend = place_name(job->place);
-  report->threads = job->threads;
-  report->slots = job->slot_count;
-  report->working_slots = job->window;
-  report->batch = job->batch_events;
-  report->devices = job->sites[job->place].count;
-
+  environment *env = &job->env;
+  job->report = (weft_report){.backend = space_backend(env->devices.space),
+                              .backend_reason = env->devices.auto_reason,
+                              .threads = env->threads,
+                              .slots = env->slot_count,
+                              .working_slots = env->working_slots,
+                              .batch = env->limits.events,
+                              .devices = env->devices.sets[env->devices.space].count,
+                              .in_flight = ""};
   weft_input_file *files;
-  WEFT_TRY(ARENA_NEW(&job->memory, files, list_files(&job->graph, NULL)));
-  job->provenance = (weft_provenance){.version = WEFT_VERSION,
+  WEFT_TRY(ARENA_NEW(&env->memory, files, list_files(&job->graph, NULL)));
+  env->provenance = (weft_provenance){.version = WEFT_VERSION,
                                       .configuration = job->spec->configuration,
                                       .settings = job->spec->settings,
-                                      .backend = report->backend,
-                                      .backend_reason = report->backend_reason,
+                                      .backend = job->report.backend,
+                                      .backend_reason = job->report.backend_reason,
                                       .file_count = list_files(&job->graph, files),
                                       .files = files,
                                       .plugins = job->spec->plugins,
                                       .max_events = job->spec->options.max_events,
-                                      .options = job->options};
-  return name_devices(job, &job->provenance.devices);
+                                      .options = env->options};
+  return name_devices(env, &env->provenance.devices);
 }
 
-static void account_for_devices(weft_job *job) {
-  weft_report *report = &job->report;
-  report->peak_host_bytes = weft_allocator_usage(job->pinned).peak;
-  for (const site *it = job->sites; it != job->sites + PLACE_COUNT; it++) {
+static void account_for_devices(const job_devices *devices, weft_report *report) {
+  report->peak_host_bytes = weft_allocator_usage(devices->pinned).peak;
+  for (const device_set *it = devices->sets; it != devices->sets + SPACE_COUNT; it++) {
     for (uint32_t d = 0; d < it->count; d++) {
       weft_traffic traffic = weft_device_traffic(it->devices[d]);
       report->bytes_to_device += traffic.to_device;
@@ -72,29 +71,31 @@ static void account_for_devices(weft_job *job) {
 }
 
 weft_status job_account(weft_job *job, double seconds) {
+  environment *env = &job->env;
   weft_report *report = &job->report;
-  pthread_mutex_lock(&job->order.lock);
   report->seconds = seconds;
-  report->events_read = job->order.events_read;
-  report->events_failed = job->order.events_failed;
-  if (job->order.in_flight) report->in_flight = job->order.in_flight;
-  pthread_mutex_unlock(&job->order.lock);
-  account_for_devices(job);
+  report->batch = batch_limits_freeze(&env->limits);
+  report->events_read = env->events_read;
+  report->events_failed = env->events_failed;
+  if (job->result.in_flight) report->in_flight = job->result.in_flight;
+  account_for_devices(&env->devices, report);
 
   bool first = true;
-  FOR_EACH_NODE(it, job->graph.committers) {
-    if (!node_is(it, WEFT_WRITER) || !it->begun) continue;
+  FOR_EACH_NODE(it, job->graph.consumers) {
+    const module_state *seen = state_of(env, it);
+    if (!node_is(it, WEFT_WRITER) || !seen->begun) continue;
     if (first) {
-      report->events_written = it->written;
-      report->events_rejected = it->rejected;
+      report->events_written = seen->written;
+      report->events_rejected = seen->rejected;
       /* When a job breaks, the output may hold batches that never came to their end. */
-      report->events_failed = WEFT_MAX(report->events_failed, it->failed);
-      report->events_read = WEFT_MAX(report->events_read, it->written + it->rejected + it->failed);
+      report->events_failed = WEFT_MAX(report->events_failed, seen->failed);
+      report->events_read =
+          WEFT_MAX(report->events_read, seen->written + seen->rejected + seen->failed);
     }
     first = false;
-    WEFT_TRY(job_add_figure(job, "outputs", it->label, "written", (double)it->written));
-    WEFT_TRY(job_add_figure(job, "outputs", it->label, "rejected", (double)it->rejected));
-    WEFT_TRY(job_add_figure(job, "outputs", it->label, "failed", (double)it->failed));
+    WEFT_TRY(environment_add_figure(env, "outputs", it->label, "written", (double)seen->written));
+    WEFT_TRY(environment_add_figure(env, "outputs", it->label, "rejected", (double)seen->rejected));
+    WEFT_TRY(environment_add_figure(env, "outputs", it->label, "failed", (double)seen->failed));
   }
   return WEFT_OK;
 }

@@ -2,9 +2,9 @@
 
 #include "memory/reshape_kernels.h"
 
-weft_status table_select(const memory *in, weft_stream *stream, const weft_table *from,
-                         const uint8_t *passed, stored **to) {
-  WEFT_TRY(stored_create(in, from, NULL, to));
+weft_status table_select(const scoped_allocator *in, weft_stream *stream, const weft_table *from,
+                         const uint8_t *passed, table_buffer **to) {
+  WEFT_TRY(table_buffer_create(in, from, NULL, to));
   const weft_table *selected = &(*to)->table;
   if (from->offsets)
     WEFT_TRY(WEFT_LAUNCH(stream, select_offsets, 1, from->offsets, passed, from->events,
@@ -24,8 +24,8 @@ weft_status table_select(const memory *in, weft_stream *stream, const weft_table
   return WEFT_OK;
 }
 
-weft_status list_pack(const memory *in, weft_stream *stream, const weft_table *from, uint32_t c,
-                      weft_table *copy, void **values) {
+weft_status list_pack(const scoped_allocator *in, weft_stream *stream, const weft_table *from,
+                      uint32_t c, weft_table *copy, void **values) {
   weft_column_data *list = &copy->columns[c];
   uint32_t rows = copy->capacity, *starts;
   list->capacity = 0;
@@ -33,22 +33,22 @@ weft_status list_pack(const memory *in, weft_stream *stream, const weft_table *f
     list->start[r] = list->capacity;
     list->capacity += list->length[r];
   }
-  WEFT_TRY(memory_take(in, rows * sizeof *starts, &starts));
-  WEFT_TRY(memory_take(in, value_bytes(copy, c), values));
+  WEFT_TRY(scope_allocate(in, rows * sizeof *starts, &starts));
+  WEFT_TRY(scope_allocate(in, value_bytes(copy, c), values));
   WEFT_TRY(weft_copy_to_device(stream, starts, list->start, rows * sizeof *starts));
   const weft_column_data *old = &from->columns[c];
   return WEFT_LAUNCH(stream, move_lists, rows, old->values, old->start, old->length, *values,
                      starts, (uint32_t)weft_type_size(from->schema->columns[c].type), rows);
 }
 
-weft_status counting_begin(counting *self, const memory *in, const memory *host,
+weft_status counting_begin(counting *self, const scoped_allocator *in, const scoped_allocator *host,
                            weft_stream *stream, uint32_t rows) {
   /* The counts follow the total in one block, so that one fill clears both. */
   size_t bytes = sizeof(uint64_t) + ((size_t)rows + 1) * sizeof(uint32_t);
-  WEFT_TRY(memory_take(in, bytes, &self->device_total));
+  WEFT_TRY(scope_allocate(in, bytes, &self->device_total));
   self->counts = (uint32_t *)(self->device_total + 1);
-  WEFT_TRY(memory_take(in, ((size_t)self->events + 1) * sizeof(uint32_t), &self->offsets));
-  WEFT_TRY(memory_take(host, sizeof(uint64_t), &self->total));
+  WEFT_TRY(scope_allocate(in, ((size_t)self->events + 1) * sizeof(uint32_t), &self->offsets));
+  WEFT_TRY(scope_allocate(host, sizeof(uint64_t), &self->total));
   return weft_fill(stream, self->device_total, 0, bytes);
 }
 

@@ -2,16 +2,16 @@
 #ifndef WEFT_CORE_RESHAPE_H
 #define WEFT_CORE_RESHAPE_H
 
-#include "memory/stored.h"
+#include "memory/table_buffer.h"
 
 /* A copy in which events that did not pass have no rows, or zeros. It shares the lists' values. */
-weft_status table_select(const memory *in, weft_stream *stream, const weft_table *from,
-                         const uint8_t *passed, stored **to);
+weft_status table_select(const scoped_allocator *in, weft_stream *stream, const weft_table *from,
+                         const uint8_t *passed, table_buffer **to);
 
 /* Puts the lists of column `c` end to end in `*values`. `copy` holds the table's rows on the host,
  * and gets the new starts and capacity. */
-weft_status list_pack(const memory *in, weft_stream *stream, const weft_table *from, uint32_t c,
-                      weft_table *copy, void **values);
+weft_status list_pack(const scoped_allocator *in, weft_stream *stream, const weft_table *from,
+                      uint32_t c, weft_table *copy, void **values);
 
 /* From a count for each row of a parent table to the offsets of a new one. */
 typedef struct counting {
@@ -24,7 +24,7 @@ typedef struct counting {
 } counting;
 
 /* Makes zeroed counts for a parent table with room for `rows`. */
-weft_status counting_begin(counting *self, const memory *in, const memory *host,
+weft_status counting_begin(counting *self, const scoped_allocator *in, const scoped_allocator *host,
                            weft_stream *stream, uint32_t rows);
 
 /* Queues the sums. `*total` is valid when the stream has finished. */

@@ -2,37 +2,36 @@
 
 #include <string.h>
 
-#include "job/state.h"
-
-/* A block of memory, or an object with its destructor. */
+/* A block, or an object with its destructor. */
 struct scope_item {
   struct scope_item *next;
+  block *block;
+  weft_device *device;
+  uint32_t module;
   void *object;
   void (*destroy)(void *object);
-  memory from;
-  size_t bytes;
 };
 
-static void announce(const struct scope_item *item, weft_signal_kind kind) {
-  const scope *self = item->from.scope;
-  /* Services begin after modules are created, and end before they are destroyed. */
-  if (!self->job->observed) return;
-  job_signal(self->job, &(weft_signal){.kind = kind,
-                                       .module = item->from.module,
-                                       .slot = WEFT_MIN(self->slot, self->job->slot_count),
-                                       .device = item->from.device,
-                                       .bytes = item->bytes});
+static void announce(const scope *self, const struct scope_item *item, weft_signal_kind kind) {
+  if (!self->observer) return;
+  weft_signal signal = {.kind = kind,
+                        .module = item->module,
+                        .slot = self->slot,
+                        .device = item->device,
+                        .bytes = item->block->bytes};
+  self->observer->observe(self->observer, &signal);
 }
 
-weft_status memory_take(const memory *from, size_t bytes, void *pointer) {
+weft_status scope_allocate(const scoped_allocator *from, size_t bytes, void *pointer) {
   scope *self = from->scope;
   struct scope_item *item;
   WEFT_TRY(ARENA_NEW(&self->notes, item, 1));
-  *item = (struct scope_item){.next = self->items, .from = *from, .bytes = bytes};
-  WEFT_TRY(weft_alloc(from->allocator, NULL, WEFT_MAX(bytes, 1), &item->object));
+  *item = (struct scope_item){.next = self->items, .device = from->device, .module = from->module};
+  WEFT_TRY(block_create(from->allocator, bytes, &item->block));
   self->items = item;
-  announce(item, WEFT_SIGNAL_ALLOCATE);
-  memcpy(pointer, &item->object, sizeof item->object);
+  self->bytes += bytes;
+  announce(self, item, WEFT_SIGNAL_ALLOCATE);
+  memcpy(pointer, &item->block->data, sizeof(void *));
   return WEFT_OK;
 }
 
@@ -44,15 +43,27 @@ weft_status scope_defer(scope *self, void (*destroy)(void *object), void *object
   return WEFT_OK;
 }
 
-void scope_clear(scope *self) {
-  for (; self->items; self->items = self->items->next) {
+block *scope_find_block(const scope *self, const void *address) {
+  for (const struct scope_item *item = self->items; item; item = item->next)
+    if (item->block && (uintptr_t)address - (uintptr_t)item->block->data < item->block->bytes)
+      return item->block;
+  return NULL;
+}
+
+void scope_rewind(scope *self, const struct scope_item *last) {
+  for (; self->items != last; self->items = self->items->next) {
     struct scope_item *item = self->items;
-    if (item->destroy) {
-      item->destroy(item->object);
+    if (item->block) {
+      announce(self, item, WEFT_SIGNAL_RELEASE);
+      self->bytes -= item->block->bytes;
+      block_release(item->block);
     } else {
-      announce(item, WEFT_SIGNAL_RELEASE);
-      weft_free(item->from.allocator, NULL, item->object);
+      item->destroy(item->object);
     }
   }
+}
+
+void scope_clear(scope *self) {
+  scope_rewind(self, NULL);
   arena_clear(&self->notes);
 }

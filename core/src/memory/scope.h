@@ -1,34 +1,47 @@
-/* A scope owns memory and objects that end together, such as all that a batch allocates. */
+/* A scope owns memory and objects that end together, such as all that an attempt allocates. It
+ * belongs to whatever embeds it, has no lock, and may start zeroed. */
 #ifndef WEFT_CORE_SCOPE_H
 #define WEFT_CORE_SCOPE_H
 
 #include <weft/internal/arena.h>
-#include <weft/job.h>
-#include <weft/memory.h>
+#include <weft/service.h>
+
+#include "memory/block.h"
 
 #define NO_SLOT UINT32_MAX
 
-/* Not thread-safe. */
+/* Is told of each block that a scope takes or gives up. */
+typedef struct scope_observer {
+  void (*observe)(const struct scope_observer *self, weft_signal *signal);
+} scope_observer;
+
 typedef struct scope {
-  weft_job *job;
-  uint32_t slot;
-  arena notes; /* ordinary memory for bookkeeping */
+  const scope_observer *observer; /* may be null */
+  uint32_t slot;                  /* for the observer; NO_SLOT if it outlasts batches */
+  arena notes;                    /* ordinary memory for bookkeeping */
+  uint64_t bytes;                 /* of its blocks */
   struct scope_item *items;
 } scope;
 
-/* Where an allocation comes from, which scope it goes to, and whose it is. */
-typedef struct memory {
+/* Where an allocation comes from, which scope gets it, and which module it is counted for. */
+typedef struct scoped_allocator {
   scope *scope;
   weft_allocator *allocator;
   weft_device *device; /* null for pinned host memory */
   uint32_t module;
-} memory;
+} scoped_allocator;
 
 /* `pointer` is the address of a pointer of any type. */
-weft_status memory_take(const memory *from, size_t bytes, void *pointer);
+weft_status scope_allocate(const scoped_allocator *from, size_t bytes, void *pointer);
 
 /* Has `destroy` called when the scope is cleared. */
 weft_status scope_defer(scope *self, void (*destroy)(void *object), void *object);
+
+/* The scope's block that holds this address, or null. block_retain() keeps it beyond the scope. */
+block *scope_find_block(const scope *self, const void *address);
+
+/* Gives up the blocks and objects that came after `last`, which was `self->items` at some time. */
+void scope_rewind(scope *self, const struct scope_item *last);
 
 /* No queued work may still use the scope's memory. It can be used again afterwards. */
 void scope_clear(scope *self);

@@ -12,18 +12,18 @@ static size_t offset_bytes(const weft_table *table) {
   return table->offsets ? ((size_t)table->events + 1) * sizeof(uint32_t) : 0;
 }
 
-static weft_status upload_block(const memory *device, weft_stream *stream, const stored *from,
-                                stored **to) {
+static weft_status upload_block(const scoped_allocator *device, weft_stream *stream,
+                                const table_buffer *from, table_buffer **to) {
   weft_table shape = from->table;
-  shape.capacity = from->room;
-  WEFT_TRY(stored_create(device, &shape, NULL, to));
+  shape.capacity = from->allocated_rows;
+  WEFT_TRY(table_buffer_create(device, &shape, NULL, to));
   (*to)->table.capacity = from->table.capacity;
   return weft_copy_to_device(stream, (*to)->block, from->block, from->block_bytes);
 }
 
-static weft_status upload_arrays(const memory *device, weft_stream *stream, const weft_table *from,
-                                 stored **to) {
-  WEFT_TRY(stored_create(device, from, NULL, to));
+static weft_status upload_arrays(const scoped_allocator *device, weft_stream *stream,
+                                 const weft_table *from, table_buffer **to) {
+  WEFT_TRY(table_buffer_create(device, from, NULL, to));
   const weft_table *copy = &(*to)->table;
   WEFT_TRY(weft_copy_to_device(stream, copy->offsets, from->offsets, offset_bytes(from)));
   for (uint32_t i = 0; i < row_array_count(from); i++) {
@@ -34,19 +34,19 @@ static weft_status upload_arrays(const memory *device, weft_stream *stream, cons
   return WEFT_OK;
 }
 
-weft_status table_upload(const memory *device, weft_stream *stream, const stored *from,
-                         stored **to) {
+weft_status table_upload(const scoped_allocator *device, weft_stream *stream,
+                         const table_buffer *from, table_buffer **to) {
   const weft_table *table = &from->table;
   bool whole = from->block && !from->shares_offsets &&
-               from->room - table->capacity <= SPARE_ROWS_WORTH_COPYING;
-  stored *copy;
+               from->allocated_rows - table->capacity <= SPARE_ROWS_WORTH_COPYING;
+  table_buffer *copy;
   WEFT_TRY(whole ? upload_block(device, stream, from, &copy)
                  : upload_arrays(device, stream, table, &copy));
   for (uint32_t c = 0; c < table->schema->column_count; c++) {
     if (!table->schema->columns[c].list) continue;
     weft_column_data *list = &copy->table.columns[c];
     list->capacity = table->columns[c].capacity;
-    WEFT_TRY(memory_take(device, value_bytes(table, c), &list->values));
+    WEFT_TRY(scope_allocate(device, value_bytes(table, c), &list->values));
     WEFT_TRY(
         weft_copy_to_device(stream, list->values, table->columns[c].values, value_bytes(table, c)));
   }
@@ -54,14 +54,14 @@ weft_status table_upload(const memory *device, weft_stream *stream, const stored
   return WEFT_OK;
 }
 
-static weft_status fetch_offsets(download *self, const memory *host, weft_stream *stream,
+static weft_status fetch_offsets(download *self, const scoped_allocator *host, weft_stream *stream,
                                  const weft_table *from) {
   self->stage = DOWNLOAD_OFFSETS;
-  WEFT_TRY(memory_take(host, offset_bytes(from), &self->offsets));
+  WEFT_TRY(scope_allocate(host, offset_bytes(from), &self->offsets));
   return weft_copy_to_host(stream, self->offsets, from->offsets, offset_bytes(from));
 }
 
-static weft_status fetch_rows(download *self, const memory *host, weft_stream *stream,
+static weft_status fetch_rows(download *self, const scoped_allocator *host, weft_stream *stream,
                               const weft_table *from) {
   self->stage = DOWNLOAD_LAST;
   for (uint32_t c = 0; c < from->schema->column_count; c++)
@@ -72,7 +72,7 @@ static weft_status fetch_rows(download *self, const memory *host, weft_stream *s
   if (shape.capacity > from->capacity)
     return weft_fail(WEFT_ERROR_MISUSE, "it has %u rows but room for %u", shape.capacity,
                      from->capacity);
-  WEFT_TRY(stored_create(host, &shape, self->offsets, &self->copy));
+  WEFT_TRY(table_buffer_create(host, &shape, self->offsets, &self->copy));
   for (uint32_t i = 0; i < row_array_count(from); i++) {
     row_array to = row_array_of(&self->copy->table, i);
     WEFT_TRY(
@@ -87,12 +87,13 @@ static bool is_mostly_gaps(const weft_column_data *list, uint32_t rows) {
   return 2 * used + SPARE_VALUES_WORTH_COPYING < list->capacity;
 }
 
-static weft_status fetch_values(download *self, const memory *host, const memory *device,
-                                weft_stream *stream, const weft_table *from) {
+static weft_status fetch_values(download *self, const scoped_allocator *host,
+                                const scoped_allocator *device, weft_stream *stream,
+                                const weft_table *from) {
   weft_table *copy = &self->copy->table;
   for (uint32_t c = 0; c < from->schema->column_count; c++)
     copy->columns[c].capacity = from->columns[c].capacity;
-  WEFT_TRY(stored_trim(self->copy));
+  WEFT_TRY(table_buffer_trim(self->copy));
   self->stage = DOWNLOAD_LAST;
   for (uint32_t c = 0; c < from->schema->column_count; c++) {
     if (!value_bytes(copy, c)) continue;
@@ -100,14 +101,14 @@ static weft_status fetch_values(download *self, const memory *host, const memory
     void *values = from->columns[c].values;
     if (is_mostly_gaps(list, copy->capacity))
       WEFT_TRY(list_pack(device, stream, from, c, copy, &values));
-    WEFT_TRY(memory_take(host, value_bytes(copy, c), &list->values));
+    WEFT_TRY(scope_allocate(host, value_bytes(copy, c), &list->values));
     WEFT_TRY(weft_copy_to_host(stream, list->values, values, value_bytes(copy, c)));
   }
   return WEFT_OK;
 }
 
-weft_status download_advance(download *self, const memory *host, const memory *device,
-                             weft_stream *stream) {
+weft_status download_advance(download *self, const scoped_allocator *host,
+                             const scoped_allocator *device, weft_stream *stream) {
   const weft_table *from = self->from;
   if (self->stage == DOWNLOAD_NEW && from->offsets) return fetch_offsets(self, host, stream, from);
   if (self->stage < DOWNLOAD_ROWS) return fetch_rows(self, host, stream, from);

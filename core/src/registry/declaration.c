@@ -1,8 +1,10 @@
-/* Finds the mistakes in a module type's declaration that the compiler cannot. */
-#include "registry/registry.h"
+#include "registry/declaration.h"
 
+#include <math.h>
 #include <string.h>
-#include <weft/internal/basics.h>
+#include <weft/internal/tables.h>
+
+#include "registry/registry.h"
 
 #define REQUIRE(condition, ...)                                                                    \
   do {                                                                                             \
@@ -13,33 +15,75 @@ static bool runs_once(const weft_module_type *type) {
   return type->kind == WEFT_CONDITIONS || type->kind == WEFT_SUMMARY;
 }
 
-static weft_status check_schema(const weft_field *field) {
-  const weft_schema *schema = field->schema;
-  REQUIRE(schema || field->kind == WEFT_FIELD_INPUT, "it has no schema");
-  if (!schema) return WEFT_OK;
-  REQUIRE((unsigned)field->extent <= WEFT_OPAQUE, "its extent is not a weft_extent");
-  REQUIRE((schema->column_count == 0) == (field->extent == WEFT_OPAQUE),
+static weft_status check_schema(const weft_schema *schema, weft_extent extent) {
+#define COUNT(code, c_type, name) +1
+  const unsigned type_count = 0 WEFT_TYPES(COUNT);
+  REQUIRE((unsigned)extent <= WEFT_OPAQUE, "its extent is not a weft_extent");
+  REQUIRE(extent != WEFT_OPAQUE || (schema->name && schema->column_count == 0),
           "WEFT_OPAQUE goes with WEFT_OPAQUE_TYPE, and the other extents with WEFT_TABLE");
-  for (uint32_t i = 0; field->kind == WEFT_FIELD_ACCUMULATOR && i < schema->column_count; i++)
-    REQUIRE(!schema->columns[i].list, "an accumulator cannot have the list column '%s'",
-            schema->columns[i].name);
+  REQUIRE(schema->columns || schema->column_count == 0, "its schema's columns are null");
+  for (uint32_t c = 0; c < schema->column_count; c++) {
+    const weft_column *column = &schema->columns[c];
+    REQUIRE(column->name && column->name[0], "its column %u has no name", c);
+    REQUIRE((unsigned)column->type < type_count, "the type of its column '%s' is not a weft_type",
+            column->name);
+    REQUIRE(weft_schema_find(schema, column->name) == (int)c, "it has two columns '%s'",
+            column->name);
+  }
   return WEFT_OK;
 }
 
-static weft_status check_port(const weft_module_type *type, const weft_field *field) {
-  WEFT_TRY(check_schema(field));
-  bool has_events = field->extent == WEFT_ROWS || field->extent == WEFT_PER_EVENT;
+weft_status declaration_check_port(const weft_module_type *type, const weft_field *port) {
+  const weft_schema *schema = port->schema;
+  REQUIRE(port->name && port->name[0], "it has no name");
+  REQUIRE(schema || port->kind == WEFT_FIELD_INPUT, "it has no schema");
+  if (schema) WEFT_TRY(check_schema(schema, port->extent));
+  bool has_events = port->extent == WEFT_ROWS || port->extent == WEFT_PER_EVENT;
   REQUIRE(type->kind != WEFT_SERVICE, "a service has no inputs or outputs");
-  REQUIRE(!runs_once(type) || !has_events || !field->schema,
+  REQUIRE(!runs_once(type) || !has_events || !schema,
           "conditions and summaries have only tables of WEFT_NO_EVENTS");
-  REQUIRE(field->kind != WEFT_FIELD_ACCUMULATOR || type->kind == WEFT_ANALYZER,
-          "only an analyzer has accumulators");
-  if (field->kind != WEFT_FIELD_OUTPUT) return WEFT_OK;
-  REQUIRE(type->kind != WEFT_ANALYZER && type->kind != WEFT_WRITER,
-          "analyzers and outputs publish no products");
-  REQUIRE(runs_once(type) || field->extent != WEFT_NO_EVENTS,
-          "only conditions and summaries publish tables of WEFT_NO_EVENTS");
+  if (port->kind == WEFT_FIELD_ACCUMULATOR) {
+    for (uint32_t c = 0; c < schema->column_count; c++)
+      REQUIRE(!schema->columns[c].list, "an accumulator cannot have the list column '%s'",
+              schema->columns[c].name);
+    REQUIRE(type->kind == WEFT_ANALYZER, "only an analyzer has accumulators");
+  }
+  if (port->kind == WEFT_FIELD_OUTPUT) {
+    REQUIRE(type->kind != WEFT_ANALYZER && type->kind != WEFT_WRITER,
+            "analyzers and outputs publish no products");
+    REQUIRE(runs_once(type) || port->extent != WEFT_NO_EVENTS,
+            "only conditions and summaries publish tables of WEFT_NO_EVENTS");
+  }
   return WEFT_OK;
+}
+
+weft_status declaration_check_decisions(const weft_schema *schema, weft_extent extent) {
+  REQUIRE(schema && extent == WEFT_PER_EVENT &&
+              weft_schema_fits(schema, &weft_decisions_schema) == WEFT_OK,
+          "a filter's first output is a weft_decisions table of WEFT_PER_EVENT");
+  return WEFT_OK;
+}
+
+/* Whether a macro's arguments, as text, have the designator outside their strings. */
+static bool designates(const char *written, const char *designator) {
+  bool quoted = false;
+  for (const char *c = written; *c; c++) {
+    if (*c == '\\')
+      c++;
+    else if (*c == '"')
+      quoted = !quoted;
+    else if (!quoted && strncmp(c, designator, strlen(designator)) == 0)
+      return true;
+  }
+  return false;
+}
+
+weft_range weft_field_range(const weft_field *field) {
+  const char *written = field->written_;
+  bool is_range = field->min < field->max;
+  bool has_min = field->min != 0 || (written ? designates(written, ".min") : is_range);
+  bool has_max = field->max != 0 || (written ? designates(written, ".max") : is_range);
+  return (weft_range){has_min ? field->min : -INFINITY, has_max ? field->max : INFINITY};
 }
 
 static weft_status check_field(const weft_module_type *type, const weft_field *field) {
@@ -48,21 +92,25 @@ static weft_status check_field(const weft_module_type *type, const weft_field *f
     REQUIRE(strcmp(field->name, reserved[i]) != 0, "the name is reserved");
   for (const weft_field *earlier = type->fields; earlier != field; earlier++)
     REQUIRE(strcmp(field->name, earlier->name) != 0, "it is declared twice");
-  REQUIRE(field->kind >= WEFT_FIELD_FLAG && field->kind <= WEFT_FIELD_ACCUMULATOR,
+  REQUIRE(field->kind >= WEFT_FIELD_FLAG && field->kind <= WEFT_FIELD_TREE,
           "its kind is not a weft_field_kind");
   REQUIRE(field->offset < type->size, "it lies outside the module's struct; set .size");
   REQUIRE(field->kind != WEFT_FIELD_CHOICE || (field->choices && field->choices[0]),
           "it has no choices");
-  REQUIRE(field->min <= field->max, "its .min is above its .max");
-  return field->kind >= WEFT_FIELD_INPUT ? check_port(type, field) : WEFT_OK;
+  weft_range range = weft_field_range(field);
+  REQUIRE(range.min <= range.max, "its .min is above its .max");
+  if (!weft_field_is_port(field)) return WEFT_OK;
+  REQUIRE(!field->schema || field->schema->column_count > 0 || field->extent == WEFT_OPAQUE,
+          "WEFT_OPAQUE goes with WEFT_OPAQUE_TYPE, and the other extents with WEFT_TABLE");
+  return declaration_check_port(type, field);
 }
 
-static bool decides_first(const weft_module_type *type) {
+/* A filter that declares no output may still add one in `create`. */
+static weft_status check_filter(const weft_module_type *type) {
   FOR_EACH_FIELD(field, type->fields)
     if (field->kind == WEFT_FIELD_OUTPUT)
-      return field->extent == WEFT_PER_EVENT &&
-             strcmp(field->schema->name, weft_decisions_schema.name) == 0;
-  return false;
+      return declaration_check_decisions(field->schema, field->extent);
+  return type->create ? WEFT_OK : declaration_check_decisions(NULL, WEFT_PER_EVENT);
 }
 
 static weft_status check_implementations(const weft_module_type *type) {
@@ -74,6 +122,11 @@ static weft_status check_implementations(const weft_module_type *type) {
           "`acquire` needs a `produce` after it");
   REQUIRE(type->backends <= (WEFT_ON_CPU | WEFT_ON_SIM | WEFT_ON_CUDA),
           "`backends` takes only WEFT_ON_ flags");
+  REQUIRE(type->kind == WEFT_ANALYZER || !(host->prepare || device->prepare || type->unordered),
+          "only an analyzer has `prepare`, or is `unordered`");
+  REQUIRE((!host->prepare || host->consume || host->each_event) &&
+              (!device->prepare || device->consume),
+          "`prepare` needs a `consume` after it");
   bool any = host->produce || host->each_event || device->produce;
   if (runs_once(type))
     REQUIRE(host->produce && !device->produce, "it needs `host.produce`, and has no device side");
@@ -103,7 +156,6 @@ weft_status declaration_check(const weft_module_type *type) {
   REQUIRE((unsigned)type->kind <= WEFT_SERVICE, "its kind is not a weft_kind");
   FOR_EACH_FIELD(field, type->fields)
     WEFT_TRY(weft_explain(check_field(type, field), "field '%s'", field->name));
-  REQUIRE(type->kind != WEFT_FILTER || decides_first(type),
-          "a filter's first output is a weft_decisions table of WEFT_PER_EVENT");
+  if (type->kind == WEFT_FILTER) WEFT_TRY(check_filter(type));
   return check_hooks(type);
 }

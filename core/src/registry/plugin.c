@@ -25,9 +25,9 @@ static weft_status locate(const char *name, char path[PATH_MAX]) {
   return weft_fail(WEFT_ERROR_CONFIG, "no such library here, nor %s", path);
 }
 
-static bool holds(const weft_registry *registry, uint32_t count, const weft_module_type *type) {
-  for (uint32_t i = 0; i < count; i++)
-    if (registry->types[i] == type) return true;
+static bool holds(const weft_registry *registry, const weft_module_type *type) {
+  for (uint32_t i = 0; i < registry->count; i++)
+    if (registry->types[i].type == type) return true;
   return false;
 }
 
@@ -37,11 +37,17 @@ static weft_status add_types(weft_registry *registry, const weft_plugin *plugin)
   if (plugin->abi != WEFT_ABI)
     return weft_fail(WEFT_ERROR_CONFIG, "it was built for ABI %u, and this is ABI %d; rebuild it",
                      plugin->abi, WEFT_ABI);
-  uint32_t before = registry->count;
-  weft_status status = WEFT_OK;
+  weft_registry *extended;
+  weft_status status = registry_copy(registry, &extended);
   for (const weft_module_type *const *type = plugin->types; *type && status == WEFT_OK; type++)
-    if (!holds(registry, before, *type)) status = weft_registry_add(registry, *type);
-  if (status != WEFT_OK) registry->count = before;
+    if (!holds(registry, *type)) status = weft_registry_add(extended, *type);
+  if (status == WEFT_OK) {
+    registered_type *before = registry->types;
+    registry->types = extended->types;
+    registry->count = extended->count;
+    extended->types = before;
+  }
+  weft_registry_destroy(extended);
   return status;
 }
 

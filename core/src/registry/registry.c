@@ -2,7 +2,8 @@
 
 #include <string.h>
 #include <weft/internal/basics.h>
-#include <weft/internal/kinds.h>
+
+#include "registry/declaration.h"
 
 weft_status weft_registry_create(weft_registry **registry) {
   return WEFT_NEW(*registry, 1);
@@ -23,48 +24,56 @@ weft_status registry_copy(const weft_registry *self, weft_registry **copy) {
   return WEFT_OK;
 }
 
-static const weft_module_type *lookup(const weft_registry *self, const char *name) {
-  for (uint32_t i = 0; i < self->count; i++)
-    if (strcmp(self->types[i]->name, name) == 0) return self->types[i];
-  return NULL;
+/* The source and the output of one file format may share its name. */
+static bool names_clash(const weft_module_type *a, const weft_module_type *b) {
+  bool pair = (a->kind == WEFT_SOURCE && b->kind == WEFT_WRITER) ||
+              (a->kind == WEFT_WRITER && b->kind == WEFT_SOURCE);
+  return !pair && strcmp(a->name, b->name) == 0;
 }
 
-/* The source and the output of one file format may share its name. */
-static bool name_is_taken(const weft_registry *self, const weft_module_type *type) {
+/* Built-in types give way, so that a new one never breaks a plugin that had its name first. */
+static weft_status add(weft_registry *self, const weft_module_type *type, bool builtin) {
+  if (!type || !type->name || !type->name[0])
+    return weft_fail(WEFT_ERROR_MISUSE, "a module type has no name");
   for (uint32_t i = 0; i < self->count; i++) {
-    const weft_module_type *other = self->types[i];
-    bool pair = (other->kind == WEFT_SOURCE && type->kind == WEFT_WRITER) ||
-                (other->kind == WEFT_WRITER && type->kind == WEFT_SOURCE);
-    if (!pair && strcmp(other->name, type->name) == 0) return true;
+    if (!names_clash(self->types[i].type, type)) continue;
+    if (self->types[i].builtin == builtin)
+      return weft_fail(WEFT_ERROR_CONFIG, "the type name '%s' is given twice", type->name);
+    if (builtin) return WEFT_OK;
   }
-  return false;
+  WEFT_TRY(weft_explain(declaration_check(type), "type '%s'", type->name));
+
+  registered_type *types = reallocarray(self->types, self->count + 1, sizeof *types);
+  WEFT_TRY(weft_allocated(types));
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < self->count; i++)
+    if (!names_clash(types[i].type, type)) types[count++] = types[i];
+  types[count++] = (registered_type){type, builtin};
+  self->types = types;
+  self->count = count;
+  return WEFT_OK;
 }
 
 weft_status weft_registry_add(weft_registry *registry, const weft_module_type *type) {
-  if (!type || !type->name || !type->name[0])
-    return weft_fail(WEFT_ERROR_MISUSE, "a module type has no name");
-  if (name_is_taken(registry, type))
-    return weft_fail(WEFT_ERROR_CONFIG, "the type name '%s' is given twice", type->name);
-  WEFT_TRY(weft_explain(declaration_check(type), "type '%s'", type->name));
-  const weft_module_type **types =
-      reallocarray(registry->types, registry->count + 1, sizeof *types);
-  WEFT_TRY(weft_allocated(types));
-  types[registry->count++] = type;
-  registry->types = types;
-  return WEFT_OK;
+  return add(registry, type, false);
+}
+
+weft_status weft_registry_add_builtin(weft_registry *registry, const weft_module_type *type) {
+  return add(registry, type, true);
 }
 
 weft_status weft_registry_find(const weft_registry *registry, const char *name,
                                const weft_module_type **type) {
-  if ((*type = lookup(registry, name))) return WEFT_OK;
+  for (uint32_t i = 0; (*type = weft_registry_at(registry, i)); i++)
+    if (strcmp((*type)->name, name) == 0) return WEFT_OK;
   weft_nearest nearest = {.name = name};
   for (uint32_t i = 0; i < registry->count; i++)
-    weft_nearest_offer(&nearest, registry->types[i]->name);
+    weft_nearest_offer(&nearest, registry->types[i].type->name);
   return weft_fail(WEFT_ERROR_CONFIG, "unknown type '%.200s'%s", name, nearest.hint);
 }
 
 const weft_module_type *weft_registry_at(const weft_registry *registry, uint32_t index) {
-  return index < registry->count ? registry->types[index] : NULL;
+  return index < registry->count ? registry->types[index].type : NULL;
 }
 
 static const struct {

@@ -4,22 +4,24 @@
 #define WEFT_CORE_REGISTRY_H
 
 #include <weft/internal/arena.h>
-#include <weft/registry.h>
+#include <weft/internal/kinds.h>
 
 #define FOR_EACH_FIELD(field, fields)                                                              \
   for (const weft_field *field = (fields); field && field->name; field++)
 
+typedef struct registered_type {
+  const weft_module_type *type;
+  bool builtin;
+} registered_type;
+
 struct weft_registry {
   uint32_t count;
-  const weft_module_type **types;
+  registered_type *types;
   arena memory;
   weft_texts plugins; /* their paths */
 };
 
 /* The caller owns the copy, even if this fails. It borrows from `self`. */
 weft_status registry_copy(const weft_registry *self, weft_registry **copy);
-
-/* Fails with WEFT_ERROR_MISUSE if no job could run the type as it is declared. */
-weft_status declaration_check(const weft_module_type *type);
 
 #endif

@@ -30,6 +30,7 @@ typedef struct weft_column {
   weft_type type;
   bool list;        /* a list of numbers per row, not one number */
   const char *unit; /* null or empty if there is none */
+  void *reserved_[4];
 } weft_column;
 
 /* A table fits a schema if it has all of its columns, by name and type, in any order. */
@@ -38,6 +39,9 @@ typedef struct weft_schema {
   uint32_t column_count;
   const weft_column *columns;
 } weft_schema;
+
+/* The index of the column, or -1. */
+WEFT_API int weft_schema_find(const weft_schema *schema, const char *column);
 
 /* How a product relates to the events of a batch. */
 typedef enum weft_extent {

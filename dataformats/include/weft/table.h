@@ -60,7 +60,8 @@ typedef struct weft_port weft_port;
 
 #define WEFT_COLUMN_(type, ...) WEFT_COLUMN_OF_(WEFT_IS_##type, __VA_ARGS__, NULL, )
 #define WEFT_COLUMN_OF_(...) WEFT_COLUMN_AS_(__VA_ARGS__)
-#define WEFT_COLUMN_AS_(shape, c_type, code, name, unit, ...) {#name, code, shape##IS_LIST_, unit},
+#define WEFT_COLUMN_AS_(shape, c_type, code, name, unit, ...)                                      \
+  {#name, code, shape##IS_LIST_, unit, {0}},
 #define WEFT_ONE_IS_LIST_ false
 #define WEFT_MANY_IS_LIST_ true
 

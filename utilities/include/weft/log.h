@@ -16,6 +16,7 @@ typedef struct weft_logger {
   void (*write)(void *data, weft_log_level level, const char *label, const char *text);
   void *data;
   weft_log_level level; /* the lowest that is passed on */
+  void *reserved_[2];
 } weft_logger;
 
 /* `logger` may be null. Leaves weft_message() as it is. */

@@ -5,8 +5,13 @@
 #include <weft/schema.h>
 #include <weft/status.h>
 
-/* The index of the column, or -1. */
-WEFT_API int weft_schema_find(const weft_schema *schema, const char *column);
+static inline bool weft_type_is_float(weft_type type) {
+  return type == WEFT_F32 || type == WEFT_F64;
+}
+
+static inline bool weft_type_is_signed_integer(weft_type type) {
+  return type == WEFT_I8 || type == WEFT_I16 || type == WEFT_I32 || type == WEFT_I64;
+}
 
 /* Fails with WEFT_ERROR_CONFIG, naming the column, unless `offered` has all of `wanted`'s. */
 WEFT_API weft_status weft_schema_fits(const weft_schema *offered, const weft_schema *wanted);
@@ -21,6 +26,21 @@ static inline uint32_t weft_first_row(const weft_table *table, uint32_t event) {
 
 /* Fails with WEFT_ERROR_DATA if offsets fall or pass the capacity, or a list passes its values. */
 WEFT_API weft_status weft_table_check(const weft_table *table);
+
+/* The values in `rows` lists of a column, from row `first` on. */
+uint64_t weft_list_values(const weft_column_data *list, uint32_t first, uint32_t rows);
+
+/* Copies `rows` rows, from `first` on, to `to` from its row `at` on. Columns are found by name, and
+ * `from` fits the schema of `to`. Each list column of `to` gets the values end to end after its
+ * `capacity`, which grows; the room must be there. Offsets are left to the caller. */
+void weft_copy_rows(weft_table *to, uint32_t at, const weft_table *from, uint32_t first,
+                    uint32_t rows);
+
+/* Fills a struct that WEFT_TABLE declared with `schema`, which the table fits. */
+void weft_view_fill(void *view, const weft_schema *schema, const weft_table *table);
+
+/* The reverse. `table` has its schema and room for its columns, and gets all else but an extent. */
+void weft_view_read(const void *view, weft_table *table);
 
 enum { WEFT_VALUE_TEXT = 32 };
 

@@ -4,8 +4,8 @@
 #include <pthread.h>
 
 /* A lock for short stretches that many threads want: it spins a little before it sleeps. */
-static inline void busy_lock_init(pthread_mutex_t *lock) {
-  *lock = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
+static inline void busy_lock_init(pthread_mutex_t *mutex) {
+  *mutex = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
 }
 
 #endif

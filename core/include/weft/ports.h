@@ -1,0 +1,73 @@
+/* Ports and tables that are only known at run time. These plain calls do all that the macros of
+ * <weft/fields.h> and <weft/products.h> do, under the same rules. docs/run-time-modules.md has an
+ * example. Names and schemas are borrowed until the module is destroyed. */
+#ifndef WEFT_PORTS_H
+#define WEFT_PORTS_H
+
+#include <weft/context.h>
+#include <weft/fields.h>
+
+/* In `create` */
+
+/* Connects an input to the product `origin`, such as "unpack.digis", which must fit `schema` and
+ * `extent`. A null schema takes any table of any extent. After a failure there is no port. */
+WEFT_API weft_status weft_add_input(weft_context *ctx, const char *name, const char *origin,
+                                    const weft_schema *schema, weft_extent extent,
+                                    weft_port **port);
+
+/* An input for each of the products, listed as WEFT_PRODUCTS would. The job owns the list. */
+WEFT_API weft_status weft_add_inputs(weft_context *ctx, weft_texts products, weft_products *inputs);
+
+WEFT_API weft_status weft_add_output(weft_context *ctx, const char *name, const weft_schema *schema,
+                                     weft_extent extent, weft_port **port);
+
+WEFT_API weft_status weft_add_accumulator(weft_context *ctx, const char *name,
+                                          const weft_schema *schema, uint64_t rows,
+                                          weft_port **port);
+
+/* The column of this name as the first module that reads this one declares it in its fields, or
+ * null if none does. */
+WEFT_API const weft_column *weft_column_wanted(const weft_context *ctx, const char *name);
+
+/* From `create` on: what a port is connected to. The schema is that of the whole product, whose
+ * tables may have more columns than the input asked for, in another order. */
+WEFT_API weft_product weft_product_of(weft_port *port);
+
+/* From `begin_job` on: whether any module reads this column of an output. If not, its values may
+ * stay undefined; its lists must still be valid, if only empty. */
+WEFT_API bool weft_column_is_read(const weft_port *port, uint32_t column);
+
+/* Getting and putting */
+
+/* `*table` is borrowed from the batch, or for a table with no events from the job. */
+WEFT_API weft_status weft_get_table(weft_context *ctx, weft_port *port, const weft_table **table);
+
+WEFT_API weft_status weft_put_table(weft_context *ctx, weft_port *port, uint64_t capacity,
+                                    weft_table **table);
+WEFT_API weft_status weft_put_table_like(weft_context *ctx, weft_port *port, weft_port *like,
+                                         weft_table **table);
+
+/* A null `parent` counts per event. `first` may be null. */
+WEFT_API weft_status weft_count_table_rows(weft_context *ctx, weft_port *port, weft_port *parent,
+                                           uint32_t **counts);
+WEFT_API weft_status weft_put_table_counted(weft_context *ctx, weft_port *port, weft_table **table,
+                                            const uint32_t **first);
+
+/* Gives a list column of the table just put `count` values: those at `values`, or new ones if that
+ * is null. */
+WEFT_API weft_status weft_put_table_values(weft_context *ctx, weft_port *port, uint32_t column,
+                                           const void *values, uint64_t count);
+
+/* On the host: puts a copy of a table that fits the port's schema and extent. The context's events
+ * are those of `from` that begin at `first_event`. */
+WEFT_API weft_status weft_put_copy(weft_context *ctx, weft_port *port, const weft_table *from,
+                                   uint32_t first_event);
+
+WEFT_API weft_status weft_get_accumulator(weft_context *ctx, weft_port *port, weft_table **table);
+
+/* For opaque products. `pointer` is the address of a pointer. */
+WEFT_API weft_status weft_put_object(weft_context *ctx, weft_port *port, void *object,
+                                     void (*destroy)(void *object));
+WEFT_API weft_status weft_get_object(weft_context *ctx, weft_port *port, void *pointer);
+
+#endif

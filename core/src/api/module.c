@@ -1,0 +1,84 @@
+/* <weft/context.h>: what a module can ask about itself and the job, its memory, and its log. */
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <weft/internal/kinds.h>
+
+#include "api/context.h"
+
+void *weft_self(const weft_context *ctx) {
+  return ctx->module->self;
+}
+
+void *weft_type_data(const weft_context *ctx) {
+  return ctx->module->type->data;
+}
+
+const char *weft_label(const weft_context *ctx) {
+  return ctx->module->label;
+}
+
+/* A stored configuration names the defaults too, and must give the same answers. */
+bool weft_given(weft_context *ctx, const char *parameter) {
+  const weft_field *field = ctx->module->type->fields;
+  while (field && field->name && strcmp(field->name, parameter) != 0) field++;
+  if (!field || !field->name) {
+    ctx->misuse = "weft_given needs the name of one of the module's fields";
+    return false;
+  }
+  if (field->fallback) return true;
+  const weft_texts *given = &ctx->module->spec->given;
+  for (uint32_t i = 0; i < given->count; i++)
+    if (strcmp(given->items[i], parameter) == 0) return true;
+  return false;
+}
+
+weft_stream *weft_stream_of(const weft_context *ctx) {
+  return ctx->stream;
+}
+
+weft_status weft_allocate(weft_context *ctx, bool host, size_t count, size_t size, void *pointer) {
+  WEFT_TRY(context_expect(ctx, ~(unsigned)STAGE_TICK, "weft_scratch"));
+  if (size && count > PTRDIFF_MAX / size)
+    return weft_fail(WEFT_ERROR_MEMORY, "%zu elements of %zu bytes are more than any memory holds",
+                     count, size);
+  return scope_allocate(host ? &ctx->host : &ctx->own, count * size, pointer);
+}
+
+void *weft_state(const weft_context *ctx) {
+  if (ctx->step) return ctx->step->state;
+  return ctx->batch ? ctx->batch->state : NULL;
+}
+
+void *weft_workspace(const weft_context *ctx) {
+  return ctx->step ? ctx->step->resources->workspace : NULL;
+}
+
+uint32_t weft_run_of(const weft_context *ctx) {
+  return ctx->batch && ctx->batch->count ? ctx->batch->run : ctx->run;
+}
+
+weft_outcome weft_outcome_of(const weft_context *ctx) {
+  return ctx->batch ? WEFT_FINISHED : ctx->env->outcome;
+}
+
+void weft_log(weft_context *ctx, weft_log_level level, const char *format, ...) {
+  if (level < ctx->env->options.logger.level) return;
+  char text[WEFT_MESSAGE_SIZE];
+  va_list args;
+  va_start(args, format);
+  vsnprintf(text, sizeof text, format, args);
+  va_end(args);
+  level = WEFT_MIN(level, WEFT_LOG_ERROR);
+  log_rate *rate = &state_of(ctx->env, ctx->module)->log[level];
+  log_write(&ctx->env->log, rate, level, ctx->module->label, text);
+}
+
+void weft_record_warning(weft_context *ctx, const char *format, ...) {
+  char text[WEFT_MESSAGE_SIZE];
+  va_list args;
+  va_start(args, format);
+  vsnprintf(text, sizeof text, format, args);
+  va_end(args);
+  log_record_warning(&ctx->env->log, ctx->module->label, text);
+}

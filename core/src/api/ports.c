@@ -1,0 +1,82 @@
+/* <weft/ports.h>: adding ports in `create`, and asking about them. */
+#include <string.h>
+
+#include "api/context.h"
+#include "graph/build.h"
+#include "registry/declaration.h"
+
+/* The module, which may be changed while it is created. */
+static node *being_created(const weft_context *ctx) {
+  return ctx->building->all.items[ctx->module->id];
+}
+
+/* A port that is added must pass the same check as one that is declared. */
+static weft_status check(weft_context *ctx, const char *call, const weft_field *field,
+                         weft_port **port) {
+  *port = NULL;
+  WEFT_TRY(context_expect(ctx, STAGE_CREATE, call));
+  return weft_explain(declaration_check_port(ctx->module->type, field), "%s of '%s'", call,
+                      field->name ? field->name : "");
+}
+
+weft_status weft_add_input(weft_context *ctx, const char *name, const char *origin,
+                           const weft_schema *schema, weft_extent extent, weft_port **port) {
+  weft_field field = {.name = name, .kind = WEFT_FIELD_INPUT, .schema = schema, .extent = extent};
+  WEFT_TRY(check(ctx, "weft_add_input", &field, port));
+  if (!origin) return weft_fail(WEFT_ERROR_MISUSE, "its input '%s' names no product", name);
+  if (!schema) field.kind = WEFT_FIELD_PRODUCTS; /* which takes tables with no events too */
+  WEFT_TRY(node_add_input(ctx->building, being_created(ctx), name, origin, &field, port));
+  return *port ? WEFT_OK : weft_fail(WEFT_ERROR_CONFIG, "'%s' has a mistake", origin);
+}
+
+weft_status weft_add_inputs(weft_context *ctx, weft_texts products, weft_products *inputs) {
+  WEFT_TRY(context_expect(ctx, STAGE_CREATE, "weft_add_inputs"));
+  uint32_t first_port = ctx->module->port_count;
+  for (uint32_t i = 0; i < products.count; i++) {
+    const char *origin = products.items[i], *dot = strchr(origin, '.');
+    weft_port *port;
+    WEFT_TRY(weft_add_input(ctx, dot ? dot + 1 : origin, origin, NULL, WEFT_ROWS, &port));
+  }
+  return node_list_products(ctx->building, being_created(ctx), first_port, inputs);
+}
+
+weft_status weft_add_output(weft_context *ctx, const char *name, const weft_schema *schema,
+                            weft_extent extent, weft_port **port) {
+  weft_field field = {.name = name, .kind = WEFT_FIELD_OUTPUT, .schema = schema, .extent = extent};
+  WEFT_TRY(check(ctx, "weft_add_output", &field, port));
+  return node_add_output(ctx->building, being_created(ctx), &field, port);
+}
+
+weft_status weft_add_accumulator(weft_context *ctx, const char *name, const weft_schema *schema,
+                                 uint64_t rows, weft_port **port) {
+  weft_field field = {
+      .name = name, .kind = WEFT_FIELD_ACCUMULATOR, .schema = schema, .extent = WEFT_NO_EVENTS};
+  WEFT_TRY(check(ctx, "weft_add_accumulator", &field, port));
+  WEFT_TRY(node_add_output(ctx->building, being_created(ctx), &field, port));
+  return weft_size_port_(ctx, *port, rows);
+}
+
+weft_status weft_size_port_(weft_context *ctx, weft_port *port, uint64_t rows) {
+  WEFT_TRY(context_expect(ctx, STAGE_CREATE, "weft_size_accumulator"));
+  WEFT_TRY(context_expect_port(ctx, port, PORT_OUTPUT));
+  if (!port->product->accumulates)
+    return weft_fail(WEFT_ERROR_MISUSE, "'%s' is not an accumulator", port->name);
+  if (rows == 0 || rows > WEFT_MAX_ROWS)
+    return weft_fail(WEFT_ERROR_CONFIG, "its accumulator '%s' must have 1 to %u rows", port->name,
+                     WEFT_MAX_ROWS);
+  port->product->accumulator_rows = (uint32_t)rows;
+  return WEFT_OK;
+}
+
+const weft_column *weft_column_wanted(const weft_context *ctx, const char *name) {
+  return graph_column_wanted(ctx->env->graph, ctx->module, name);
+}
+
+weft_product weft_product_of(weft_port *port) {
+  return port ? port_describe(port) : (weft_product){0};
+}
+
+bool weft_column_is_read(const weft_port *port, uint32_t column) {
+  const product *made = port->product;
+  return made->columns_read && column < made->schema->column_count && made->columns_read[column];
+}

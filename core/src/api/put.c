@@ -1,0 +1,221 @@
+/* <weft/ports.h> and <weft/products.h>: a module's outputs. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "api/context.h"
+
+enum { PUTTING_STAGES = STAGE_ONCE | STAGES_OF_SOURCE | STAGES_OF_STEP };
+
+static product_instance *output_instance(const weft_context *ctx, const weft_port *port) {
+  if (ctx->attempt) return instance_of(ctx->attempt, port->product);
+  return ctx->batch ? &ctx->batch->products[port->product->index] : &ctx->published[port->index];
+}
+
+/* Reading always happens on the host, wherever the source's `produce` runs. */
+static memory_space own_space(const weft_context *ctx) {
+  return ctx->step ? ctx->module->space : SPACE_HOST;
+}
+
+static weft_status open_output(weft_context *ctx, weft_port *port, bool opaque,
+                               product_instance **instance) {
+  WEFT_TRY(context_expect(ctx, PUTTING_STAGES, "weft_put"));
+  WEFT_TRY(context_expect_port(ctx, port, PORT_OUTPUT));
+  const product *made = port->product;
+  if ((made->extent == WEFT_OPAQUE) != opaque || (made->extent == WEFT_NO_EVENTS) != !ctx->batch)
+    return weft_fail(WEFT_ERROR_MISUSE, "its output '%s' has %s, and cannot be put like this",
+                     port->name, weft_extent_text(made->extent));
+  *instance = output_instance(ctx, port);
+  if ((*instance)->put)
+    return weft_fail(WEFT_ERROR_MISUSE, "its output '%s' was published twice", port->name);
+  return WEFT_OK;
+}
+
+/* A batch that runs out of memory is split, which is also the cure for this. */
+static weft_status check_size(const weft_port *port, uint64_t count, const char *what) {
+  if (count <= WEFT_MAX_ROWS) return WEFT_OK;
+  return weft_fail(WEFT_ERROR_MEMORY,
+                   "its output '%s' would have %" PRIu64 " %s, above the limit of %u", port->name,
+                   count, what, WEFT_MAX_ROWS);
+}
+
+/* The table shares `offsets`, or has its own if that is null. */
+static weft_status put(weft_context *ctx, weft_port *port, uint64_t capacity, uint32_t *offsets,
+                       weft_table **table) {
+  product_instance *instance;
+  WEFT_TRY(open_output(ctx, port, false, &instance));
+  WEFT_TRY(check_size(port, capacity, "rows"));
+  weft_table shape = {port->schema, port->product->extent, context_event_count(ctx),
+                      (uint32_t)capacity};
+  if (shape.extent == WEFT_PER_EVENT && capacity != shape.events)
+    return weft_fail(WEFT_ERROR_MISUSE,
+                     "its output '%s' has one row per event, so %u and not %" PRIu64, port->name,
+                     shape.events, capacity);
+  instance->made_in = own_space(ctx);
+  WEFT_TRY(table_buffer_create(&ctx->own, &shape, offsets, &instance->in[instance->made_in]));
+  instance->put = true;
+  instance->put_by_read = ctx->stage == STAGE_READ;
+  *table = &instance->in[instance->made_in]->table;
+  if (ctx->stage == STAGE_EVENT && shape.extent == WEFT_ROWS && !offsets)
+    memcpy((*table)->offsets, (uint32_t[]){0, shape.capacity}, 2 * sizeof(uint32_t));
+  return WEFT_OK;
+}
+
+weft_status weft_put_table(weft_context *ctx, weft_port *port, uint64_t capacity,
+                           weft_table **table) {
+  return put(ctx, port, capacity, NULL, table);
+}
+
+weft_status weft_put_table_like(weft_context *ctx, weft_port *port, weft_port *like,
+                                weft_table **table) {
+  const weft_table *model;
+  WEFT_TRY(context_expect_port(ctx, port, PORT_OUTPUT));
+  WEFT_TRY(weft_get_table(ctx, like, &model));
+  if (model->extent != port->product->extent)
+    return weft_fail(WEFT_ERROR_MISUSE, "its output '%s' has %s, but '%s' has %s", port->name,
+                     weft_extent_text(port->product->extent), like->name,
+                     weft_extent_text(model->extent));
+  WEFT_TRY(put(ctx, port, model->capacity, model->offsets, table));
+  output_instance(ctx, port)->selected = model->offsets != NULL;
+  return WEFT_OK;
+}
+
+weft_status weft_count_table_rows(weft_context *ctx, weft_port *port, weft_port *parent,
+                                  uint32_t **counts) {
+  product_instance *instance;
+  WEFT_TRY(context_expect(ctx, STAGE_BATCH, "weft_count_rows"));
+  WEFT_TRY(open_output(ctx, port, false, &instance));
+  uint32_t events = context_event_count(ctx);
+  weft_table per_event = {.extent = WEFT_PER_EVENT, .capacity = events};
+  const weft_table *counted = &per_event;
+  if (parent) WEFT_TRY(weft_get_table(ctx, parent, &counted));
+  if (port->product->extent != WEFT_ROWS || counted->extent == WEFT_NO_EVENTS ||
+      instance->counting.counts)
+    return weft_fail(
+        WEFT_ERROR_MISUSE,
+        "its output '%s' must be of WEFT_ROWS, and be counted once, by a table with events",
+        port->name);
+  instance->counting = (counting){counted->offsets, events};
+  WEFT_TRY(
+      counting_begin(&instance->counting, &ctx->own, &ctx->host, ctx->stream, counted->capacity));
+  *counts = instance->counting.counts;
+  return WEFT_OK;
+}
+
+weft_status weft_put_table_counted(weft_context *ctx, weft_port *port, weft_table **table,
+                                   const uint32_t **first) {
+  product_instance *instance;
+  WEFT_TRY(open_output(ctx, port, false, &instance));
+  const counting *counted = &instance->counting;
+  if (!counted->queued)
+    return weft_fail(WEFT_ERROR_MISUSE, "its output '%s' was not counted in an earlier hook",
+                     port->name);
+  if (first) *first = counted->counts;
+  return put(ctx, port, *counted->total, counted->offsets, table);
+}
+
+weft_status weft_put_table_values(weft_context *ctx, weft_port *port, uint32_t column,
+                                  const void *values, uint64_t count) {
+  WEFT_TRY(context_expect(ctx, PUTTING_STAGES, "weft_put_values"));
+  WEFT_TRY(context_expect_port(ctx, port, PORT_OUTPUT));
+  table_buffer *buffer = output_instance(ctx, port)->in[own_space(ctx)];
+  if (!buffer || column >= port->schema->column_count || !port->schema->columns[column].list)
+    return weft_fail(WEFT_ERROR_MISUSE,
+                     "weft_put_values needs a list column of a table that it has put");
+  WEFT_TRY(check_size(port, count, "values"));
+  weft_column_data *list = &buffer->table.columns[column];
+  list->values = (void *)values;
+  list->capacity = (uint32_t)count;
+  if (values) return WEFT_OK;
+  return scope_allocate(&ctx->own, value_bytes(&buffer->table, column), &list->values);
+}
+
+weft_status weft_put_copy(weft_context *ctx, weft_port *port, const weft_table *from,
+                          uint32_t first_event) {
+  WEFT_TRY(context_expect_port(ctx, port, PORT_OUTPUT));
+  uint32_t events = context_event_count(ctx);
+  bool has_events = from->extent != WEFT_NO_EVENTS;
+  if (own_space(ctx) != SPACE_HOST || from->extent != port->product->extent ||
+      (has_events && (uint64_t)first_event + events > from->events))
+    return weft_fail(WEFT_ERROR_MISUSE,
+                     "weft_put_copy to '%s' needs a host hook, and a table with %s that has the "
+                     "context's events",
+                     port->name, weft_extent_text(port->product->extent));
+  if (weft_schema_fits(from->schema, port->schema) != WEFT_OK)
+    return weft_explain(WEFT_ERROR_MISUSE, "weft_put_copy to '%s'", port->name);
+
+  uint32_t first = has_events ? weft_first_row(from, first_event) : 0;
+  uint32_t end = has_events ? weft_first_row(from, first_event + events) : from->capacity;
+  weft_table *copy;
+  WEFT_TRY(put(ctx, port, end - first, NULL, &copy));
+  for (uint32_t e = 0; copy->offsets && e <= events; e++)
+    copy->offsets[e] = from->offsets[first_event + e] - first;
+  for (uint32_t c = 0; c < port->schema->column_count; c++) {
+    const weft_column *column = &port->schema->columns[c];
+    if (!column->list) continue;
+    const weft_column_data *list = &from->columns[weft_schema_find(from->schema, column->name)];
+    WEFT_TRY(weft_put_table_values(ctx, port, c, NULL, weft_list_values(list, first, end - first)));
+    copy->columns[c].capacity = 0; /* copying counts it up again */
+  }
+  weft_copy_rows(copy, 0, from, first, end - first);
+  return WEFT_OK;
+}
+
+weft_status weft_put_object(weft_context *ctx, weft_port *port, void *object,
+                            void (*destroy)(void *object)) {
+  weft_status status = destroy ? scope_defer(ctx->own.scope, destroy, object) : WEFT_OK;
+  if (status != WEFT_OK) {
+    (void)weft_stream_finish(ctx->stream);
+    destroy(object);
+    return status;
+  }
+  product_instance *instance;
+  WEFT_TRY(open_output(ctx, port, true, &instance));
+  *instance = (product_instance){.object = object,
+                                 .made_in = own_space(ctx),
+                                 .put = true,
+                                 .put_by_read = ctx->stage == STAGE_READ};
+  return WEFT_OK;
+}
+
+/* The same with typed views */
+
+weft_status weft_put_view_(weft_context *ctx, weft_port *port, uint64_t capacity, void *out) {
+  weft_table *table;
+  WEFT_TRY(weft_put_table(ctx, port, capacity, &table));
+  weft_view_fill(out, port->schema, table);
+  return WEFT_OK;
+}
+
+weft_status weft_put_view_like_(weft_context *ctx, weft_port *port, weft_port *like, void *out) {
+  weft_table *table;
+  WEFT_TRY(weft_put_table_like(ctx, port, like, &table));
+  weft_view_fill(out, port->schema, table);
+  return WEFT_OK;
+}
+
+weft_status weft_put_view_counted_(weft_context *ctx, weft_port *port, void *out,
+                                   const uint32_t **first) {
+  weft_table *table;
+  WEFT_TRY(weft_put_table_counted(ctx, port, &table, first));
+  weft_view_fill(out, port->schema, table);
+  return WEFT_OK;
+}
+
+/* A view does not know its port, so the list is found by the address of its starts. */
+weft_status weft_attach_values_(weft_context *ctx, void *list, const uint32_t *start,
+                                const void *values, uint64_t count) {
+  WEFT_TRY(context_expect(ctx, PUTTING_STAGES, "weft_put_values"));
+  FOR_EACH_PORT(port, ctx->module) {
+    const table_buffer *buffer =
+        port->use == PORT_OUTPUT ? output_instance(ctx, port)->in[own_space(ctx)] : NULL;
+    for (uint32_t c = 0; buffer && start && c < port->schema->column_count; c++) {
+      const weft_column_data *column = &buffer->table.columns[c];
+      if (column->start != start) continue;
+      WEFT_TRY(weft_put_table_values(ctx, port, c, values, count));
+      memmove(list, column, sizeof *column);
+      return WEFT_OK;
+    }
+  }
+  return weft_fail(WEFT_ERROR_MISUSE,
+                   "weft_put_values needs a list column of a table that it has put");
+}

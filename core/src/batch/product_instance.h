@@ -1,0 +1,25 @@
+/* One product of one batch or attempt, in each memory that it has reached. That batch or attempt
+ * owns it, so it has no lock. It starts zeroed. */
+#ifndef WEFT_CORE_PRODUCT_INSTANCE_H
+#define WEFT_CORE_PRODUCT_INSTANCE_H
+
+#include "memory/reshape.h"
+#include "memory/space.h"
+#include "memory/transfer.h"
+
+typedef struct product_instance {
+  table_buffer *in[SPACE_COUNT];
+  void *object; /* of an opaque product */
+  memory_space made_in;
+  bool put;
+  bool put_by_read; /* so it stays when the source has to load again */
+  bool checked;     /* the source put it for the whole batch, and it was checked then */
+  bool selected;    /* it has no rows for events that did not pass, because its input has none */
+  bool on_host;     /* so any other memory can get it now */
+  counting counting;
+  download download;
+  struct slot_stream *downloading; /* where the last part of the download was queued */
+  uint64_t ticket;                 /* for that part */
+} product_instance;
+
+#endif

@@ -1,0 +1,42 @@
+#include "environment/batch_limits.h"
+
+#include <weft/internal/basics.h>
+
+#define MIB(count) ((uint64_t)(count) << 20)
+
+enum { MOST_EVENTS = 1 << 20 };
+
+/* A GPU wants batches large enough to hide its launches, and a CPU small enough for its caches. */
+void batch_limits_choose(batch_limits *self, uint32_t events, bool on_gpu, uint64_t memory) {
+  self->bytes =
+      events ? WEFT_MIN(MIB(256), memory / 16) : WEFT_MIN(MIB(on_gpu ? 8 : 1), memory / 256);
+  self->seconds = on_gpu ? 8e-3 : 2e-3; /* on a GPU that includes queueing behind other batches */
+  self->events = self->least = self->largest = events ? events : on_gpu ? 256 : 64;
+  self->most = events ? events : MOST_EVENTS;
+}
+
+void batch_limits_lower(batch_limits *self, uint64_t events) {
+  self->most = (uint32_t)WEFT_MIN(self->most, WEFT_MAX(events, 1));
+  self->events = self->least = self->largest = WEFT_MIN(self->least, self->most);
+}
+
+uint32_t batch_limits_freeze(batch_limits *self) {
+  lock_acquire(&self->lock);
+  uint32_t most = self->most = self->largest;
+  lock_release(&self->lock);
+  return most;
+}
+
+/* Between the two thresholds nothing changes, so the limit does not flip with each batch. */
+void batch_limits_adapt(batch_limits *self, batch_cost cost) {
+  bool light = 2 * cost.bytes <= self->bytes && 2 * cost.seconds <= self->seconds;
+  bool heavy = cost.bytes > 2 * self->bytes || cost.seconds > 4 * self->seconds;
+  if (light ? cost.events != self->events : !heavy || self->events == self->least) return;
+  lock_acquire(&self->lock);
+  if (light && cost.events == self->events)
+    self->events = WEFT_MIN(2 * cost.events, self->most);
+  else if (heavy)
+    self->events = WEFT_MAX(WEFT_MIN(self->events, cost.events / 2), self->least);
+  self->largest = WEFT_MAX(self->largest, self->events);
+  lock_release(&self->lock);
+}

@@ -1,0 +1,85 @@
+#include "environment/devices.h"
+
+#include <string.h>
+
+/* Null `indices` stand for the first `count`. */
+static weft_status choose(job_devices *self, memory_space space, const uint32_t *indices,
+                          uint32_t count) {
+  device_set *set = &self->sets[space];
+  uint32_t present = weft_backend_device_count(set->backend);
+  if (count == 0) return weft_fail(WEFT_ERROR_CONFIG, "a job needs at least one device");
+  WEFT_TRY(ARENA_NEW(&self->memory, set->devices, count));
+  for (uint32_t i = 0; i < count; i++) {
+    set->devices[i] = weft_backend_device(set->backend, indices ? indices[i] : i);
+    if (!set->devices[i])
+      return weft_fail(WEFT_ERROR_CONFIG,
+                       "there is no device %u; backend %s has %u, numbered from 0",
+                       indices ? indices[i] : i, space_backend(space), present);
+    for (uint32_t j = 0; j < i; j++)
+      if (set->devices[j] == set->devices[i])
+        return weft_fail(WEFT_ERROR_CONFIG, "device %u is named twice",
+                         weft_device_index(set->devices[i]));
+  }
+  set->count = count;
+  if (self->options->shards > 1) {
+    set->devices += self->options->local_rank % count;
+    set->count = 1;
+  }
+  return WEFT_OK;
+}
+
+weft_status devices_choose(job_devices *self, const uint32_t *indices, uint32_t count) {
+  return choose(self, self->space, indices, count);
+}
+
+static weft_status open_space(job_devices *self, memory_space space) {
+  device_set *set = &self->sets[space];
+  if (set->backend) return WEFT_OK;
+  WEFT_TRY(
+      weft_backend_open(space_backend(space), &self->settings->backend_options, &set->backend));
+  /* Host memory is pinned for the backend that gains most from it, which comes last. */
+  for (memory_space each = 0; each < SPACE_COUNT; each++) {
+    if (!self->sets[each].backend) continue;
+    self->pinned = weft_pinned_allocator(self->sets[each].backend);
+    self->host_only = each == SPACE_HOST;
+  }
+  return choose(self, space, NULL, weft_backend_device_count(set->backend));
+}
+
+weft_status devices_open(job_devices *self, const spec_options *settings,
+                         const weft_job_options *options) {
+  *self = (job_devices){.settings = settings, .options = options, .auto_reason = ""};
+  WEFT_TRY(open_space(self, SPACE_HOST));
+  WEFT_TRY(weft_stream_create(self->sets[SPACE_HOST].devices[0], &self->host_stream));
+  if (strcmp(settings->backend, "auto") != 0) {
+    WEFT_TRY(space_of_backend(settings->backend, &self->space));
+    return weft_explain(open_space(self, self->space), "%s: backend %s", settings->backend_location,
+                        settings->backend);
+  }
+  weft_status status = open_space(self, SPACE_CUDA);
+  self->space = status == WEFT_OK ? SPACE_CUDA : SPACE_HOST;
+  if (status != WEFT_ERROR_UNAVAILABLE) return status;
+  WEFT_TRY(weft_allocated(self->auto_reason = arena_print(&self->memory, "%s", weft_message())));
+  weft_logger_write(&options->logger, WEFT_LOG_INFO, "job", "backend auto is cpu: %s",
+                    self->auto_reason);
+  return WEFT_OK;
+}
+
+weft_status devices_open_for(job_devices *self, const graph *g) {
+  FOR_EACH_NODE(it, g->needed)
+    WEFT_TRY(weft_explain(open_space(self, it->space), "%s: module '%s': backend %s",
+                          it->spec->location, it->label, space_backend(it->space)));
+  for (const device_set *set = self->sets; set != self->sets + SPACE_COUNT; set++)
+    for (uint32_t d = 0; d < set->count; d++)
+      weft_allocator_set_budget(weft_device_allocator(set->devices[d]),
+                                self->settings->device_memory);
+  return WEFT_OK;
+}
+
+/* One backend's streams may copy to memory that a later one pinned, so that is closed last. */
+void devices_close(job_devices *self) {
+  weft_stream_destroy(self->host_stream);
+  for (memory_space space = 0; space < SPACE_COUNT; space++)
+    weft_backend_close(self->sets[space].backend);
+  arena_clear(&self->memory);
+}

@@ -1,0 +1,54 @@
+/* Building a graph, on the thread that creates the job. Only these calls change one. In order:
+ * graph_build(), then any nodes that Weft adds itself, then graph_plan() and graph_outline(). */
+#ifndef WEFT_CORE_BUILD_H
+#define WEFT_CORE_BUILD_H
+
+#include "graph/graph.h"
+
+/* Validation may add a clone and a comparison for each module, and sharding a second source. */
+static inline size_t graph_most_nodes(const job_spec *spec) {
+  return 3 * (size_t)spec->module_count + 1;
+}
+
+/* Adds and connects the spec's modules, and finds which of them run, and where. `space` is the
+ * job's. `g` is zeroed but for `create`, which is called once a module's declared inputs are
+ * connected, and may add ports. */
+weft_status graph_build(graph *g, const job_spec *spec, memory_space space, bool sharded);
+
+/* `spec` is borrowed. */
+weft_status graph_add_node(graph *g, const spec_module *spec, node **added);
+weft_status node_add_port(graph *g, node *self, const char *name, port_use use, weft_port **port);
+
+/* Adds the output or accumulator that the field describes. */
+weft_status node_add_output(graph *g, node *self, const weft_field *field, weft_port **port);
+
+/* connect.c */
+
+/* Resolves a module's references and creates it, after those it depends on. Mistakes go to the
+ * graph's `problems`, and leave it faulty. */
+weft_status graph_connect(graph *g, node *self);
+
+/* Connects an input to the product that `text` names, which must suit the field. If that product's
+ * module is faulty, so is this one, and `*port` is null. */
+weft_status node_add_input(graph *g, node *self, const char *name, const char *text,
+                           const weft_field *field, weft_port **port);
+
+/* See weft_column_wanted(). */
+const weft_column *graph_column_wanted(const graph *g, const node *producer, const char *name);
+
+/* product_list.c: lists the module's untyped inputs, from the port with this index on. */
+weft_status node_list_products(graph *g, node *self, uint32_t first_port, weft_products *products);
+
+/* plan.c */
+
+void graph_mark_needed(node *self);
+
+/* Chooses the module's implementation. Unless `insist`, the host's will do for any space. */
+weft_status node_run_on(node *self, memory_space space, bool insist);
+
+weft_status graph_plan(graph *g);
+
+/* outline.c */
+weft_status graph_outline(graph *g);
+
+#endif

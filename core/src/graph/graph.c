@@ -1,0 +1,32 @@
+#include "graph/graph.h"
+
+#include <string.h>
+
+weft_product port_describe(weft_port *port) {
+  const product *of = port->product;
+  weft_product item = {port->name, of->full_name, port, of->schema, of->extent, WEFT_OF_EVENTS};
+  if (of->accumulates) item.role = WEFT_OF_ACCUMULATOR;
+  if (node_is(of->producer, WEFT_SUMMARY)) item.role = WEFT_OF_SUMMARY;
+  if (node_is(of->producer, WEFT_CONDITIONS)) item.role = WEFT_OF_CONDITIONS;
+  return item;
+}
+
+product *node_output(const node *self, const char *name) {
+  FOR_EACH_PORT(port, self)
+    if (port->use == PORT_OUTPUT && (!name || strcmp(port->name, name) == 0)) return port->product;
+  return NULL;
+}
+
+const char *node_role(const node *self) {
+  switch (self->type->kind) {
+  case WEFT_WRITER: return "output";
+  case WEFT_CONDITIONS: return "conditions";
+  case WEFT_SERVICE: return "service";
+  default: return "module";
+  }
+}
+
+weft_status node_explain(const node *self, weft_status status) {
+  if (node_is(self, WEFT_SOURCE)) return weft_explain(status, "source");
+  return weft_explain(status, "%s '%s'", node_role(self), self->label);
+}

@@ -1,0 +1,58 @@
+/* Tables in memory: making, slicing and joining them. Each belongs to the scope that it was
+ * allocated in, and has no lock. */
+#ifndef WEFT_CORE_TABLE_BUFFER_H
+#define WEFT_CORE_TABLE_BUFFER_H
+
+#include <weft/internal/tables.h>
+
+#include "memory/scope.h"
+
+/* The arrays with an entry per row lie in one block, so that one copy can move them all. */
+typedef struct table_buffer {
+  weft_table table;
+  char *block; /* null for a slice of another table */
+  size_t block_bytes;
+  uint32_t allocated_rows; /* the rows that the block is laid out for */
+  bool shares_offsets;     /* they lie outside the block */
+} table_buffer;
+
+/* An array with an entry per row: a column's values, or a list's starts or lengths. */
+typedef struct row_array {
+  char *data;
+  size_t width; /* 0 where a column has no second array */
+} row_array;
+
+static inline uint32_t row_array_count(const weft_table *table) {
+  return 2 * table->schema->column_count;
+}
+
+row_array row_array_of(const weft_table *table, uint32_t index);
+
+/* The bytes of a list's values; 0 for another column. */
+size_t value_bytes(const weft_table *table, uint32_t column);
+
+/* A table with the schema, extent, events and capacity of `shape`, and undefined rows. It shares
+ * `offsets`, or has its own if that is null. */
+weft_status table_buffer_create(const scoped_allocator *in, const weft_table *shape,
+                                uint32_t *offsets, table_buffer **made);
+
+/* The rest is for tables in host memory. */
+
+/* No rows, or zeros where the extent asks for rows. */
+weft_status table_buffer_create_empty(const scoped_allocator *in, const weft_table *shape,
+                                      table_buffer **made);
+
+weft_status table_buffer_check_offsets(const table_buffer *self);
+
+/* Checks a finished table, and lowers its capacities to what it uses. */
+weft_status table_buffer_trim(table_buffer *self);
+
+/* Some of a table's events, sharing its rows and values. */
+weft_status table_buffer_slice(const scoped_allocator *in, const weft_table *whole, uint32_t first,
+                               uint32_t count, table_buffer **made);
+
+/* One table from tables of one event each. A null part is an event with no rows, or zeros. */
+weft_status table_buffer_join(const scoped_allocator *in, const weft_table *shape,
+                              table_buffer *const *parts, table_buffer **made);
+
+#endif
