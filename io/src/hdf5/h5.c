@@ -208,8 +208,11 @@ static void cut_off(int descriptor) {
 void h5_end_append(h5_scope *scope, hid_t file, hid_t *datasets, size_t count) {
   if (file <= 0) return;
   int descriptor = h5_descriptor(scope, file);
-  if (scope->status != WEFT_OK || !h5_ok(scope, H5Fflush(file, H5F_SCOPE_LOCAL)))
+  if (scope->status != WEFT_OK || !h5_ok(scope, H5Fflush(file, H5F_SCOPE_LOCAL))) {
     cut_off(descriptor);
+    /* A failed H5Dflush() leaves HDF5 2.x in a state in which closing crashes. This resets it. */
+    H5Fflush(file, H5F_SCOPE_LOCAL);
+  }
   for (size_t i = 0; i < count; i++) h5_close(&datasets[i]);
   h5_ok(scope, H5Fclose(file));
 }
