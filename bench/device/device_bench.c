@@ -82,7 +82,8 @@ static weft_status zeros(bench *b, size_t bytes, void **memory) {
 }
 
 static weft_status set_up(bench *b, const char *backend) {
-  WEFT_TRY(weft_backend_open(backend, NULL, &b->backend));
+  const weft_backend_options options = {.tuning = WEFT_TUNING_BASELINE}; /* as the plain loop is */
+  WEFT_TRY(weft_backend_open(backend, &options, &b->backend));
   b->device = weft_backend_device(b->backend, 0);
   for (int i = 0; i < MOST_CHAINS; i++) {
     WEFT_TRY(weft_stream_create(b->device, &b->streams[i]));

@@ -92,6 +92,40 @@ WEFT_KERNEL(tally, (tallies *, t), (uint32_t, n)) {
   }
 }
 
+/* Each holds the least, and then the greatest, of three lists. */
+typedef struct bounds {
+  float of_floats[2][3];
+  double of_doubles[2][3];
+  uint32_t first_arrivals;
+} bounds;
+
+WEFT_KERNEL(find_bounds, (bounds *, b), (uint32_t, n)) {
+  WEFT_FOR_ELEMENTS(i, n) {
+    const float lists[3] = {i % 5 ? (float)i - 100.5f : NAN, i % 2 ? 0.0f : -0.0f,
+                            -1.0f - (float)i};
+    for (int k = 0; k < 3; k++) {
+      const float old = weft_atomic_min(&b->of_floats[0][k], lists[k]);
+      if (k == 2 && old != old) weft_atomic_add(&b->first_arrivals, 1u);
+      weft_atomic_max(&b->of_floats[1][k], lists[k]);
+      weft_atomic_min(&b->of_doubles[0][k], lists[k]);
+      weft_atomic_max(&b->of_doubles[1][k], lists[k]);
+    }
+  }
+}
+
+WEFT_CONSTANT struct {
+  uint8_t layer;
+  float radius;
+} barrel[] = {{1, 2.9f}, {2, 6.8f}, {3, 10.9f}, {4, 16}};
+
+WEFT_FUNCTION float radius_of(uint32_t index) {
+  return barrel[index].radius + barrel[index].layer;
+}
+
+WEFT_KERNEL(look_up, (float *, out), (uint32_t, n)) {
+  WEFT_FOR_ELEMENTS(i, n) out[i] = radius_of(i);
+}
+
 WEFT_KERNEL(append_indices, (uint32_t *, list), (uint32_t *, count), (uint32_t, capacity),
             (uint32_t, n)) {
   WEFT_FOR_ELEMENTS(i, n) {

@@ -76,6 +76,32 @@ static void atomics_work_on_every_type(void **state WEFT_UNUSED) {
   weft_backend_close(r.backend);
 }
 
+static void float_bounds_ignore_nans_and_order_zeros(void **state WEFT_UNUSED) {
+  rig r = rig_open(7);
+  bounds start;
+  memset(&start, 0xFF, sizeof start); /* NaNs */
+  start.first_arrivals = 0;
+  bounds *on_device = rig_upload(&r, &start, sizeof start);
+  assert_ok(WEFT_LAUNCH(r.stream, find_bounds, 12, on_device, 3001));
+  const bounds *b = rig_download(&r, on_device, sizeof start);
+  const bounds wanted = {{{-99.5f, -0.0f, -3001}, {2898.5f, 0, -1}},
+                         {{-99.5, -0.0, -3001}, {2898.5, 0, -1}}};
+  assert_memory_equal(b->of_floats, wanted.of_floats, sizeof wanted.of_floats);
+  assert_memory_equal(b->of_doubles, wanted.of_doubles, sizeof wanted.of_doubles);
+  assert_int_equal(b->first_arrivals, 1);
+  weft_backend_close(r.backend);
+}
+
+static void kernels_and_host_code_read_constant_tables(void **state WEFT_UNUSED) {
+  rig r = rig_open(8);
+  float *out = new_block(r.memory, 4 * sizeof *out);
+  assert_ok(WEFT_LAUNCH(r.stream, look_up, 1, out, 4));
+  const float *seen = rig_download(&r, out, 4 * sizeof *out);
+  for (uint32_t i = 0; i < 4; i++) assert_true(seen[i] == radius_of(i));
+  assert_true(seen[3] == 20);
+  weft_backend_close(r.backend);
+}
+
 static void a_full_list_reports_its_overflow(void **state WEFT_UNUSED) {
   rig r = rig_open(4);
   uint32_t *list = rig_zeros(&r, 101 * sizeof *list), *count = rig_zeros(&r, sizeof *count);
@@ -151,6 +177,8 @@ int main(void) {
       cmocka_unit_test(lane_loops_read_their_count_once),
       cmocka_unit_test(groups_sum_and_scan),
       cmocka_unit_test(atomics_work_on_every_type),
+      cmocka_unit_test(float_bounds_ignore_nans_and_order_zeros),
+      cmocka_unit_test(kernels_and_host_code_read_constant_tables),
       cmocka_unit_test(a_full_list_reports_its_overflow),
       cmocka_unit_test(arguments_arrive_and_nothing_is_fused),
       cmocka_unit_test(functions_of_floats_give_floats),

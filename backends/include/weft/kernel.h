@@ -8,6 +8,7 @@
 #include <weft/kernel/arguments.h>
 #include <weft/kernel/atomics.h>
 #include <weft/kernel/groups.h>
+#include <weft/kernel/languages.h>
 #include <weft/kernel/loops.h>
 #include <weft/kernel/math.h>
 #include <weft/stream.h>
@@ -75,7 +76,7 @@ WEFT_API weft_status weft_launch_(weft_stream *stream, const weft_kernel_ *kerne
                                                        uint32_t weft_groups_,                      \
                                                        WEFT_LIST_(WEFT_PARAMETER_, __VA_ARGS__)) { \
     name##_args weft_args_;                                                                        \
-    memset(&weft_args_, 0, sizeof weft_args_);                                                     \
+    memset((void *)&weft_args_, 0, sizeof weft_args_);                                             \
     WEFT_EACH_(WEFT_PACK_, __VA_ARGS__)                                                            \
     WEFT_CLEAR_PADDING_(&weft_args_);                                                              \
     return weft_launch_(weft_stream_, &name##_kernel_, weft_groups_, &weft_args_);                 \

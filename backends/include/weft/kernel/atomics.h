@@ -1,12 +1,15 @@
 /* Part of <weft/kernel.h>: relaxed atomics on local or global memory. Each returns the old value.
  *
  *   weft_atomic_add(at, value)              uint32_t, int32_t, uint64_t, int64_t, float, double
- *   weft_atomic_min, _max, _or, _exchange   uint32_t, int32_t, uint64_t
+ *   weft_atomic_min, _max                   uint32_t, int32_t, uint64_t, float, double
+ *   weft_atomic_or, _exchange               uint32_t, int32_t, uint64_t
  *   weft_atomic_cas(at, expected, value)    uint32_t, int32_t, uint64_t */
 #ifndef WEFT_KERNEL_ATOMICS_H
 #define WEFT_KERNEL_ATOMICS_H
 
+#include <string.h>
 #include <weft/kernel/loops.h>
+#include <weft/math.h>
 
 /* C++ overloads one name. In C each type has its own, and _Generic chooses. */
 #ifdef __cplusplus
@@ -62,6 +65,42 @@ WEFT_ATOMIC_(add, int64_t, unsigned long long, atomicAdd, WEFT_BUILTIN_(fetch_ad
 WEFT_ATOMIC_(add, float, float, atomicAdd, WEFT_RETRY_(float, true, old + value))
 WEFT_ATOMIC_(add, double, double, atomicAdd, WEFT_RETRY_(double, true, old + value))
 
+/* These follow fmin() and fmax(), so the result does not depend on the order. */
+#define WEFT_FLOAT_BOUND_(verb, type, word, choose)                                                \
+  WEFT_FUNCTION type WEFT_ATOMIC_NAME_(verb, type)(type * at, type value) {                        \
+    WEFT_ATOMIC_BODY_(                                                                             \
+        (weft_bound_<type, word, choose>(at, value)),                                              \
+        WEFT_RETRY_(type, weft_differ_##type##_(old, choose(old, value)), choose(old, value)))     \
+  }
+#define WEFT_FLOAT_BOUNDS_(type, word, fmin, fmax)                                                 \
+  WEFT_FUNCTION bool weft_differ_##type##_(type a, type b) {                                       \
+    word of_a, of_b;                                                                               \
+    memcpy(&of_a, &a, sizeof a);                                                                   \
+    memcpy(&of_b, &b, sizeof b);                                                                   \
+    return of_a != of_b;                                                                           \
+  }                                                                                                \
+  WEFT_FLOAT_BOUND_(min, type, word, fmin) WEFT_FLOAT_BOUND_(max, type, word, fmax)
+
+#ifdef __CUDA_ARCH__
+template <typename T, typename Word, T choose(T, T)>
+WEFT_KERNEL_FUNCTION T weft_bound_(T *at, T value) {
+  for (Word seen = *(volatile Word *)at;;) {
+    const Word expected = seen;
+    T old;
+    memcpy(&old, &expected, sizeof old);
+    const T chosen = choose(old, value);
+    Word next;
+    memcpy(&next, &chosen, sizeof next);
+    if (next == expected) return old;
+    seen = atomicCAS((Word *)at, expected, next);
+    if (seen == expected) return old;
+  }
+}
+#endif
+
+WEFT_FLOAT_BOUNDS_(float, unsigned, weft_fminf, weft_fmaxf)
+WEFT_FLOAT_BOUNDS_(double, unsigned long long, weft_fmin, weft_fmax)
+
 /* `or` is an operator in C++, and cannot be part of a pasted name. */
 #ifdef __cplusplus
 #define weft_atomic_or weft_atomic_or_
@@ -71,12 +110,15 @@ WEFT_ATOMIC_(add, double, double, atomicAdd, WEFT_RETRY_(double, true, old + val
   WEFT_ATOMIC_NAME_(verb, type)
 #define WEFT_INTEGER_CASES_(verb)                                                                  \
   WEFT_CASE_(verb, uint32_t), WEFT_CASE_(verb, int32_t), WEFT_CASE_(verb, uint64_t)
+#define WEFT_FLOAT_CASES_(verb) WEFT_CASE_(verb, float), WEFT_CASE_(verb, double)
 #define weft_atomic_add(at, value)                                                                 \
-  _Generic(*(at), WEFT_INTEGER_CASES_(add), WEFT_CASE_(add, int64_t), WEFT_CASE_(add, float),      \
-           WEFT_CASE_(add, double))(at, value)
+  _Generic(*(at), WEFT_INTEGER_CASES_(add), WEFT_CASE_(add, int64_t),                              \
+           WEFT_FLOAT_CASES_(add))(at, value)
 #define weft_atomic_or(at, value) _Generic(*(at), WEFT_INTEGER_CASES_(or_))(at, value)
-#define weft_atomic_min(at, value) _Generic(*(at), WEFT_INTEGER_CASES_(min))(at, value)
-#define weft_atomic_max(at, value) _Generic(*(at), WEFT_INTEGER_CASES_(max))(at, value)
+#define weft_atomic_min(at, value)                                                                 \
+  _Generic(*(at), WEFT_INTEGER_CASES_(min), WEFT_FLOAT_CASES_(min))(at, value)
+#define weft_atomic_max(at, value)                                                                 \
+  _Generic(*(at), WEFT_INTEGER_CASES_(max), WEFT_FLOAT_CASES_(max))(at, value)
 #define weft_atomic_exchange(at, value) _Generic(*(at), WEFT_INTEGER_CASES_(exchange))(at, value)
 #define weft_atomic_cas(at, expected, value)                                                       \
   _Generic(*(at), WEFT_INTEGER_CASES_(cas))(at, expected, value)

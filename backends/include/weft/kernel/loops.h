@@ -30,6 +30,13 @@
 #define WEFT_LIBRARY_FUNCTION WEFT_EXTERN
 #endif
 
+/* A table at file scope, for host code and kernels: WEFT_CONSTANT float radii[] = {3, 7, 11}; */
+#ifdef __CUDA_ARCH__
+#define WEFT_CONSTANT static WEFT_UNUSED __device__ const
+#else
+#define WEFT_CONSTANT static WEFT_UNUSED const
+#endif
+
 #define WEFT_ONCE WEFT_FOR_LANES(weft_once_, 1)
 
 /* How `sim` shuffles loops and checks their rules. Entering a loop draws its first index. */

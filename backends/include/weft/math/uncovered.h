@@ -3,7 +3,7 @@
 #ifndef WEFT_MATH_UNCOVERED_H
 #define WEFT_MATH_UNCOVERED_H
 
-#if __has_attribute(warning)
+#if __has_attribute(warning) && !(defined(__clang__) && defined(HUGE_VAL))
 #pragma GCC diagnostic warning "-Wattribute-warning"
 
 #define WEFT_DIFFERS_                                                                              \
