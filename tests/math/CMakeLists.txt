@@ -7,6 +7,7 @@ weft_add_kernels(test_math_functions function_kernels.h)
 weft_add_test(accuracy USES test_math_functions PkgConfig::MPFR)
 weft_add_test(same_bits USES test_math_functions BACKENDS cpu sim cuda)
 weft_add_test(names KERNELS name_kernels.h BACKENDS cpu sim cuda)
+weft_add_test(random KERNELS random_kernels.h USES Weft::weft BACKENDS cpu sim cuda)
 weft_add_python_test(building)
 
 # Takes minutes on many cores, so it is run by hand: see docs/math.md.
