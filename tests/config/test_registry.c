@@ -1,7 +1,7 @@
 #include "support.h"
 
 #include <weft/internal/basics.h>
-#include <weft/registry.h>
+#include <weft/weft.h>
 
 #define LIST_COLUMNS(X) X(list(float), samples)
 WEFT_TABLE(lists, LIST_COLUMNS);
@@ -119,11 +119,25 @@ static void a_wrong_plugin_is_refused_by_name_and_adds_nothing(void **state) {
   assert_null(weft_registry_at(*state, 0));
 }
 
+static void a_users_type_wins_over_a_built_in_one_of_its_name(void **state) {
+  static const weft_module_type before = {"prescale", PRODUCES}, after = {"count_filter", PRODUCES};
+  const weft_module_type *found;
+  assert_ok(weft_registry_add(*state, &before));
+  assert_ok(weft_registry_add_builtins(*state));
+  assert_ok(weft_registry_find(*state, "count_filter", &found));
+  assert_ok(weft_registry_add(*state, &after));
+  assert_ok(weft_registry_find(*state, "prescale", &found));
+  assert_ptr_equal(found, &before);
+  assert_ok(weft_registry_find(*state, "count_filter", &found));
+  assert_ptr_equal(found, &after);
+}
+
 int main(void) {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
   const struct CMUnitTest tests[] = {
       TEST(types_are_found_by_name_and_listed_in_order),
       TEST(declarations_that_make_no_sense_are_refused),
+      TEST(a_users_type_wins_over_a_built_in_one_of_its_name),
       TEST(a_plugin_can_be_loaded_twice),
       TEST(a_wrong_plugin_is_refused_by_name_and_adds_nothing),
   };

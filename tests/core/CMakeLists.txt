@@ -8,10 +8,18 @@ weft_add_plugin(weft_second_plugin SOURCES second_plugin.c KERNELS second_plugin
 target_include_directories(weft_second_plugin PRIVATE ${PROJECT_SOURCE_DIR}/testmodules/include)
 add_dependencies(weft_test_trial weft_testmodules weft_second_plugin)
 
-foreach(name harness hooks jobs)
+foreach(name consumers harness hooks jobs)
   weft_add_test(${name} USES weft_test_trial BACKENDS cpu sim cuda)
 endforeach()
 weft_add_test(streams USES weft_test_trial BACKENDS sim cuda)
 weft_add_test(corners USES weft_test_trial BACKENDS cpu sim)
-weft_add_test(graph USES weft_test_trial)
+foreach(name graph run_time sources)
+  weft_add_test(${name} USES weft_test_trial)
+endforeach()
 weft_add_test(sweep SOURCES failing_malloc.c USES weft_test_trial BACKENDS sim)
+
+# Scopes are hidden in libweft, so this takes the package itself.
+weft_add_test(blocks USES weft_core weft_dataformats)
+target_include_directories(test_core_blocks PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
+
+weft_add_python_test(layers)

@@ -82,8 +82,9 @@ weft_status trial_check(trial *self) {
   self->job = NULL;
   self->count = 0;
   self->log[0] = '\0';
-  weft_job_options options = {.logger = {write_log, self, WEFT_LOG_INFO}, .force = true};
-  return weft_job_create(self->registry, self->config, &options, &self->job);
+  self->options.logger = (weft_logger){write_log, self, WEFT_LOG_INFO};
+  self->options.force = true;
+  return weft_job_create(self->registry, self->config, &self->options, &self->job);
 }
 
 weft_status trial_run(trial *self) {

@@ -14,7 +14,8 @@ enum { TRIAL_EVENTS = 256 };
 typedef struct trial {
   weft_registry *registry;
   weft_config *config;
-  weft_job *job; /* of the last run */
+  weft_job_options options; /* but for the logger and `force` */
+  weft_job *job;            /* of the last run */
   weft_module_type collect;
 
   /* What `collect` was given as its `input`, for the events that passed. */
