@@ -1,6 +1,7 @@
 weft_add_python_test(hot_pixels BACKENDS cpu sim cuda)
 weft_add_python_test(skim BACKENDS cpu sim cuda)
 weft_add_python_test(embed BACKENDS cpu sim cuda)
+weft_add_python_test(event_list)
 weft_add_python_test(plots)
 
 # These build exactly as a user would, so with no sanitizer. On cpu they cover sim too.
