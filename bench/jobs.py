@@ -50,6 +50,18 @@ def one_pass(bench: Bench) -> Job:
     return job
 
 
+def empty_events(prescaled: bool) -> Job:
+    job: Job = {
+        "options": {"backend": "cpu", "threads": 1},
+        "source": {"type": "empty", "events": 10**12},
+        "outputs": {"out": discard({})},
+    }
+    if prescaled:
+        job["modules"] = {"tenth": {"type": "prescale", "every": 10}}
+        job["outputs"]["out"] = {**discard({"tenth": "tenth"}), "require": "tenth"}
+    return job
+
+
 def tiny_kernels(bench: Bench, **options: object) -> Job:
     steps = {f"step{n}": {"type": "test_step", "input": f"step{n - 1}.values"} for n in (2, 3, 4)}
     return {

@@ -124,6 +124,16 @@ class Rows:
         machine = Comparison(f"{threads} jobs of one thread at once", apart)
         return Result(many, [Comparison("one thread", one, 0.75 * threads), machine])
 
+    def empty(self) -> Result:
+        pair = [jobs.empty_events(prescaled) for prescaled in (True, False)]
+        prescaled, bare = self.bench.time_jobs(pair, 3e8)
+        return Result(
+            prescaled,
+            [Comparison("", None, 200e6), Comparison("the same with no module", bare.rates)],
+            f"{1e9 / prescaled.rates.median:.2f} ns an event, and {1e9 / bare.rates.median:.2f} with "
+            "no module. The goals are 5 and 2.",
+        )
+
     def to_file(self, compression: str) -> Timing:
         bench = self.bench
         job = jobs.to_file(bench, compression, backend=self.backend, threads=bench.threads)
@@ -201,6 +211,7 @@ ROWS = [
     Row("cpu-digis", "CPU", "raw → digis, one thread", Rows.cpu_digis),
     Row("cpu-clusters", "CPU", "raw → clusters, one thread", Rows.cpu_clusters),
     Row("cpu-threads", "CPU", "raw → clusters, {threads} threads", Rows.cpu_threads),
+    Row("empty", "CPU", "empty events and a prescale, one thread", Rows.empty),
     Row("hdf5", "Files", "raw.bin → digis in compressed HDF5", Rows.hdf5),
     Row("hdf5-plain", "Files", "the same, uncompressed", Rows.hdf5_plain),
     Row("frd", "Files", "{gigabytes:g} GB of FRD in the page cache → digis", Rows.frd),
