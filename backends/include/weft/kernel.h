@@ -11,6 +11,7 @@
 #include <weft/kernel/languages.h>
 #include <weft/kernel/loops.h>
 #include <weft/kernel/math.h>
+#include <weft/kernel/rows.h>
 #include <weft/stream.h>
 
 enum { WEFT_DEFAULT_LANES = 256 };

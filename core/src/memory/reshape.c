@@ -1,20 +1,25 @@
 #include "memory/reshape.h"
 
+#include <weft/algorithms.h>
+
 #include "memory/reshape_kernels.h"
 
 weft_status table_select(const scoped_allocator *in, weft_stream *stream, const weft_table *from,
                          const uint8_t *passed, table_buffer **to) {
   WEFT_TRY(table_buffer_create(in, from, NULL, to));
   const weft_table *selected = &(*to)->table;
-  if (from->offsets)
-    WEFT_TRY(WEFT_LAUNCH(stream, select_offsets, 1, from->offsets, passed, from->events,
-                         selected->offsets));
+  if (from->offsets) {
+    uint32_t entries = from->events + 1;
+    WEFT_TRY(WEFT_LAUNCH(stream, count_selected, weft_groups_for(entries), from->offsets, passed,
+                         from->events, selected->offsets));
+    WEFT_TRY(weft_prefix_sum(stream, selected->offsets, entries, selected->offsets));
+  }
   for (uint32_t i = 0; i < row_array_count(from); i++) {
     row_array array = row_array_of(from, i);
     if (array.width)
-      WEFT_TRY(WEFT_LAUNCH(stream, select_rows, from->events, array.data, from->offsets,
-                           row_array_of(selected, i).data, selected->offsets, (uint32_t)array.width,
-                           passed, from->events));
+      WEFT_TRY(WEFT_LAUNCH(stream, select_rows, weft_groups_for(from->capacity), array.data,
+                           from->offsets, row_array_of(selected, i).data, selected->offsets,
+                           (uint32_t)array.width, passed, from->events));
   }
   for (uint32_t c = 0; c < from->schema->column_count; c++) {
     if (!from->schema->columns[c].list) continue;
@@ -33,16 +38,19 @@ weft_status list_pack(const scoped_allocator *in, weft_stream *stream, const wef
     list->start[r] = list->capacity;
     list->capacity += list->length[r];
   }
-  WEFT_TRY(scope_allocate(in, rows * sizeof *starts, &starts));
+  WEFT_TRY(scope_allocate(in, ((size_t)rows + 1) * sizeof *starts, &starts));
   WEFT_TRY(scope_allocate(in, value_bytes(copy, c), values));
   WEFT_TRY(weft_copy_to_device(stream, starts, list->start, rows * sizeof *starts));
+  WEFT_TRY(weft_copy_to_device(stream, starts + rows, &list->capacity, sizeof *starts));
   const weft_column_data *old = &from->columns[c];
-  return WEFT_LAUNCH(stream, move_lists, rows, old->values, old->start, old->length, *values,
-                     starts, (uint32_t)weft_type_size(from->schema->columns[c].type), rows);
+  return WEFT_LAUNCH(stream, move_lists, weft_groups_for(list->capacity), old->values, old->start,
+                     *values, starts, (uint32_t)weft_type_size(from->schema->columns[c].type),
+                     rows);
 }
 
 weft_status counting_begin(counting *self, const scoped_allocator *in, const scoped_allocator *host,
                            weft_stream *stream, uint32_t rows) {
+  self->capacity = rows;
   /* The counts follow the total in one block, so that one fill clears both. */
   size_t bytes = sizeof(uint64_t) + ((size_t)rows + 1) * sizeof(uint32_t);
   WEFT_TRY(scope_allocate(in, bytes, &self->device_total));
@@ -55,10 +63,10 @@ weft_status counting_begin(counting *self, const scoped_allocator *in, const sco
 weft_status counting_queue(counting *self, weft_stream *stream) {
   uint32_t events = self->events;
   self->queued = true;
-  WEFT_TRY(WEFT_LAUNCH(stream, sum_counts, events, self->counts, self->parent, events,
-                       self->offsets, self->device_total));
-  WEFT_TRY(WEFT_LAUNCH(stream, scan_events, 1, self->offsets, events));
-  WEFT_TRY(
-      WEFT_LAUNCH(stream, scan_counts, events, self->counts, self->parent, events, self->offsets));
+  WEFT_TRY(WEFT_LAUNCH(stream, sum_counts, self->capacity / COUNTS_PER_GROUP + 1, self->counts,
+                       self->parent, events, self->device_total));
+  WEFT_TRY(weft_prefix_sum(stream, self->counts, self->capacity, self->counts));
+  WEFT_TRY(WEFT_LAUNCH(stream, find_offsets, weft_groups_for(events + 1), self->counts,
+                       self->parent, events, self->device_total, self->offsets));
   return weft_copy_to_host(stream, self->total, self->device_total, sizeof(uint64_t));
 }

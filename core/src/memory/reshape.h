@@ -16,7 +16,7 @@ weft_status list_pack(const scoped_allocator *in, weft_stream *stream, const wef
 /* From a count for each row of a parent table to the offsets of a new one. */
 typedef struct counting {
   const uint32_t *parent; /* its offsets; null to count per event */
-  uint32_t events;
+  uint32_t events, capacity;
   uint32_t *counts; /* become each parent row's first new row */
   uint32_t *offsets;
   uint64_t *device_total, *total;
