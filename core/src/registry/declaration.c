@@ -16,8 +16,6 @@ static bool runs_once(const weft_module_type *type) {
 }
 
 static weft_status check_schema(const weft_schema *schema, weft_extent extent) {
-#define COUNT(code, c_type, name) +1
-  const unsigned type_count = 0 WEFT_TYPES(COUNT);
   REQUIRE((unsigned)extent <= WEFT_OPAQUE, "its extent is not a weft_extent");
   REQUIRE(extent != WEFT_OPAQUE || (schema->name && schema->column_count == 0),
           "WEFT_OPAQUE goes with WEFT_OPAQUE_TYPE, and the other extents with WEFT_TABLE");
@@ -25,8 +23,9 @@ static weft_status check_schema(const weft_schema *schema, weft_extent extent) {
   for (uint32_t c = 0; c < schema->column_count; c++) {
     const weft_column *column = &schema->columns[c];
     REQUIRE(column->name && column->name[0], "its column %u has no name", c);
-    REQUIRE((unsigned)column->type < type_count, "the type of its column '%s' is not a weft_type",
-            column->name);
+    WEFT_TRY(weft_column_check(column));
+    REQUIRE(!column->row_of || extent != WEFT_NO_EVENTS,
+            "its column '%s' is a link, which a table with no events cannot have", column->name);
     REQUIRE(weft_schema_find(schema, column->name) == (int)c, "it has two columns '%s'",
             column->name);
   }

@@ -16,8 +16,9 @@ typedef struct weft_events {
   const uint8_t *passed;
 } weft_events;
 
-/* What a filter publishes, one row per event. Any value but 0 passes. */
-#define WEFT_DECISION_COLUMNS(X) X(uint8_t, pass)
+/* What a filter publishes, one row per event. `pass` is a column of bools whose view is of
+ * uint8_t, and any value but 0 passes. */
+#define WEFT_DECISION_COLUMNS(X) X(weft_decision_, pass)
 WEFT_TABLE(weft_decisions, WEFT_DECISION_COLUMNS);
 
 #endif

@@ -25,13 +25,28 @@ typedef enum weft_type { WEFT_TYPES(WEFT_TYPE_CODE_) } weft_type;
 WEFT_API size_t weft_type_size(weft_type type);
 WEFT_API const char *weft_type_name(weft_type type);
 
+/* A column has one value per row, or a list of them. A value is a number, a bool, a text or a link,
+ * or a fixed array of one of these. For numbers, leave all that follows `unit` zero. */
 typedef struct weft_column {
   const char *name;
-  weft_type type;
-  bool list;        /* a list of numbers per row, not one number */
+  weft_type type;   /* WEFT_U8 for bools and texts, WEFT_I32 for links */
+  bool list;        /* a list of values per row, not one value */
   const char *unit; /* null or empty if there is none */
-  void *reserved_[4];
+  bool boolean;
+  uint8_t rank;          /* of an array */
+  uint32_t text;         /* the bytes of a text, which ends at a zero byte if it is shorter */
+  const uint32_t *shape; /* an array's `rank` sizes; the last index runs fastest, as in C */
+  /* A link is the index of a row within its event, or -1. This names the table of that row among
+   * the producer's inputs and outputs, by the name of its port or of its schema. */
+  const char *row_of;
+  void *reserved_[1];
 } weft_column;
+
+/* HDF5 has 32 dimensions, and the rows take one. */
+enum { WEFT_MAX_RANK = 31 };
+
+/* The bytes of one of a column's values. */
+WEFT_API size_t weft_value_size(const weft_column *column);
 
 /* A table fits a schema if it has all of its columns, by name and type, in any order. */
 typedef struct weft_schema {

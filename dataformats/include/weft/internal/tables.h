@@ -13,6 +13,32 @@ static inline bool weft_type_is_signed_integer(weft_type type) {
   return type == WEFT_I8 || type == WEFT_I16 || type == WEFT_I32 || type == WEFT_I64;
 }
 
+/* The numbers, bools, texts or links in one of a column's values: 1, unless it is an array. */
+WEFT_API size_t weft_value_items(const weft_column *column);
+
+/* The bytes of one of those. */
+static inline size_t weft_item_size(const weft_column *column) {
+  return column->text ? column->text : weft_type_size(column->type);
+}
+
+/* Whether each value is a single number in memory, as bools and links are too. */
+static inline bool weft_column_is_scalar(const weft_column *column) {
+  return column->rank == 0 && column->text == 0;
+}
+
+/* Whether two columns lie alike in memory. So do bools and u8, and links and i32. */
+WEFT_API bool weft_columns_alike(const weft_column *a, const weft_column *b);
+
+typedef struct weft_type_text {
+  char text[160];
+} weft_type_text;
+
+/* Such as "f32", "bool[2][3]", "text(16)" or "row of hits". It does not say whether in a list. */
+WEFT_API weft_type_text weft_value_type(const weft_column *column);
+
+/* Fails with WEFT_ERROR_MISUSE, naming the column, if its members contradict each other. */
+WEFT_API weft_status weft_column_check(const weft_column *column);
+
 /* Fails with WEFT_ERROR_CONFIG, naming the column, unless `offered` has all of `wanted`'s. */
 WEFT_API weft_status weft_schema_fits(const weft_schema *offered, const weft_schema *wanted);
 
