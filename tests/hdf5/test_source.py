@@ -1,11 +1,12 @@
 """The source `hdf5`, on Weft's own files and on those that others wrote or damaged."""
 
+import json
 import shutil
 
 import h5py
 import numpy as np
 import pytest
-from jobs import assert_holds, assert_same, copy_job, datasets, upto
+from jobs import assert_holds, assert_same, copy_job, datasets, run_shards, upto
 
 TYPES = ["u1", "u2", "u4", "u8", "i1", "i2", "i4", "i8", "f4", "f8"]
 
@@ -205,3 +206,65 @@ def test_an_unknown_extent_is_refused(job):
         file["events/hits"].attrs["weft_extent"] = "sows"
     copy_job(job, ["out.h5"], ["hits"])
     assert "/events/hits: its weft_extent is 'sows'" in job.run(status=1)
+
+
+def batches_of_copy(job, name, products):
+    """Copies a file with `batch: auto`, and counts the batches."""
+    copy_job(job, [name], products)
+    job.options["batch"] = "auto"
+    job.config["services"] = {"counter": {"type": "test_counter"}}
+    job.run("--report", "report.json")
+    job.weft("compare", name, "copy.h5")
+    return json.loads((job.folder / "report.json").read_text())["test_counter"]["batches"]["begun"]
+
+
+def write_counts(path, counts, runs=1):
+    """A table `rows` with that many 8-byte values in each event."""
+    with h5py.File(path, "w") as file:
+        file.attrs["weft_format"] = 1
+        file["committed"] = len(counts)
+        top = file.create_group("events")
+        top.attrs["datatype"] = "table{run,lumi,event,rows}"
+        top["run"] = top["lumi"] = np.broadcast_to(runs, len(counts)).astype("u4")
+        top["event"] = np.arange(len(counts), dtype="u8") * 3
+        top["rows/value/cumulative_length"] = np.cumsum(counts)
+        top["rows/value/flattened_data"] = np.arange(sum(counts), dtype="u8")
+        top["rows"].attrs["datatype"] = "table{value}"
+
+
+def test_large_events_among_small_ones_get_batches_of_their_own(job):
+    write_counts(job.folder / "in.h5", [200_000] * 4 + [1] * 60)  # each over a batch's 1 MiB
+    job.out["chunk_rows"] = 100_000
+    assert batches_of_copy(job, "in.h5", ["rows"]) == 5
+
+
+@pytest.mark.parametrize("batch", ["auto", 3000])
+def test_large_batches_end_with_their_runs_and_shards(job, weft, batch):
+    runs = np.repeat([1, 2, 3, 4], [2500, 1, 1024, 4000])
+    write_counts(job.folder / "in.h5", np.arange(len(runs)) % 3, runs)
+    copy_job(job, ["in.h5"], ["rows"])
+    job.options["batch"] = batch
+    weft("merge", "merged.h5", *run_shards(job, 2, stem="copy"))
+    weft("compare", "merged.h5", "in.h5")
+
+
+@pytest.mark.parametrize("path", ["events/event", OFFSETS])
+def test_damage_beyond_the_events_asked_for_is_no_error(job, path):
+    job.run()
+    with h5py.File(job.folder / "out.h5", "r+") as file:
+        file[path].id.write_direct_chunk((64,), b"not deflate")
+    copy_job(job, ["out.h5"], ["hits", "number"])
+    job.options["batch"] = 100
+    job.run("--max-events", 60)
+    assert_holds(job.folder / "copy.h5", upto(60))
+    assert path in job.run("--force", status=1)
+
+
+def test_a_column_that_no_module_reads_stays_in_the_file(job):
+    job.run()
+    with h5py.File(job.folder / "out.h5", "r+") as file:
+        flip_a_bit(file)
+    copy_job(job, ["out.h5"], ["number"])
+    job.run()
+    job.out["products"]["hits"] = "source.hits"
+    assert "compressed data is damaged" in job.run("--force", status=1)

@@ -37,27 +37,25 @@ weft_status merge_add_results(merger *self, weft_store *part) {
   return WEFT_OK;
 }
 
-static weft_status duplicate(arena *memory, const void *from, size_t bytes, void *pointer) {
-  void *copy = arena_alloc(memory, bytes, 1);
-  WEFT_TRY(weft_allocated(copy));
-  if (bytes) memcpy(copy, from, bytes);
-  memcpy(pointer, &copy, sizeof copy);
-  return WEFT_OK;
-}
-
 static weft_status replace_rows(arena *memory, weft_table *table, const weft_table *by) {
   WEFT_TRY(weft_schema_fits(by->schema, table->schema));
   uint32_t rows = table->capacity = by->capacity;
   for (uint32_t c = 0; c < table->schema->column_count; c++) {
     const weft_column *column = &table->schema->columns[c];
     weft_column_data *data = &table->columns[c];
-    *data = by->columns[weft_schema_find(by->schema, column->name)];
-    size_t values = column->list ? data->capacity : rows;
-    WEFT_TRY(duplicate(memory, data->values, values * weft_type_size(column->type), &data->values));
-    if (!column->list) continue;
-    WEFT_TRY(duplicate(memory, data->start, rows * sizeof *data->start, &data->start));
-    WEFT_TRY(duplicate(memory, data->length, rows * sizeof *data->length, &data->length));
+    *data = (weft_column_data){0};
+    uint64_t values = rows;
+    if (column->list) {
+      values = weft_list_values(&by->columns[weft_schema_find(by->schema, column->name)], 0, rows);
+      if (values > WEFT_MAX_ROWS)
+        return weft_fail(WEFT_ERROR_DATA, "its column '%s' has too many values", column->name);
+      WEFT_TRY(ARENA_NEW(memory, data->start, rows));
+      WEFT_TRY(ARENA_NEW(memory, data->length, rows));
+    }
+    data->values = arena_alloc(memory, values, weft_type_size(column->type));
+    WEFT_TRY(weft_allocated(data->values));
   }
+  weft_copy_rows(table, 0, by, 0, rows);
   return WEFT_OK;
 }
 

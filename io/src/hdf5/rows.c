@@ -17,6 +17,17 @@ weft_status store_read(weft_store *self, int s, span rows, void *values) {
   return in_dataset(reader_read(&self->readers[s], rows.first, rows.count, values), self, s);
 }
 
+/* Whether an offset lies within the dataset `s` whose rows it counts. */
+static weft_status check_offset(const weft_store *self, int s, int64_t offset) {
+  int parent = self->plan.datasets[s].parent;
+  if (offset < 0) return offsets_fall(self, parent, 0, offset);
+  if ((uint64_t)offset <= self->readers[s].length) return WEFT_OK;
+  return in_dataset(weft_fail(WEFT_ERROR_DATA,
+                              "the offset %" PRId64 " overruns the %" PRIu64 " rows of %s", offset,
+                              self->readers[s].length, self->plan.datasets[s].path),
+                    self, parent);
+}
+
 weft_status store_start(weft_store *self, int s, uint64_t event, uint64_t *row) {
   int parent = self->plan.datasets[s].parent;
   *row = event;
@@ -24,13 +35,8 @@ weft_status store_start(weft_store *self, int s, uint64_t event, uint64_t *row) 
   if (parent < 0 || *row == 0) return WEFT_OK;
   int64_t end = 0;
   WEFT_TRY(store_read(self, parent, (span){*row - 1, 1}, &end));
-  if (end < 0) return offsets_fall(self, parent, 0, end);
   *row = end;
-  if (*row <= self->readers[s].length) return WEFT_OK;
-  return in_dataset(weft_fail(WEFT_ERROR_DATA,
-                              "the offset %" PRId64 " overruns the %" PRIu64 " rows of %s", end,
-                              self->readers[s].length, self->plan.datasets[s].path),
-                    self, parent);
+  return check_offset(self, s, end);
 }
 
 weft_status store_span(weft_store *self, int s, uint64_t first, uint64_t end, span *rows) {
@@ -47,6 +53,7 @@ weft_status store_read_offsets(weft_store *self, int s, span rows, uint64_t base
   WEFT_TRY(store_read(self, s, rows, ends));
   int64_t before = base;
   for (uint64_t i = 0; i < rows.count; i++) {
+    WEFT_TRY(check_offset(self, s + 1, ends[i]));
     if (ends[i] < before) return offsets_fall(self, s, before, ends[i]);
     before = ends[i];
     ends[i] -= base;
@@ -131,7 +138,8 @@ weft_status store_load(weft_store *self, uint32_t t, uint64_t first, uint32_t ev
       WEFT_TRY(load_lists(self, column, rows, values, data));
       WEFT_TRY(maker->values(maker->data, data, table->schema->columns[c].type, values.count));
     }
-    WEFT_TRY(store_read(self, column.values, values, data->values));
+    if (!maker->wants || maker->wants(maker->data, c))
+      WEFT_TRY(store_read(self, column.values, values, data->values));
   }
   return WEFT_OK;
 }

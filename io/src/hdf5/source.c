@@ -3,6 +3,7 @@
 
 #include <string.h>
 #include <weft/output.h>
+#include <weft/ports.h>
 #include <weft/source.h>
 
 /* Batches of this many files can load without opening one again. */
@@ -134,10 +135,13 @@ static weft_status acquire(hdf5_source *self, weft_context *ctx, uint32_t file) 
   return status;
 }
 
-static void release(hdf5_source *self, uint32_t file) {
+/* Passes on the status of the work, unless the file has changed, which explains any failure. */
+static weft_status release(hdf5_source *self, uint32_t file, weft_status status) {
+  weft_status same = check_unchanged(&self->inputs[file], self->inputs[file].store);
   pthread_mutex_lock(&self->mutex);
   self->inputs[file].users--;
   pthread_mutex_unlock(&self->mutex);
+  return same != WEFT_OK ? same : status;
 }
 
 /* A whole job checks every file's tables now. A shard checks only its own, as it reaches them. */
@@ -174,27 +178,52 @@ static weft_status end_job(weft_context *ctx) {
   return WEFT_OK;
 }
 
-static weft_status describe_event(hdf5_source *self, weft_store *store, uint64_t index,
-                                  weft_source_event *event) {
-  *event = (weft_source_event){.position = self->position};
-  WEFT_TRY(weft_store_ids(store, index, 1, &event->id));
-  for (uint32_t t = 0; t < store->plan.table_count; t++) {
-    uint64_t bytes = 0;
-    if (self->inputs[self->current].ports[t])
-      WEFT_TRY(store_bytes(store, t, index, index + 1, &bytes));
-    event->bytes += bytes;
+static weft_status measure(const input *file, span events, uint64_t *bytes) {
+  *bytes = 0;
+  for (uint32_t t = 0; t < file->store->plan.table_count; t++) {
+    uint64_t of_table = 0;
+    if (file->ports[t])
+      WEFT_TRY(store_bytes(file->store, t, events.first, events.first + events.count, &of_table));
+    *bytes += of_table;
   }
   return WEFT_OK;
 }
 
-static weft_status add_events(hdf5_source *self, weft_context *ctx, weft_store *store,
+/* Shortens the span until it is one event or has at most `limit` bytes. It also stops short of
+ * damaged offsets, which the job may never reach. */
+static weft_status fit(const input *file, uint64_t limit, span *events, uint64_t *bytes) {
+  for (;;) {
+    weft_status status = measure(file, *events, bytes);
+    if (events->count == 1 || (status == WEFT_OK ? *bytes <= limit : status != WEFT_ERROR_DATA))
+      return status;
+    double share = status == WEFT_OK ? WEFT_MIN((double)limit / (double)*bytes, 0.9) : 0.5;
+    events->count = WEFT_MAX((uint64_t)(share * (double)events->count), 1);
+  }
+}
+
+/* The ids are read in steps, since the batch may end early, at the end of a run or of the job. */
+static weft_status add_events(hdf5_source *self, weft_context *ctx, const input *file,
                               uint64_t first) {
-  for (uint64_t index = first; index < store->events; index++, self->position++) {
-    weft_source_event event;
-    weft_status status = describe_event(self, store, index, &event);
-    if (status != WEFT_OK) return index == first ? status : WEFT_OK; /* it fails again next time */
-    if (!weft_batch_takes(ctx, &event)) break;
-    WEFT_TRY(weft_add_event(ctx, &event));
+  span events = {first, WEFT_MIN(weft_batch_room(ctx), file->store->events - first)};
+  uint64_t bytes;
+  WEFT_TRY(fit(file, weft_batch_byte_limit(ctx), &events, &bytes));
+  weft_event_id ids[1024];
+  for (uint32_t done = 0, step = WEFT_COUNT_OF(ids); done < events.count;) {
+    uint32_t count = WEFT_MIN(events.count - done, step), added;
+    weft_status status = weft_store_ids(file->store, first + done, count, ids);
+    if (status == WEFT_ERROR_DATA && count > 1) {
+      step = count / 2; /* the events before the damage still count */
+      continue;
+    }
+    if (status != WEFT_OK) return done ? WEFT_OK : status; /* it is met again by the next call */
+    weft_source_range range = {.count = count,
+                               .ids = ids,
+                               .bytes = bytes / events.count * count,
+                               .position = self->position};
+    WEFT_TRY(weft_add_events(ctx, &range, &added));
+    self->position += added;
+    done += added;
+    if (added < count) break;
   }
   return WEFT_OK;
 }
@@ -208,11 +237,8 @@ static weft_status read_batch(weft_context *ctx) {
   batch_state *state = weft_state(ctx);
   *state = (batch_state){self->current, self->position - self->inputs[self->current].first};
   WEFT_TRY(acquire(self, ctx, state->file));
-  input *file = &self->inputs[state->file];
-  weft_store *store = file->store;
-  weft_status status = add_events(self, ctx, store, state->first);
-  release(self, state->file);
-  return status;
+  weft_status status = add_events(self, ctx, &self->inputs[state->file], state->first);
+  return release(self, state->file, status);
 }
 
 static weft_status put_table(void *ctx, uint32_t t, uint32_t events, uint32_t rows,
@@ -228,10 +254,14 @@ static weft_status put_values(void *ctx, weft_column_data *list, weft_type type,
   return weft_put_values(ctx, *list, count);
 }
 
+static bool is_read(void *ctx, uint32_t column) {
+  return weft_column_is_read(((const batch_state *)weft_state(ctx))->loading, column);
+}
+
 static weft_status load(weft_context *ctx) {
   hdf5_source *self = weft_self(ctx);
   batch_state *state = weft_state(ctx);
-  const table_maker maker = {put_table, put_values, ctx};
+  const table_maker maker = {put_table, put_values, ctx, is_read};
   WEFT_TRY(acquire(self, ctx, state->file));
   input *file = &self->inputs[state->file];
   weft_store *store = file->store;
@@ -241,10 +271,7 @@ static weft_status load(weft_context *ctx) {
     if (state->loading)
       status = store_load(store, t, state->first, weft_events_of(ctx).count, &maker);
   }
-  /* A change explains whatever else went wrong. */
-  weft_status same = check_unchanged(file, store);
-  release(self, state->file);
-  return same != WEFT_OK ? same : status;
+  return release(self, state->file, status);
 }
 
 static weft_status seek(weft_context *ctx, uint64_t position) {
@@ -280,6 +307,7 @@ const weft_module_type hdf5_source_type = {
             {0},
         },
     .state_size = sizeof(batch_state),
+    .can_reload = true,
     .create = create,
     .begin_job = begin_job,
     .end_job = end_job,

@@ -49,6 +49,7 @@ typedef struct table_maker {
   weft_status (*table)(void *data, uint32_t t, uint32_t events, uint32_t rows, weft_table **table);
   weft_status (*values)(void *data, weft_column_data *list, weft_type type, uint32_t count);
   void *data;
+  bool (*wants)(void *data, uint32_t column); /* null for all; others' values stay undefined */
 } table_maker;
 
 weft_status store_load(weft_store *self, uint32_t t, uint64_t first, uint32_t events,

@@ -1,8 +1,8 @@
 /* The conditions provider `table`. */
 #include "results.h"
 
-#include <string.h>
 #include <weft/internal/tables.h>
+#include <weft/ports.h>
 
 typedef struct {
   const char *file, *path;
@@ -67,21 +67,7 @@ static weft_status create(weft_context *ctx) {
 
 static weft_status produce(weft_context *ctx) {
   table_provider *self = weft_self(ctx);
-  uint32_t rows = self->table.capacity;
-  weft_table *out;
-  WEFT_TRY(weft_put_table(ctx, self->port, rows, &out));
-  for (uint32_t c = 0; c < out->schema->column_count; c++) {
-    const weft_column *column = &out->schema->columns[c];
-    const weft_column_data *from = &self->table.columns[c];
-    size_t count = column->list ? from->capacity : rows;
-    if (column->list) WEFT_TRY(weft_put_values(ctx, out->columns[c], count));
-    if (column->list && rows) {
-      memcpy(out->columns[c].start, from->start, rows * sizeof *from->start);
-      memcpy(out->columns[c].length, from->length, rows * sizeof *from->length);
-    }
-    if (count) memcpy(out->columns[c].values, from->values, count * weft_type_size(column->type));
-  }
-  return WEFT_OK;
+  return weft_put_copy(ctx, self->port, &self->table, 0);
 }
 
 static void destroy(void *data) {

@@ -241,6 +241,7 @@ const weft_module_type raw_file_type = {
             WEFT_OUTPUT(raw_file, raw, raw_fragments, WEFT_ROWS, "a row per fragment"),
             {0},
         },
+    .can_reload = true,
     .create = create,
     .begin_job = begin_job,
     .end_job = end_job,
