@@ -3,8 +3,11 @@
 #include "failing_malloc.h"
 #include "trial.h"
 
+#include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
+#include <weft/internal/stored.h>
 #include <weft/service.h>
 
 static const char job[] =
@@ -94,6 +97,71 @@ static void each_host_allocation_may_fail(void **state WEFT_UNUSED) {
   trial_destroy(t);
 }
 
+static atomic_int loads;
+
+static void count_loads(void *data WEFT_UNUSED, const weft_signal *signal) {
+  loads += signal->kind == WEFT_SIGNAL_BEGIN && signal->activity == WEFT_LOADING;
+}
+
+static const weft_module_type load_counter = {
+    .name = "load_counter", .kind = WEFT_SERVICE, .observe = count_loads};
+
+static void assert_same_files(const char *a, const char *b) {
+  weft_store *first, *second;
+  char difference[WEFT_MESSAGE_SIZE];
+  assert_ok(weft_store_open(a, &first));
+  assert_ok(weft_store_open(b, &second));
+  assert_ok(weft_store_compare(first, second, (weft_texts){0}, difference));
+  assert_string_equal(difference, "");
+  weft_store_close(first);
+  weft_store_close(second);
+}
+
+/* Begins with the job's last allocation, since most of the early ones only set it up. */
+static void fail_allocations_until_reloaded(trial *t) {
+  loads = 0;
+  malloc_fail_at(UINT64_MAX);
+  assert_ok(trial_run(t));
+  uint64_t call = malloc_calls();
+  int batches = loads, reloaded = 0;
+  for (; call > 0 && reloaded < 3; call--) {
+    unlink("out.h5");
+    unlink("out.h5.part");
+    loads = 0;
+    malloc_fail_at(call);
+    weft_status status = trial_run(t);
+    malloc_calls();
+    if (status != WEFT_OK) continue;
+    assert_same_files("out.h5", "whole.h5");
+    reloaded += loads > batches;
+  }
+  assert_int_equal(reloaded, 3);
+  unlink("out.h5");
+}
+
+static void the_file_sources_load_a_batch_again(void **state WEFT_UNUSED) {
+  FILE *file = fopen("in.bin", "wb");
+  for (uint32_t e = 0; e < 8; e++) {
+    const uint32_t event[] = {1, e == 5 ? 9999 : 1200, 8, e, 7}; /* one is corrupt */
+    assert_int_equal(fwrite(event, sizeof event, 1, file), 1);
+  }
+  fclose(file);
+  trial *t =
+      trial_create("options: {batch: 2, slots: 2, threads: 1, on_error: skip}\n"
+                   "source: {type: raw_file, files: [in.bin]}\n"
+                   "outputs: {out: {type: hdf5, file: out.h5, products: {raw: source.raw}}}\n"
+                   "services: {loads: {type: load_counter}}\n",
+                   TYPES(&load_counter));
+  assert_ok(trial_run(t));
+  assert_int_equal(rename("out.h5", "whole.h5"), 0);
+  fail_allocations_until_reloaded(t);
+  trial_set(t, "source", "{type: hdf5, files: [whole.h5]}");
+  fail_allocations_until_reloaded(t);
+  trial_destroy(t);
+  unlink("in.bin");
+  unlink("whole.h5");
+}
+
 static int enter_folder(void **state WEFT_UNUSED) {
   return !mkdtemp(folder) || chdir(folder);
 }
@@ -106,6 +174,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(each_device_call_may_fail),
       cmocka_unit_test(each_host_allocation_may_fail),
+      cmocka_unit_test(the_file_sources_load_a_batch_again),
   };
   return cmocka_run_group_tests(tests, enter_folder, leave_folder);
 }
