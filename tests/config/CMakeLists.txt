@@ -15,3 +15,4 @@ weft_add_test(spec USES weft_core weft_dataformats)
 target_include_directories(test_config_spec PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
 
 weft_add_python_test(mistakes)
+weft_add_python_test(warnings)

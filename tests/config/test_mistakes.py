@@ -75,6 +75,8 @@ MISTAKES = {
     "text for number": (changed("10", "ten"), 4, "'ten' is not a number"),
     "list for number": (changed("10", "[10]"), 4, "found a list"),
     "no value": (changed(" 10", ""), 4, "found nothing"),
+    "no filter": (changed(" [busy]", ""), 12, "expected a filter, found nothing"),
+    "no veto": (changed("a.values}", "{product: a, veto: }}"), 13, "expected a filter"),
     "range": (JOB + "options: {threads: 0}\n", 14, "the least is 1"),
     "choice": (JOB + "options: {backend: cdua}\n", 14, "did you mean 'cuda'?"),
     "events": (JOB + "options: {events: '1:1:9-3'}\n", 14, "'1:1:9-3' is not RUN:LUMI:EVENT"),
@@ -143,3 +145,8 @@ def test_a_configuration_beyond_a_limit_is_refused(weft, tmp_path, limit):
 def test_a_mistake_inside_an_override_has_its_key_once(weft, tmp_path):
     message = refusal(weft, tmp_path, JOB, "--set", "options={events: ['1:1:1', x]}")
     assert message.startswith("weft: --set options.events.1: 'x' is not RUN")
+
+
+def test_an_override_of_an_anchor_is_refused(weft, tmp_path):
+    text = "x-a: &a {times: 2}\n" + changed("times: 2", "<<: *a")
+    assert "would change nothing" in refusal(weft, tmp_path, text, "--set", "x-a.times=3")

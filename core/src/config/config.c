@@ -88,10 +88,14 @@ static weft_status descend(arena *memory, const char *origin, const char *part, 
   if (*at) return WEFT_OK;
   WEFT_TRY(weft_allocated(*at = entry_add(memory, parent, list ? NULL : part, ENTRY_BLANK, NULL)));
   (*at)->origin = origin;
+  (*at)->added = true;
   return WEFT_OK;
 }
 
 static weft_status check_key(const char *key) {
+  if (strncmp(key, "x-", 2) == 0)
+    return weft_fail(WEFT_ERROR_CONFIG, "this would change nothing, since aliases are copied when "
+                                        "the file is read; set the key where it is used");
   for (int depth = 0; depth < ENTRY_MAX_DEPTH; depth++) {
     size_t length = strcspn(key, ".");
     if (length == 0) return weft_fail(WEFT_ERROR_CONFIG, "a part of the key is empty");
@@ -111,6 +115,7 @@ static weft_status put(weft_config *self, const char *key, const entry *value) {
   entry replaced = *at;
   *at = *value;
   at->key = replaced.key;
+  at->added = replaced.added && (replaced.kind == ENTRY_BLANK || replaced.kind == ENTRY_NULL);
   at->index = replaced.index;
   at->parent = replaced.parent;
   at->next = replaced.next;

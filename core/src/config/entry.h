@@ -29,6 +29,7 @@ typedef struct entry {
   const char *origin; /* a file's name, or "--set KEY" */
   uint32_t line;      /* of the key; 0 if the origin has no lines */
   uint32_t index, count;
+  bool added;   /* by an override, where there was no such key */
   bool decides; /* in a resolved configuration: the value is one of the job's settings */
   struct entry *parent, *first, *last, *next;
 } entry;

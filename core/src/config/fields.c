@@ -50,10 +50,8 @@ static void read_texts(reader *self, const weft_field *field, const entry *value
     else
       reader_note(self, list, NULL, ENTRY_TEXT, item->text);
   }
-  const char **items = list ? arena_alloc(self->memory, list->count, sizeof *items) : NULL;
-  if (!items) return;
-  ENTRY_FOR_EACH(item, list) items[item->index] = item->text;
-  *texts = (weft_texts){list->count, items};
+  *texts = reader_texts(self, list);
+  if (files) reader_check_distinct(self, value, *texts);
 }
 
 static void read_tree(reader *self, const entry *value, const char *key, weft_tree *tree,
@@ -105,6 +103,9 @@ static void relocate(entry *tree, const entry *map) {
 
 const entry *reader_value_of(reader *self, const weft_field *field, const entry *map) {
   const entry *value = entry_given(map, field->name);
+  /* Where a single value is expected, this is refused later. */
+  if (value && value->kind == ENTRY_BLANK)
+    reader_warn(self, value, "nothing is given, which counts as an empty list; write [] for that");
   if (value) return value;
   if (!field->fallback) {
     if (!field->optional)

@@ -2,7 +2,7 @@
 #include "reader.h"
 
 #include <errno.h>
-#include <glob.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -33,11 +33,45 @@ void reader_pattern(reader *self, const entry *value, entry *resolved) {
     reader_file(self, value, NULL, resolved);
     return;
   }
-  glob_t found = {0};
-  int result = glob(value->text, GLOB_NOESCAPE, NULL, &found);
-  self->memory->starved |= result == GLOB_NOSPACE;
-  if (result != 0) reader_complain(self, value, "no file matches '%s'", value->text);
-  for (size_t i = 0; result == 0 && i < found.gl_pathc; i++)
+  glob_t found;
+  bool matched = reader_glob(self, value, &found);
+  for (size_t i = 0; matched && i < found.gl_pathc; i++)
     add_file(self, value, found.gl_pathv[i], NULL, resolved);
   globfree(&found);
+}
+
+typedef struct {
+  dev_t device;
+  ino_t inode;
+  uint32_t index;
+} listed_file;
+
+static int compare_files(const void *first, const void *second) {
+  const listed_file *a = first, *b = second;
+  if (a->device != b->device) return a->device < b->device ? -1 : 1;
+  if (a->inode != b->inode) return a->inode < b->inode ? -1 : 1;
+  return a->index < b->index ? -1 : 1;
+}
+
+void reader_check_distinct(reader *self, const entry *value, weft_texts paths) {
+  listed_file *files = arena_alloc(self->memory, paths.count, sizeof *files);
+  if (!files) return;
+  uint32_t count = 0, repeats = 0;
+  struct stat status;
+  for (uint32_t i = 0; i < paths.count; i++)
+    if (stat(paths.items[i], &status) == 0)
+      files[count++] = (listed_file){status.st_dev, status.st_ino, i};
+  qsort(files, count, sizeof *files, compare_files);
+
+  const listed_file *first = NULL;
+  for (const listed_file *each = files + 1; each < files + count; each++) {
+    if (each->device != each[-1].device || each->inode != each[-1].inode) continue;
+    repeats++;
+    if (!first || each->index < first->index) first = each;
+  }
+  if (!first) return;
+  char more[48] = "";
+  if (repeats > 1) snprintf(more, sizeof more, "; the list has %u such repeats", repeats);
+  reader_warn(self, value, "'%s' is the same file as '%s', and is read again%s",
+              paths.items[first->index], paths.items[first[-1].index], more);
 }

@@ -169,7 +169,7 @@ static uint32_t read_section(reader *self, const entry *section, spec_module *mo
   entry unrecorded = {.kind = ENTRY_MAP}, *recorded = NULL;
   uint32_t count = 0;
   ENTRY_FOR_EACH(child, section) {
-    if (child->kind == ENTRY_NULL) continue;
+    if (reader_is_removed(self, child)) continue;
     check_label(self, child);
     /* A program's own services, such as its progress line, are no part of the job. */
     bool record = !services || child->key[0] != '_';

@@ -29,6 +29,23 @@ void reader_complain(reader *self, const entry *at, const char *format, ...) {
                text);
 }
 
+void reader_warn(reader *self, const entry *at, const char *format, ...) {
+  char text[WEFT_MESSAGE_SIZE], path[ENTRY_NAME_SIZE];
+  va_list args;
+  va_start(args, format);
+  vsnprintf(text, sizeof text, format, args);
+  va_end(args);
+  entry_path(at, path);
+  const char *warning = arena_print(self->memory, "%s: %s", path, text);
+  if (warning) entry_add(self->memory, &self->warnings, NULL, ENTRY_TEXT, warning);
+}
+
+bool reader_is_removed(reader *self, const entry *value) {
+  if (value->kind != ENTRY_NULL) return false;
+  if (value->added) reader_warn(self, value, "null removes nothing, since there is no such entry");
+  return true;
+}
+
 bool reader_check(reader *self, const entry *at, weft_status status) {
   self->memory->starved |= status == WEFT_ERROR_MEMORY;
   if (status != WEFT_OK) reader_complain(self, at, "%s", weft_message());
@@ -93,4 +110,11 @@ entry *reader_note(reader *self, entry *parent, const char *key, entry_kind kind
 
 void reader_mark_setting(entry *resolved) {
   if (resolved) resolved->decides = true;
+}
+
+weft_texts reader_texts(reader *self, const entry *list) {
+  const char **items = list ? arena_alloc(self->memory, list->count, sizeof *items) : NULL;
+  if (!items) return (weft_texts){0};
+  ENTRY_FOR_EACH(item, list) items[item->index] = item->text;
+  return (weft_texts){list->count, items};
 }

@@ -6,6 +6,8 @@
 #ifndef WEFT_CORE_READER_H
 #define WEFT_CORE_READER_H
 
+#include <glob.h>
+
 #include "entry.h"
 #include "problems.h"
 #include "spec.h"
@@ -13,6 +15,7 @@
 typedef struct reader {
   arena *memory;
   problems problems;
+  entry warnings; /* a list */
   weft_registry *registry;
   bool plugin_failed; /* so unknown types are no news */
 } reader;
@@ -20,6 +23,12 @@ typedef struct reader {
 /* reader.c */
 
 void reader_complain(reader *self, const entry *at, const char *format, ...) WEFT_PRINTF(3);
+
+/* For what may be a mistake, but may be meant. The job logs and records it. */
+void reader_warn(reader *self, const entry *at, const char *format, ...) WEFT_PRINTF(3);
+
+/* Whether a labelled entry is `null`. Warns if that overrides nothing, as after a typo. */
+bool reader_is_removed(reader *self, const entry *value);
 
 /* If `status` is a failure, complains with its message. Returns whether it is WEFT_OK. */
 bool reader_check(reader *self, const entry *at, weft_status status);
@@ -43,6 +52,9 @@ const char *reader_location(reader *self, const entry *at);
 entry *reader_note(reader *self, entry *parent, const char *key, entry_kind kind, const char *text);
 void reader_mark_setting(entry *resolved);
 
+/* The texts of a list that was noted, or none if it is null. */
+weft_texts reader_texts(reader *self, const entry *list);
+
 /* fields.c */
 
 /* Reads one parameter into `member`. Returns its resolved entry, or null after a mistake. */
@@ -57,6 +69,14 @@ const entry *reader_value_of(reader *self, const weft_field *field, const entry 
 /* Both add the paths to `resolved`. */
 void reader_file(reader *self, const entry *value, const char *key, entry *resolved);
 void reader_pattern(reader *self, const entry *value, entry *resolved);
+
+/* Warns if two of the paths lead to one file. */
+void reader_check_distinct(reader *self, const entry *value, weft_texts paths);
+
+/* patterns.c */
+
+/* Complains if nothing matches, and warns of what it cannot read. Give `found` to globfree(). */
+bool reader_glob(reader *self, const entry *value, glob_t *found);
 
 /* references.c */
 

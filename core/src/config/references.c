@@ -12,6 +12,8 @@ static bool read_reference(reader *self, const entry *value, spec_reference *ref
 static const spec_reference *read_filters(reader *self, const entry *map, const char *key,
                                           uint32_t *count, entry *resolved) {
   const entry *value = entry_given(map, key);
+  if (value && value->kind == ENTRY_BLANK)
+    reader_complain(self, value, "expected a filter, found nothing; write [] for none");
   if (!entry_first_item(value)) return NULL;
   spec_reference *filters = arena_alloc(self->memory, entry_item_count(value), sizeof *filters);
   if (!filters) return NULL;
@@ -77,7 +79,8 @@ uint32_t reader_products(reader *self, const weft_field *field, const entry *val
   for (const entry *child = named ? value->first : entry_first_item(value); child;
        child = entry_next_item(value, child)) {
     inputs[count] = (spec_input){.field = field};
-    if (child->kind != ENTRY_NULL) count += read_product(self, child, named, &inputs[count], map);
+    if (!reader_is_removed(self, child))
+      count += read_product(self, child, named, &inputs[count], map);
   }
   return count;
 }

@@ -46,6 +46,7 @@ static weft_status read_spec(reader *self, const entry *root, job_spec *spec) {
   load_plugins(self, entry_given(root, "plugins"), &resolved);
   spec->plugins = plugin_paths(self);
   reader_modules(self, root, spec, &resolved);
+  spec->warnings = reader_texts(self, &self->warnings);
   WEFT_TRY(weft_allocated(!self->memory->starved));
   WEFT_TRY(problems_raise(&self->problems));
   WEFT_TRY(render_configuration(self->memory, &resolved, &spec->configuration));
