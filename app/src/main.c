@@ -1,4 +1,5 @@
 #include "command.h"
+#include "crash.h"
 #include "format.h"
 
 #include <fcntl.h>
@@ -97,6 +98,7 @@ int main(int argc, char **argv) {
   setvbuf(stderr, line, _IOLBF, sizeof line);
   /* Passing a file size limit then fails the write, which gets a message. */
   signal(SIGXFSZ, SIG_IGN);
+  crash_catch();
   if (argc < 2) {
     print_commands(stderr);
     return 2;

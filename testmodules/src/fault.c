@@ -1,6 +1,21 @@
 #include "common.h"
 
-enum { FAIL_EVENT, FAIL_BATCH, TRAP, HANG, HANG_KERNEL, HOARD, FLIP };
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum {
+  FAIL_EVENT,
+  FAIL_BATCH,
+  TRAP,
+  HANG,
+  HANG_KERNEL,
+  HOARD,
+  FLIP,
+  SEGFAULT,
+  OVERFLOW,
+  ABORT,
+  EXIT
+};
 enum { A_MINUTE = 60 * 1000 * 1000 };
 
 typedef struct {
@@ -10,6 +25,11 @@ typedef struct {
   uint64_t bytes;
   uint32_t delay;
 } fault;
+
+static uint64_t recurse(uint64_t depth) {
+  volatile uint64_t kept = depth;
+  return depth ? recurse(depth - 1) ^ kept : 0;
+}
 
 static weft_status strike(weft_context *ctx, int how, uint32_t event, uint64_t *values) {
   weft_stream *stream = weft_stream_of(ctx);
@@ -22,6 +42,11 @@ static weft_status strike(weft_context *ctx, int how, uint32_t event, uint64_t *
   case HANG: weft_sleep(A_MINUTE); return WEFT_OK;
   case HANG_KERNEL: return queue_delay(ctx, A_MINUTE);
   case HOARD: return weft_scratch(ctx, (size_t)1 << 40, &hoard);
+  case SEGFAULT:
+    return *(volatile char *)mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  case OVERFLOW: return (weft_status)recurse(UINT64_MAX - event);
+  case ABORT: abort();
+  case EXIT: exit(0);
   default: return WEFT_LAUNCH(stream, flip_bit, strcmp(backend, "cpu") != 0, values, event);
   }
 }
@@ -53,7 +78,9 @@ const weft_module_type fault_type = {
             VALUES_OUT(fault),
             DELAY_PARAM(fault),
             WEFT_PARAM(fault, events, "the numbers of those events", .optional = true),
-            WEFT_CHOICE(fault, how, "fail_event|fail_batch|trap|hang|hang_kernel|hoard|flip",
+            WEFT_CHOICE(fault, how,
+                        "fail_event|fail_batch|trap|hang|hang_kernel|hoard|flip|segfault|"
+                        "overflow|abort|exit",
                         "`hoard` asks for 1 TiB; `flip` changes a bit on all backends but cpu",
                         .fallback = "fail_event"),
             WEFT_BYTES(fault, bytes, "scratch memory to take per event", .fallback = "0"),

@@ -5,6 +5,7 @@
 #include <semaphore.h>
 #include <weft/internal/basics.h>
 #include <weft/internal/busy_lock.h>
+#include <weft/internal/signal_stack.h>
 
 typedef struct worker {
   weft_pool *pool;
@@ -72,11 +73,14 @@ static weft_pool_task *take(worker *self, bool has_place) {
 }
 
 static void *work(void *self) {
+  weft_signal_stack stack; /* for the program's handlers; an overflow is at the far end */
+  weft_signal_stack_begin(&stack);
   bool has_place = false;
   for (weft_pool_task *task; (task = take(self, has_place));) {
     has_place = task->contends;
     task->run(task);
   }
+  weft_signal_stack_end(&stack);
   return NULL;
 }
 
