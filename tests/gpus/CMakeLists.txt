@@ -14,6 +14,7 @@ endfunction()
 weft_add_test(shared_node SOURCES fake_node.c USES Weft::weft)
 replace_calls(shared_node cudaGetDeviceCount cudaDeviceGetAttribute cudaGetDevice cudaSetDevice
   cudaMalloc cudaFree cudaHostAlloc cudaFreeHost cudaHostRegister cudaHostUnregister
+  cudaGetDeviceProperties cudaGetDeviceProperties_v2 cudaMemGetInfo
   cudaMemcpyAsync cudaStreamSynchronize gpu_probe_launch)
 
 weft_add_test(pinning BACKENDS cuda)

@@ -10,7 +10,8 @@
 fake_node node;
 
 /* The linker sends the library's calls to these. */
-#define FAKE(name, ...)                                                                            \
+#define FAKE(...) FAKE_(__VA_ARGS__) /* some versions of CUDA rename a call with a macro */
+#define FAKE_(name, ...)                                                                           \
   cudaError_t fake_##name(__VA_ARGS__) __asm__("__wrap_" #name);                                   \
   cudaError_t fake_##name(__VA_ARGS__)
 
@@ -30,6 +31,16 @@ FAKE(cudaDeviceGetAttribute, int *value, enum cudaDeviceAttr which, int ordinal)
   if (which == cudaDevAttrComputeMode) *value = cudaComputeModeExclusiveProcess;
   if (which == cudaDevAttrComputeCapabilityMajor) *value = node.too_old >> ordinal & 1 ? 2 : 99;
   return cudaSuccess;
+}
+
+FAKE(cudaGetDeviceProperties, struct cudaDeviceProp *properties, int ordinal WEFT_UNUSED) {
+  *properties = (struct cudaDeviceProp){.name = "Fake"};
+  return cudaSuccess;
+}
+
+FAKE(cudaMemGetInfo, size_t *free_bytes, size_t *total_bytes) {
+  *free_bytes = *total_bytes = 1 << 30;
+  return make_context();
 }
 
 FAKE(cudaGetDevice, int *ordinal) {

@@ -12,6 +12,7 @@ typedef struct device_set {
   weft_backend *backend; /* null if no module runs in this space */
   uint32_t count;
   weft_device **devices;
+  bool claimed; /* until then a shard lists all that it may take, and has touched none */
 } device_set;
 
 typedef struct job_devices {
@@ -22,7 +23,7 @@ typedef struct job_devices {
   const char *auto_reason; /* why `auto` did not choose cuda; else empty */
   device_set sets[SPACE_COUNT];
   weft_allocator *pinned;
-  bool host_only;           /* no backend but cpu is open */
+  bool host_only;           /* no backend but cpu is used */
   weft_stream *host_stream; /* for hooks outside batches */
 } job_devices;
 
@@ -32,6 +33,9 @@ weft_status devices_open(job_devices *self, const spec_options *settings,
 
 /* Picks among the devices of the job's backend. A shard then uses one of those. */
 weft_status devices_choose(job_devices *self, const uint32_t *indices, uint32_t count);
+
+/* Takes what was chosen. If a shard finds no GPU free, `auto` only now becomes cpu. */
+weft_status devices_claim(job_devices *self);
 
 /* Opens the backends that single modules ask for, and sets the memory budgets. */
 weft_status devices_open_for(job_devices *self, const graph *g);

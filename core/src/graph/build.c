@@ -47,7 +47,7 @@ weft_status graph_add_node(graph *g, const spec_module *spec, node **added) {
   return WEFT_OK;
 }
 
-weft_status graph_build(graph *g, const job_spec *spec, memory_space space, bool sharded) {
+weft_status graph_build(graph *g, const job_spec *spec, bool sharded) {
   node_list *lists[] = {&g->all,       &g->created,   &g->needed,
                         &g->producers, &g->consumers, &g->services};
   for (size_t i = 0; i < WEFT_COUNT_OF(lists); i++)
@@ -69,6 +69,10 @@ weft_status graph_build(graph *g, const job_spec *spec, memory_space space, bool
     if (it == g->source || node_is_consumer(it) || node_is(it, WEFT_SUMMARY) ||
         node_is(it, WEFT_SERVICE))
       graph_mark_needed(it);
+  return WEFT_OK;
+}
+
+weft_status graph_place(graph *g, memory_space space) {
   FOR_EACH_NODE(it, g->all) {
     if (!it->needed) continue;
     memory_space own = space;

@@ -1,5 +1,5 @@
 /* Building a graph, on the thread that creates the job. Only these calls change one. In order:
- * graph_build(), then any nodes that Weft adds itself, then graph_plan() and graph_outline(). */
+ * graph_build(), graph_place(), any nodes that Weft adds itself, graph_plan(), graph_outline(). */
 #ifndef WEFT_CORE_BUILD_H
 #define WEFT_CORE_BUILD_H
 
@@ -10,10 +10,12 @@ static inline size_t graph_most_nodes(const job_spec *spec) {
   return 3 * (size_t)spec->module_count + 1;
 }
 
-/* Adds and connects the spec's modules, and finds which of them run, and where. `space` is the
- * job's. `g` is zeroed but for `create`, which is called once a module's declared inputs are
- * connected, and may add ports. */
-weft_status graph_build(graph *g, const job_spec *spec, memory_space space, bool sharded);
+/* Adds and connects the spec's modules, and finds which of them run. `g` is zeroed but for
+ * `create`, which is called once a module's declared inputs are connected, and may add ports. */
+weft_status graph_build(graph *g, const job_spec *spec, bool sharded);
+
+/* Finds where each runs. `space` is the job's. */
+weft_status graph_place(graph *g, memory_space space);
 
 /* `spec` is borrowed. */
 weft_status graph_add_node(graph *g, const spec_module *spec, node **added);

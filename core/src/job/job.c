@@ -66,6 +66,7 @@ static weft_status build(weft_job *job, const weft_registry *registry, const wef
   environment *env = &job->env;
   graph *g = &job->graph;
   WEFT_TRY(take_options(env, options));
+  env->provenance.options = env->options;
   WEFT_TRY(spec_create(registry, config, &job->spec));
   const job_spec *spec = env->spec = job->spec;
   for (uint32_t i = 0; i < spec->warnings.count; i++)
@@ -78,7 +79,9 @@ static weft_status build(weft_job *job, const weft_registry *registry, const wef
     env->modules[i].memory = environment_scope(env, NO_SLOT);
   g->create = create_module;
   g->create_data = job;
-  WEFT_TRY(graph_build(g, spec, env->devices.space, env->options.shards > 1));
+  WEFT_TRY(graph_build(g, spec, env->options.shards > 1));
+  WEFT_TRY(devices_claim(&env->devices)); /* a service may have chosen among them */
+  WEFT_TRY(graph_place(g, env->devices.space));
   if (env->options.validate) WEFT_TRY(job_add_validation(job));
   WEFT_TRY(graph_plan(g));
   WEFT_TRY(graph_outline(g));

@@ -5,7 +5,7 @@
 
 #include "job/job.h"
 
-/* Between graph_build() and graph_plan(). */
+/* Between graph_place() and graph_plan(). */
 weft_status job_add_validation(weft_job *job);
 
 #endif
