@@ -1,6 +1,6 @@
-#include "format.h"
 #include "outcome.h"
 #include "progress.h"
+#include "report_file.h"
 #include "setup.h"
 #include "shard.h"
 #include "signals.h"
@@ -13,7 +13,6 @@
 typedef struct {
   setup setup;
   char *report_path, *trace_path;
-  FILE *report;
 } run_state;
 
 static weft_status read_options(const arguments *args, weft_job_options *options) {
@@ -37,7 +36,12 @@ static weft_status choose_path(const arguments *args, const char *name,
   if (!given) return WEFT_OK;
   *path = shard && strcmp(shard, "auto") == 0 ? shard_path(given, options) : strdup(given);
   WEFT_TRY(weft_allocated(*path));
-  return weft_explain(weft_json_file_check(*path), "--%s", name);
+  weft_status status = weft_json_file_check(*path);
+  if (status != WEFT_OK) {
+    free(*path);
+    *path = NULL;
+  }
+  return weft_explain(status, "--%s", name);
 }
 
 static weft_status add_services(const arguments *args, run_state *self) {
@@ -49,6 +53,8 @@ static weft_status add_services(const arguments *args, run_state *self) {
     WEFT_TRY(weft_config_set_text(config, "services._trace.type", "trace"));
     WEFT_TRY(weft_config_set_text(config, "services._trace.file", self->trace_path));
   }
+  if (self->report_path)
+    WEFT_TRY(report_file_prepare(self->report_path, self->setup.registry, config));
   if (!progress_can_show() || self->setup.options.logger.level > WEFT_LOG_INFO) return WEFT_OK;
   WEFT_TRY(weft_registry_add(self->setup.registry, &progress_type));
   return weft_config_set_text(config, "services._progress.type", "progress");
@@ -59,19 +65,9 @@ static weft_status prepare(const arguments *args, run_state *self) {
   WEFT_TRY(read_options(args, &made->options));
   WEFT_TRY(choose_path(args, "report", &made->options, &self->report_path));
   WEFT_TRY(choose_path(args, "trace", &made->options, &self->trace_path));
-  if (self->report_path)
-    WEFT_TRY(weft_explain(weft_json_file_open(self->report_path, &self->report), "--report"));
   WEFT_TRY(setup_load(made, args));
   WEFT_TRY(add_services(args, self));
   return weft_job_create(made->registry, made->config, &made->options, &made->job);
-}
-
-static weft_status write_report(run_state *self, const weft_job *job, const weft_error *error) {
-  if (!self->report) return WEFT_OK;
-  weft_status status = format_json(self->report, report_json(job, error));
-  if (fclose(self->report) != 0 && status == WEFT_OK)
-    status = weft_fail_errno(WEFT_ERROR_IO, "cannot write the JSON");
-  return weft_explain(status, "%s", self->report_path);
 }
 
 /* Says all there is to say, and returns the exit status. */
@@ -82,7 +78,8 @@ static int conclude(const arguments *args, run_state *self, const weft_job *job,
   if (began && self->setup.options.logger.level <= WEFT_LOG_INFO) summary_print(job);
   int exit_status = command_exit_status(weft_error_raise(error));
   if (job) advice_print(args, job, error->status);
-  int report_status = command_exit_status(write_report(self, job, error));
+  int report_status =
+      self->report_path ? command_exit_status(report_file_write(self->report_path, job, error)) : 0;
   if (signals_caught()) return 128 + signals_caught();
   return exit_status ? exit_status : report_status;
 }

@@ -21,6 +21,7 @@ static void emit(timeline *self, const char *format, ...) {
 
 weft_status timeline_open(timeline *self, const char *path, uint64_t byte_limit) {
   WEFT_TRY(weft_json_file_open(path, &self->file));
+  if (!self->file) return WEFT_OK;
   self->path = path;
   self->byte_limit = byte_limit;
   self->origin = weft_seconds();

@@ -26,7 +26,7 @@ typedef struct timeline {
   track tracks[MOST_TRACKS];
 } timeline;
 
-/* `path` is borrowed. */
+/* `path` is borrowed. `file` stays null if another job is writing there. */
 weft_status timeline_open(timeline *self, const char *path, uint64_t byte_limit);
 weft_status timeline_close(timeline *self);
 bool timeline_is_full(const timeline *self);

@@ -27,6 +27,8 @@ typedef struct {
   atomic_bool full;
   pthread_mutex_t lock; /* of all below */
   timeline *out;
+  bool opened; /* only once the job reads, so that one that is refused replaces nothing */
+  weft_error error;
   uint32_t clock_count;
   device_clock clocks[MOST_DEVICES];
 } trace;
@@ -34,7 +36,8 @@ typedef struct {
 static weft_status create(weft_context *ctx) {
   trace *self = weft_self(ctx);
   self->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-  return weft_json_file_check(self->file);
+  WEFT_TRY(weft_json_file_check(self->file));
+  return weft_will_write(ctx, self->file);
 }
 
 static weft_status begin_job(weft_context *ctx) {
@@ -42,8 +45,15 @@ static weft_status begin_job(weft_context *ctx) {
   self->slot_count = weft_job_of(ctx).slots;
   WEFT_TRY(WEFT_NEW(self->slots, self->slot_count));
   WEFT_TRY(activity_names_make(ctx, true, &self->names));
-  WEFT_TRY(WEFT_NEW(self->out, 1));
-  return timeline_open(self->out, self->file, self->max_size);
+  return WEFT_NEW(self->out, 1);
+}
+
+/* Whether there is a file to write to. */
+static bool open_once(trace *self) {
+  if (!self->opened)
+    weft_error_keep(&self->error, timeline_open(self->out, self->file, self->max_size));
+  self->opened = true;
+  return self->out->file != NULL;
 }
 
 /* The stream is idle, so an event on it happens at once, or on a busy device just before this
@@ -117,8 +127,9 @@ static void observe(void *data, const weft_signal *signal) {
     span_list_observe(&self->slots[signal->slot], signal);
   double now = weft_seconds();
   pthread_mutex_lock(&self->lock);
-  (activity ? write_activity : write_batch)(self, signal, now);
-  self->full = timeline_is_full(self->out);
+  bool open = open_once(self);
+  if (open) (activity ? write_activity : write_batch)(self, signal, now);
+  self->full = !open || timeline_is_full(self->out);
   pthread_mutex_unlock(&self->lock);
 }
 
@@ -126,6 +137,12 @@ static weft_status end_job(weft_context *ctx) {
   trace *self = weft_self(ctx);
   for (uint32_t i = 0; i < self->slot_count; i++) span_list_free(&self->slots[i]);
   for (uint32_t i = 0; i < self->clock_count; i++) weft_event_destroy(self->clocks[i].event);
+  if (!self->opened && weft_outcome_of(ctx) == WEFT_BROKEN) return WEFT_OK;
+  if (!open_once(self)) {
+    WEFT_TRY(weft_error_raise(&self->error));
+    weft_log(ctx, WEFT_LOG_WARNING, "no trace, since another job is writing %s", self->file);
+    return WEFT_OK;
+  }
   WEFT_TRY(timeline_close(self->out));
   if (self->full)
     weft_log(ctx, WEFT_LOG_WARNING,

@@ -1,3 +1,5 @@
 weft_add_python_test(commands)
+weft_add_python_test(crashes)
+weft_add_python_test(files)
 weft_add_python_test(run)
 weft_add_python_test(summary BACKENDS cpu sim cuda)

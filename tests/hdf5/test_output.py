@@ -130,7 +130,7 @@ def test_a_second_job_is_refused_and_the_first_unharmed(job):
 
 def test_two_outputs_cannot_share_a_file(job):
     job.add_even_output()["file"] = "./out.h5"
-    assert "another output" in job.run(status=1)
+    assert "is also written by output" in job.run(status=2)
     assert job.files() == []
 
 

@@ -1,5 +1,7 @@
 #include <weft/internal/paths.h>
 
+#include <errno.h>
+#include <stdio.h>
 #include <unistd.h>
 #include <weft/internal/basics.h>
 
@@ -13,4 +15,18 @@ weft_status weft_check_folder_of(const char *file) {
           : weft_fail_errno(WEFT_ERROR_CONFIG, "cannot write %s: its folder", file);
   free(folder);
   return status;
+}
+
+weft_status weft_follow_links(const char *name, char path[PATH_MAX]) {
+  enum { MOST_LINKS = 40 }; /* as in Linux */
+  size_t length = snprintf(path, PATH_MAX, "%s", name);
+  for (int links = 0; length < PATH_MAX && links <= MOST_LINKS; links++) {
+    char target[PATH_MAX] = {0};
+    if (readlink(path, target, sizeof target - 1) < 0) return WEFT_OK;
+    const char *slash = strrchr(path, '/');
+    size_t folder = slash && *target != '/' ? slash + 1 - path : 0;
+    length = folder + snprintf(path + folder, PATH_MAX - folder, "%s", target);
+  }
+  errno = length < PATH_MAX ? ELOOP : ENAMETOOLONG;
+  return weft_fail_errno(WEFT_ERROR_CONFIG, "cannot write %s", name);
 }

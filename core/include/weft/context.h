@@ -57,6 +57,12 @@ typedef enum weft_outcome {
 
 WEFT_API weft_outcome weft_outcome_of(const weft_context *ctx);
 
+/* In `create` */
+
+/* Names a file that the module will write. Fails with WEFT_ERROR_CONFIG if, under any spelling, the
+ * job reads that file or another module writes it. Touches no file. */
+WEFT_API weft_status weft_will_write(weft_context *ctx, const char *path);
+
 /* In a batch */
 
 /* The batch's events, in host memory. */

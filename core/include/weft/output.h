@@ -28,7 +28,7 @@ typedef struct weft_provenance {
   weft_job_options options; /* with the shard, `force` and `resume` */
 } weft_provenance;
 
-/* From `begin_job` on. Borrowed from the job. */
+/* Borrowed from the job. Until `begin_job`, only `options` is filled in. */
 WEFT_API const weft_provenance *weft_provenance_of(const weft_context *ctx);
 
 /* What weft_record_warning() has kept so far, and null after the last. Borrowed from the job. */

@@ -33,12 +33,21 @@ bool weft_given(weft_context *ctx, const char *parameter) {
   return false;
 }
 
+weft_status weft_will_write(weft_context *ctx, const char *path) {
+  WEFT_TRY(context_expect(ctx, STAGE_CREATE, "weft_will_write"));
+  return files_add_written(&ctx->env->files, ctx->env->spec, ctx->module, path);
+}
+
 weft_stream *weft_stream_of(const weft_context *ctx) {
   return ctx->stream;
 }
 
 weft_status weft_allocate(weft_context *ctx, bool host, size_t count, size_t size, void *pointer) {
   WEFT_TRY(context_expect(ctx, ~(unsigned)STAGE_TICK, "weft_scratch"));
+  if (ctx->stage == STAGE_CREATE) { /* pinning needs a device */
+    WEFT_TRY(devices_claim(&ctx->env->devices));
+    ctx->own = ctx->host = pinned_allocator(ctx->env, ctx->host.scope, ctx->module);
+  }
   if (size && count > PTRDIFF_MAX / size)
     return weft_fail(WEFT_ERROR_MEMORY, "%zu elements of %zu bytes are more than any memory holds",
                      count, size);

@@ -53,6 +53,7 @@ weft_status weft_config_load(const char *path, weft_config **config) {
   WEFT_TRY(WEFT_NEW(yaml, ENTRY_MAX_BYTES + 1));
   weft_status status = read_file(path, yaml, ENTRY_MAX_BYTES + 1, &size);
   if (status == WEFT_OK) status = create(path, yaml, size, config);
+  if (status == WEFT_OK) (*config)->path = (*config)->root->origin;
   free(yaml);
   return status;
 }

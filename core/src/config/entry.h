@@ -40,6 +40,7 @@ typedef struct entry {
 struct weft_config {
   arena memory;
   entry *root;
+  const char *path; /* null unless it was loaded from a file */
 };
 
 /* Reads one document. `origin` is borrowed. */

@@ -69,6 +69,7 @@ weft_status spec_create(const weft_registry *registry, const weft_config *config
   owned_spec *owned;
   WEFT_TRY(WEFT_NEW(owned, 1));
   reader self = {.memory = &owned->memory};
+  if (config->path) owned->spec.path = reader_keep(&self, config->path);
   weft_status status = registry_copy(registry, &self.registry);
   if (status == WEFT_OK) status = read_in_c_locale(&self, config->root, &owned->spec);
   weft_registry_destroy(self.registry);
@@ -84,4 +85,10 @@ void spec_destroy(job_spec *spec) {
   owned_spec *owned = WEFT_CONTAINER_OF(spec, owned_spec, spec);
   arena_clear(&owned->memory);
   free(owned);
+}
+
+weft_texts spec_files(const spec_module *module, const weft_field *field) {
+  const void *member = (const char *)module->parameters + field->offset;
+  if (field->kind == WEFT_FIELD_FILES) return *(const weft_texts *)member;
+  return (weft_texts){field->kind == WEFT_FIELD_FILE && *(const char *const *)member, member};
 }

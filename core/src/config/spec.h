@@ -68,6 +68,7 @@ typedef struct job_spec {
   const spec_module *modules; /* conditions, the source, modules, outputs, services, as written */
   const char *configuration;  /* see weft_provenance */
   const char *settings;
+  const char *path;    /* of the configuration; null if it is no file */
   weft_texts plugins;  /* the paths of the registry's and the configuration's */
   weft_texts warnings; /* for the job to log and record */
 } job_spec;
@@ -75,5 +76,8 @@ typedef struct job_spec {
 /* Loads the configuration's plugins, for this spec alone. Reports all mistakes, a line each. */
 weft_status spec_create(const weft_registry *registry, const weft_config *config, job_spec **spec);
 void spec_destroy(job_spec *spec);
+
+/* The files that one of a module's fields names, if any. */
+weft_texts spec_files(const spec_module *module, const weft_field *field);
 
 #endif

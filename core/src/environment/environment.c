@@ -25,6 +25,7 @@ void environment_destroy(environment *self) {
   devices_close(&self->devices);
   lock_destroy(&self->limits.lock);
   log_destroy(&self->log);
+  arena_clear(&self->files.memory);
   arena_clear(&self->memory);
   free(self->figures);
 }

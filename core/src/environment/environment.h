@@ -9,6 +9,7 @@
 
 #include "environment/batch_limits.h"
 #include "environment/devices.h"
+#include "environment/files.h"
 #include "environment/log.h"
 #include "memory/scope.h"
 
@@ -34,6 +35,7 @@ typedef struct environment {
   const job_spec *spec;
   const graph *graph;
   job_devices devices;
+  job_files files;
   uint32_t threads, slot_count;
   uint32_t working_slots; /* the most that hold memory for an attempt at once */
   weft_provenance provenance;

@@ -8,11 +8,7 @@ static uint32_t list_files(const graph *g, weft_input_file *files) {
   FOR_EACH_NODE(it, g->needed) {
     if (it->original) continue;
     FOR_EACH_FIELD(field, it->type->fields) {
-      const void *member = (const char *)it->spec->parameters + field->offset;
-      weft_texts paths = {0};
-      if (field->kind == WEFT_FIELD_FILES) paths = *(const weft_texts *)member;
-      if (field->kind == WEFT_FIELD_FILE && *(const char *const *)member)
-        paths = (weft_texts){1, member};
+      weft_texts paths = spec_files(it->spec, field);
       for (uint32_t i = 0; i < paths.count; i++, count++)
         if (files) files[count] = (weft_input_file){it->label, paths.items[i], it == g->source};
     }

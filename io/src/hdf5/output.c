@@ -23,7 +23,7 @@ static weft_status create(weft_context *ctx) {
   hdf5_output *self = weft_self(ctx);
   pthread_mutex_init(&self->mutex, NULL);
   if (!*self->file) return weft_fail(WEFT_ERROR_CONFIG, "'file' is empty");
-  WEFT_TRY(output_lock_check(self->file));
+  WEFT_TRY(output_choose_name(self, ctx));
   weft_limit_batches(ctx, self->commit_events); /* a commit falls between batches */
   self->part = (new_file){
       .lock = &self->lock,

@@ -40,6 +40,9 @@ typedef struct hdf5_output {
   uint32_t warning_count; /* of the job's warnings, those that the file has */
 } hdf5_output;
 
+/* start.c: gives `file` the shard's number, and checks it against the job's other files. */
+weft_status output_choose_name(hdf5_output *self, weft_context *ctx);
+
 /* start.c: takes the lock, and opens the appender on NAME.part.new. No other file changes, since
  * the job may yet be refused. */
 weft_status output_start(hdf5_output *self, weft_context *ctx);

@@ -19,8 +19,6 @@
 /* Files with these endings are replaced or removed without asking. */
 #define RESERVED_ENDINGS SCRATCH, CHECKPOINT, CHECKPOINT_SCRATCH, LOCK
 
-enum { MOST_LINKS = 40 }; /* as in Linux */
-
 static bool same_inode(const struct stat *a, const struct stat *b) {
   return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
@@ -52,20 +50,6 @@ static weft_status try_lock(output_lock *self) {
   return status;
 }
 
-/* Unlike realpath(), this follows a link to a file that does not exist yet. */
-static weft_status follow_links(const char *name, char path[PATH_MAX]) {
-  size_t length = snprintf(path, PATH_MAX, "%s", name);
-  for (int links = 0; length < PATH_MAX && links <= MOST_LINKS; links++) {
-    char target[PATH_MAX] = {0};
-    if (readlink(path, target, sizeof target - 1) < 0) return WEFT_OK;
-    const char *slash = strrchr(path, '/');
-    size_t folder = slash && *target != '/' ? slash + 1 - path : 0;
-    length = folder + snprintf(path + folder, PATH_MAX - folder, "%s", target);
-  }
-  errno = length < PATH_MAX ? ELOOP : ENAMETOOLONG;
-  return weft_fail_errno(WEFT_ERROR_CONFIG, "cannot write %s", name);
-}
-
 static bool ends_with(const char *text, size_t length, const char *end) {
   return length >= strlen(end) && memcmp(text + length - strlen(end), end, strlen(end)) == 0;
 }
@@ -73,7 +57,7 @@ static bool ends_with(const char *text, size_t length, const char *end) {
 weft_status output_lock_check(const char *name) {
   static const char *const reserved[] = {RESERVED_ENDINGS};
   char path[PATH_MAX];
-  WEFT_TRY(follow_links(name, path));
+  WEFT_TRY(weft_follow_links(name, path));
   for (size_t i = 0; i < WEFT_COUNT_OF(reserved); i++)
     if (ends_with(path, strlen(path), reserved[i]))
       return weft_fail(WEFT_ERROR_CONFIG, "cannot write %s: Weft's temporary files end in %s", path,
@@ -84,10 +68,22 @@ weft_status output_lock_check(const char *name) {
   return weft_check_folder_of(path);
 }
 
-static weft_status check_endings(const char *name, const char *input, size_t first_ending) {
-  static const char *const endings[] = {"", PART, RESERVED_ENDINGS};
+static const char *const endings[] = {"", PART, RESERVED_ENDINGS};
+
+weft_status output_lock_will_write(weft_context *ctx, const char *name) {
   char path[PATH_MAX + sizeof SCRATCH];
-  WEFT_TRY(follow_links(name, path));
+  WEFT_TRY(weft_follow_links(name, path));
+  char *end = path + strlen(path);
+  for (size_t i = 0; i < WEFT_COUNT_OF(endings); i++) {
+    stpcpy(end, endings[i]);
+    WEFT_TRY(weft_will_write(ctx, path));
+  }
+  return WEFT_OK;
+}
+
+static weft_status check_endings(const char *name, const char *input, size_t first_ending) {
+  char path[PATH_MAX + sizeof SCRATCH];
+  WEFT_TRY(weft_follow_links(name, path));
   char *end = path + strlen(path);
   for (size_t i = first_ending; i < WEFT_COUNT_OF(endings); i++) {
     stpcpy(end, endings[i]);
@@ -107,7 +103,7 @@ weft_status output_lock_check_scratch(const char *name, const char *input) {
 weft_status output_lock_take(output_lock *self, arena *memory, const char *name) {
   char path[PATH_MAX];
   WEFT_TRY(output_lock_check(name));
-  WEFT_TRY(follow_links(name, path));
+  WEFT_TRY(weft_follow_links(name, path));
   /* An output that is called "a.part" would collide with one called "a", so they share a lock. */
   size_t stem = strlen(path);
   while (ends_with(path, stem, PART)) stem -= strlen(PART);

@@ -11,6 +11,7 @@
 #define WEFT_IO_OUTPUT_LOCK_H
 
 #include <stdbool.h>
+#include <weft/context.h>
 #include <weft/internal/arena.h>
 
 /* Starts zeroed. Belongs to whoever writes the file. */
@@ -22,6 +23,9 @@ typedef struct output_lock {
 
 /* Fails if a file of this name could not be made. Makes nothing. */
 weft_status output_lock_check(const char *name);
+
+/* Tells the job of all the names above. */
+weft_status output_lock_will_write(weft_context *ctx, const char *name);
 
 /* Fails if `input` is the file under any of the names above. Call it before taking the lock, since
  * releasing that removes files. */

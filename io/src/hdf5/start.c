@@ -17,16 +17,15 @@ static const char *shard_name(arena *memory, const char *file, const weft_job_op
                      options->shards, dot);
 }
 
+weft_status output_choose_name(hdf5_output *self, weft_context *ctx) {
+  self->file = shard_name(&self->memory, self->file, &weft_provenance_of(ctx)->options);
+  WEFT_TRY(weft_allocated(self->file));
+  WEFT_TRY(output_lock_check(self->file));
+  return output_lock_will_write(ctx, self->file);
+}
+
 static weft_status take_lock(hdf5_output *self, const weft_provenance *job) {
-  const char *name = shard_name(&self->memory, self->file, &job->options);
-  WEFT_TRY(weft_allocated(name));
-  WEFT_TRY(output_lock_check(name));
-  for (uint32_t f = 0; f < job->file_count; f++)
-    if (output_lock_check_input(name, job->files[f].path) != WEFT_OK)
-      return weft_fail(WEFT_ERROR_CONFIG, "%s of '%s'", weft_message(), job->files[f].label);
-  for (uint32_t p = 0; p < job->plugins.count; p++)
-    WEFT_TRY(output_lock_check_input(name, job->plugins.items[p]));
-  WEFT_TRY(output_lock_take(&self->lock, &self->memory, name));
+  WEFT_TRY(output_lock_take(&self->lock, &self->memory, self->file));
   const char *existing = file_exists(self->lock.name) ? self->lock.name : self->lock.part;
   if (job->options.force || job->options.resume || !file_exists(existing)) return WEFT_OK;
   return weft_fail(WEFT_ERROR_CONFIG,
