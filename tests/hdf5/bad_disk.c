@@ -1,13 +1,19 @@
-/* Stands between a program and its files, and goes wrong at one of the calls that change them.
+/* Stands between a program and its files, and goes wrong at one of the calls that change or
+ * sync them.
  *
  *   BAD_DISK_LOG    a file that gets a line for each call: offset, bytes, and their value if 8
  *   BAD_DISK_AT     the call that goes wrong, from 0
  *   BAD_DISK_FAULT  kill: the process dies before it
  *                   tear: the process dies after BAD_DISK_PAGES page boundaries of it
- *                   full: from it on, a write that needs a new block fails */
+ *                   cut: the same as kill, but BAD_DISK_PAGES pages that were not synced go back to
+ *                        an earlier state, as in a power cut. BAD_DISK_AT seeds the choice.
+ *                   full: from it on, a write that needs a new block fails
+ *                   signal: the process gets BAD_DISK_SIGNAL
+ *                   read: it is reads that are counted and logged, and that one fails */
 #undef _FORTIFY_SOURCE
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -23,6 +29,23 @@ enum { PAGE = 4096 };
 
 static atomic_long calls;
 
+/* A page as it was before a write that has not been synced since. */
+typedef struct old_page {
+  int descriptor;
+  ino_t inode;
+  off_t offset;
+  char bytes[PAGE];
+} old_page;
+
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER; /* guards the next two */
+static old_page *old_pages;
+static size_t old_count;
+
+static bool fault_is(const char *name) {
+  const char *fault = getenv("BAD_DISK_FAULT");
+  return fault && strcmp(fault, name) == 0;
+}
+
 static long number(const char *name, long otherwise) {
   const char *text = getenv(name);
   return text ? strtol(text, NULL, 10) : otherwise;
@@ -32,7 +55,7 @@ static void note(const void *data, size_t bytes, off_t offset) {
   const char *path = getenv("BAD_DISK_LOG");
   if (!path) return;
   int64_t value = 0;
-  if (bytes == sizeof value) memcpy(&value, data, bytes);
+  if (data && bytes == sizeof value) memcpy(&value, data, bytes);
   char line[80];
   int length = snprintf(line, sizeof line, "%ld %zu %ld\n", (long)offset, bytes, (long)value);
   long log = syscall(SYS_openat, AT_FDCWD, path, O_WRONLY | O_APPEND | O_CREAT, 0666);
@@ -40,19 +63,73 @@ static void note(const void *data, size_t bytes, off_t offset) {
   syscall(SYS_close, log);
 }
 
+/* The program may have closed or renamed the file by the time that its pages are put back. */
+static int lasting_descriptor(int descriptor, ino_t inode) {
+  for (size_t i = old_count; i-- > 0;)
+    if (old_pages[i].inode == inode) return old_pages[i].descriptor;
+  return dup(descriptor);
+}
+
+static void remember_pages(int descriptor, size_t bytes, off_t offset) {
+  struct stat facts;
+  if (fstat(descriptor, &facts) != 0) return;
+  pthread_mutex_lock(&mutex);
+  for (off_t at = offset - offset % PAGE; at < offset + (off_t)bytes; at += PAGE) {
+    old_page page = {lasting_descriptor(descriptor, facts.st_ino), facts.st_ino, at};
+    syscall(SYS_pread64, descriptor, page.bytes, PAGE, at);
+    old_page *more = reallocarray(old_pages, old_count + 1, sizeof page);
+    if (!more) abort();
+    old_pages = more;
+    old_pages[old_count++] = page;
+  }
+  pthread_mutex_unlock(&mutex);
+}
+
+static void forget_pages(int descriptor) {
+  struct stat facts;
+  if (fstat(descriptor, &facts) != 0) return;
+  pthread_mutex_lock(&mutex);
+  size_t kept = 0;
+  for (size_t i = 0; i < old_count; i++)
+    if (old_pages[i].inode != facts.st_ino) old_pages[kept++] = old_pages[i];
+  old_count = kept;
+  pthread_mutex_unlock(&mutex);
+}
+
+/* Mostly recent writes are lost. The mutex stays locked, so that no other write begins. */
+static void lose_pages(unsigned seed) {
+  pthread_mutex_lock(&mutex);
+  for (long n = number("BAD_DISK_PAGES", 1); n > 0 && old_count > 0; n--) {
+    size_t recent = 1 + rand_r(&seed) % old_count;
+    const old_page *page = &old_pages[old_count - 1 - rand_r(&seed) % recent];
+    syscall(SYS_pwrite64, page->descriptor, page->bytes, PAGE, page->offset);
+  }
+}
+
 /* Returns whether the disk is full. */
 static bool count_call(int descriptor, const void *data, size_t bytes, off_t offset) {
+  if (fault_is("read")) return false;
   long call = calls++, at = number("BAD_DISK_AT", -1);
-  const char *fault = getenv("BAD_DISK_FAULT");
-  if (fault && call >= at && strcmp(fault, "full") != 0) {
+  if (call == at && fault_is("signal")) kill(getpid(), (int)number("BAD_DISK_SIGNAL", SIGTERM));
+  if (call >= at && (fault_is("kill") || fault_is("tear") || fault_is("cut"))) {
     size_t head = (offset / PAGE + number("BAD_DISK_PAGES", 1)) * PAGE - offset;
-    if (call == at && strcmp(fault, "tear") == 0 && head < bytes)
+    if (call == at && fault_is("tear") && head < bytes)
       syscall(SYS_pwrite64, descriptor, data, head, offset);
+    if (fault_is("cut")) lose_pages((unsigned)at);
     kill(getpid(), SIGKILL);
     for (;;) pause();
   }
+  if (bytes > 0 && fault_is("cut")) remember_pages(descriptor, bytes, offset);
   note(data, bytes, offset);
-  return fault && call >= at;
+  return call >= at && fault_is("full");
+}
+
+static bool read_fails(size_t bytes, off_t offset) {
+  if (!fault_is("read")) return false;
+  note(NULL, bytes, offset);
+  if (calls++ != number("BAD_DISK_AT", -1)) return false;
+  errno = EIO;
+  return true;
 }
 
 /* How many of the bytes lie in blocks that the file has. */
@@ -90,5 +167,23 @@ int ftruncate64(int descriptor, off64_t length) {
 int rename(const char *from, const char *to) {
   count_call(-1, NULL, 0, -1);
   return renameat(AT_FDCWD, from, AT_FDCWD, to);
+}
+
+int fsync(int descriptor) {
+  count_call(-1, NULL, 0, -1);
+  forget_pages(descriptor);
+  return (int)syscall(SYS_fsync, descriptor);
+}
+
+ssize_t pread(int descriptor, void *data, size_t bytes, off_t offset) {
+  return read_fails(bytes, offset) ? -1 : syscall(SYS_pread64, descriptor, data, bytes, offset);
+}
+
+ssize_t pread64(int descriptor, void *data, size_t bytes, off64_t offset) {
+  return pread(descriptor, data, bytes, offset);
+}
+
+int access(const char *path, int mode) {
+  return read_fails(0, -1) ? -1 : faccessat(AT_FDCWD, path, mode, 0);
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

@@ -2,6 +2,8 @@
 
 import json
 import os
+import random
+import struct
 import subprocess
 import time
 
@@ -13,12 +15,14 @@ SANITIZED = bool(os.environ.get("WEFT_TEST_SANITIZE"))
 MODULO = 7
 EVENTS_PER_RUN = 50
 BINS = 8
+PAGE = 4096
 
 
 class Job:
     def __init__(self, weft, build, folder, backend):
         self.weft = weft
         self.program, self.folder, self.started = build / "bin/weft", folder, []
+        self.shim = build / "lib/libweft_bad_disk.so"
         self.source = {"type": "test_source", "events": 100, "events_per_run": EVENTS_PER_RUN}
         self.options = {"backend": backend, "threads": 2, "batch": 8, "on_error": "skip"}
         self.modules = {
@@ -45,6 +49,20 @@ class Job:
         self.modules["hist"] = {"type": "test_histogram", "input": "fault.values", "bins": BINS}
         self.modules["sum"] = {"type": "test_total", "counts": "hist.counts"}
 
+    def read_raw_files(self, counts):
+        """Returns the files, which have that many events each."""
+        paths = [self.folder / f"input{i}.bin" for i in range(len(counts))]
+        for path, count in zip(paths, counts, strict=True):
+            path.write_bytes(
+                b"".join(struct.pack("<7I", 1, 1200, 16, *[n] * 4) for n in range(count))
+            )
+        self.source.clear()
+        self.source.update(type="raw_file", format="patatrack", files=[path.name for path in paths])
+        self.modules["number"] = {"type": "test_step"}
+        self.modules["fault"]["input"] = "number.values"
+        self.out["products"]["raw"] = "source.raw"
+        return paths
+
     def slow_down(self, microseconds):
         self.modules["fault"]["delay"] = microseconds
         self.options.update(threads=1, slots=1)  # so that the delays add up
@@ -61,6 +79,36 @@ class Job:
         self.save()
         return self.weft("run", "job.yaml", *arguments, **options).stderr
 
+    def bad_disk(self, **fault):
+        """The environment for a run with that fault; see bad_disk.c."""
+        environment = {f"BAD_DISK_{key.upper()}": str(value) for key, value in fault.items()}
+        environment |= {"LD_PRELOAD": str(self.shim), "ASAN_OPTIONS": "verify_asan_link_order=0"}
+        return os.environ | environment
+
+    def attempt(self, *arguments, **fault):
+        """A run that may end in any way."""
+        options = {"cwd": self.folder, "env": self.bad_disk(**fault), "timeout": 120}
+        command = self.command(*arguments)
+        return subprocess.run(command, capture_output=True, text=True, check=False, **options)
+
+    def count_calls(self, *arguments, **fault):
+        """Runs the job, and returns how many places for a fault it had."""
+        log = self.folder / "calls"
+        log.write_text("")
+        self.run(*arguments, env=self.bad_disk(log=log, **fault))
+        count = len(log.read_text().splitlines())
+        log.unlink()
+        return count
+
+    def outputs(self):
+        return {path.name: path.read_bytes() for path in self.folder.glob("*.h5*")}
+
+    def put_outputs(self, contents):
+        for path in self.folder.glob("*.h5*"):
+            path.unlink()
+        for name, data in contents.items():
+            (self.folder / name).write_bytes(data)
+
     def start(self, *arguments):
         command = self.command(*arguments)
         self.started.append(subprocess.Popen(command, cwd=self.folder, stderr=subprocess.PIPE))
@@ -76,6 +124,14 @@ class Job:
 
     def files(self):
         return sorted(path.name for path in self.folder.iterdir() if path.name != "job.yaml")
+
+
+def sample(cases, count, seed=1):
+    cases = list(cases)
+    assert cases
+    if FULL:
+        return cases
+    return random.Random(seed).sample(cases, min(len(cases), count // 3 if SANITIZED else count))
 
 
 def run_shards(job, count, *arguments, stem="out"):

@@ -1,6 +1,5 @@
 """Kills, torn writes and full disks. WEFT_TEST_FULL=1 tries every case in place of a sample."""
 
-import os
 import random
 import resource
 import shutil
@@ -11,9 +10,7 @@ from typing import NamedTuple
 
 import h5py
 import pytest
-from jobs import FULL, SANITIZED, assert_histogram, assert_holds, upto
-
-PAGE = 4096
+from jobs import FULL, PAGE, assert_histogram, assert_holds, sample, upto
 
 
 class Write(NamedTuple):
@@ -25,31 +22,20 @@ class Write(NamedTuple):
         return (self.offset + self.size - 1) // PAGE - self.offset // PAGE if self.size else 0
 
 
-def sample(cases, count, seed=1):
-    cases = list(cases)
-    assert cases
-    if FULL:
-        return cases
-    return random.Random(seed).sample(cases, min(len(cases), count // 3 if SANITIZED else count))
-
-
 class Trial:
     """Runs a job on a disk that goes wrong at one write, and checks what is left."""
 
-    def __init__(self, job, weft, build):
+    def __init__(self, job, weft):
         self.job, self.weft, self.log = job, weft, job.folder / "writes"
-        self.shim = build / "lib/libweft_bad_disk.so"
         self.failed, self.fell_back = [5, 77], 0
         job.modules["fault"]["events"] = self.failed
         job.out["commit_seconds"] = 1000  # so that each run makes the same writes
 
     def run(self, *arguments, status=0, **fault):
         self.log.write_text("")
-        environment = {f"BAD_DISK_{key.upper()}": str(value) for key, value in fault.items()}
-        environment |= {"LD_PRELOAD": str(self.shim), "BAD_DISK_LOG": str(self.log)}
-        environment["ASAN_OPTIONS"] = "verify_asan_link_order=0"
-        said = self.job.run(*arguments, status=status, env=os.environ | environment)
-        return said, [Write(*map(int, line.split())) for line in self.log.read_text().splitlines()]
+        said = self.job.run(*arguments, status=status, env=self.job.bad_disk(log=self.log, **fault))
+        writes = [Write(*map(int, line.split())) for line in self.log.read_text().splitlines()]
+        return said, writes if status else writes[:-1]  # the last syncs the folder of a whole file
 
     def rehearse(self):
         writes = self.run()[1]
@@ -60,8 +46,7 @@ class Trial:
         return writes
 
     def clear(self):
-        for path in self.job.folder.glob("*.h5*"):
-            path.unlink()
+        self.job.put_outputs({})
 
     def check_recovery(self, writes, torn=False):
         """All that the job had committed is there, unless recovery says otherwise."""
@@ -94,8 +79,8 @@ class Trial:
 
 
 @pytest.fixture
-def trial(job, weft, build):
-    return Trial(job, weft, build)
+def trial(job, weft):
+    return Trial(job, weft)
 
 
 def tears(writes):

@@ -33,13 +33,15 @@ def test_counts_rejected_events_and_lists_failed_ones(job):
         assert set(file["failed/cause"]) == {b"module 'fault': a planted fault"}
 
 
-def test_a_long_cause_is_cut_between_characters(job):
-    label = "é" * 60
+@pytest.mark.parametrize("label", ["é" * 120, "x" + "é" * 120], ids=["even", "odd"])
+def test_a_long_cause_loses_its_middle_between_characters(job, label):
     job.modules[label] = {"type": "test_fault", "input": "source.read", "events": [2]}
     job.modules["fault"]["input"] = f"{label}.values"
     job.run()
     with h5py.File(job.folder / "out.h5") as file:
-        assert file["failed/cause"][0].decode().startswith("module 'éé")
+        cause = file["failed/cause"][0].decode()
+    assert cause.startswith(f"module '{label[:9]}") and cause.endswith("é': a planted fault")
+    assert "é...é" in cause
 
 
 @pytest.mark.parametrize("batch", [7, 64])
@@ -64,6 +66,8 @@ def test_a_job_with_no_events_gives_an_empty_file(job):
     job.source["events"] = 0
     job.run()
     assert_holds(job.folder / "out.h5", [])
+    with h5py.File(job.folder / "out.h5") as file:
+        assert file["job"].attrs["datatype"] == "struct{}"
 
 
 def test_stores_results_and_conditions_under_job(job):
@@ -81,6 +85,21 @@ def test_stores_results_and_conditions_under_job(job):
         "hist_counts": "accumulator",
         "sum_total": "summary",
     }
+
+
+@pytest.mark.parametrize("length", [1, 10, 30, 100])
+def test_stores_many_results_and_one_with_many_columns(job, length):
+    job.add_histogram()
+    names = ["x" * length + str(i) for i in range(12)]
+    job.modules.update(dict.fromkeys(names, job.modules["hist"]))
+    with h5py.File(job.folder / "mine.h5", "w") as file:
+        file.update(dict.fromkeys(names, [1, 2]))
+    job.config["conditions"] = {"mine": {"type": "table", "file": "mine.h5", "path": "/"}}
+    job.out["products"]["mine"] = "mine"
+    job.run()
+    with h5py.File(job.folder / "out.h5") as file:
+        assert [file[f"job/{name}_counts/value"][:].sum() for name in names] == [100] * 12
+        assert sorted(file["job/mine"]) == sorted(names)
 
 
 def test_a_failed_job_keeps_what_came_before(job):

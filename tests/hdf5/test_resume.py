@@ -6,7 +6,15 @@ import signal
 import h5py
 import numpy as np
 import pytest
-from jobs import assert_histogram, assert_holds, committed, copy_job, upto
+from jobs import (
+    assert_histogram,
+    assert_holds,
+    committed,
+    copy_job,
+    recorded_warnings,
+    run_shards,
+    upto,
+)
 
 EVENTS = 1000
 
@@ -135,10 +143,21 @@ def test_an_input_that_was_only_sampled_must_keep_its_time(job):
     assert "modification time" in job.run("--shard", "0/2", "--resume", status=2)
 
 
-def test_does_not_take_over_a_file_that_is_not_ours(job):
-    (job.folder / "out.h5.part").write_text("precious")
+@pytest.mark.parametrize("kind", ["text", "hdf5", "later format"])
+def test_does_not_take_over_a_file_that_is_not_ours(job, kind):
+    part = job.folder / "out.h5.part"
+    if kind == "text":
+        part.write_text("precious")
+    elif kind == "hdf5":
+        h5py.File(part, "w").close()
+    else:
+        job.source["breaks_at"] = 50
+        job.run(status=1)
+        with h5py.File(part, "r+") as file:
+            file.attrs["weft_format"] = 2
+    before = job.outputs()
     assert "cannot resume" in job.run("--resume", status=1)
-    assert (job.folder / "out.h5.part").read_text() == "precious"
+    assert job.outputs() == before
 
 
 @pytest.mark.parametrize("first", [0, 30, "3e1"])
@@ -163,6 +182,71 @@ def test_a_shard_that_ended_at_max_events_is_not_merged_until_it_is_resumed(job,
     job.run("--shard", f"{cut}/2", "--resume")
     weft(*merge)
     assert_holds(job.folder / "out.h5", upto(100))
+
+
+def test_merged_shards_that_ended_at_max_events_cannot_go_on(job, weft):
+    weft("merge", "out.h5", *run_shards(job, 2, "--max-events", 10))
+    before = job.outputs()
+    assert "complete already" in job.run("--resume", "--max-events", 10)
+    assert "may lack their last events" in job.run("--resume", status=2)
+    assert job.outputs() == before
+    weft("recover", "out.h5", "out.h5.part")
+    assert "may lack their last events" in job.run("--resume", status=2)
+
+
+def test_a_limit_below_what_was_read_is_refused_if_accumulators_would_differ(job):
+    job.add_histogram()
+    job.source["breaks_at"] = 70
+    job.run(status=1)
+    before = job.outputs()
+    said = job.run("--resume", "--max-events", 20, status=2)
+    assert "has read 69 events" in said and "max_events, 20" in said
+    assert job.outputs() == before
+
+
+def test_a_limit_below_what_was_read_is_otherwise_recorded_for_good(job):
+    job.source["breaks_at"] = 70
+    job.run(status=1)
+    job.run("--resume", "--max-events", 20)
+    assert_holds(job.folder / "out.h5", upto(69))
+    (warning,) = recorded_warnings(job.folder / "out.h5")
+    assert "had read 69 events when max_events became 20" in warning
+    job.run("--resume", status=1)
+    assert recorded_warnings(job.folder / "out.h5.part") == [warning]
+
+
+def test_a_recovered_file_has_an_empty_job_group_with_a_datatype(job, weft):
+    job.add_histogram()
+    job.source["breaks_at"] = 70
+    job.run(status=1)
+    weft("recover", "out.h5.part", "saved.h5")
+    with h5py.File(job.folder / "saved.h5") as file:
+        assert list(file["job"]) == []
+        assert file["job"].attrs["datatype"] == "struct{}"
+
+
+@pytest.mark.parametrize("index", [0, 1])
+def test_a_job_that_failed_on_a_cut_off_input_goes_on_once_it_is_whole(job, weft, index):
+    path = job.read_raw_files([40, 60])[index]
+    job.add_histogram()
+    job.run("--set", "outputs.out.file=whole.h5")
+    whole = path.read_bytes()
+    path.write_bytes(whole[:1000])
+    assert path.name in job.run(status=1)
+    path.write_bytes(whole[:20] + b"other" + whole[25:])
+    assert f"the input {path.name} differs" in job.run("--resume", status=2)
+    path.write_bytes(whole)
+    assert f"resuming out.h5 after {40 * index + 35} events" in job.run("--resume")
+    weft("compare", "out.h5", "whole.h5")
+    assert recorded_warnings(job.folder / "out.h5") == []
+
+
+def test_an_input_that_grew_behind_the_job_is_refused(job):
+    first, second = job.read_raw_files([40, 60])
+    job.modules["fault"]["events"] = [70]
+    job.run("--set", "options.on_error=stop", status=1)
+    first.write_bytes(second.read_bytes())
+    assert f"{first.name} has grown" in job.run("--resume", status=2)
 
 
 def test_a_job_that_stopped_at_a_bad_event_can_go_on_by_skipping_it(job):

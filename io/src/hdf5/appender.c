@@ -177,6 +177,7 @@ weft_status appender_wait(appender *self) {
 uint64_t appender_garbage(appender *self) {
   appender_wait(self);
   uint64_t bytes = self->garbage;
+  bytes += self->states[DATASET_COMMITS].length * (sizeof(weft_commit) + sizeof(uint64_t));
   for (int s = 0; s < self->plan->dataset_count; s++)
     if (self->states[s].uncompressed) bytes += self->states[s].last_bytes;
   return bytes;

@@ -43,7 +43,8 @@ void appender_commit(appender *self, const weft_commit *commit);
  * it holds the batch, and its failure is the appender's. */
 void appender_call(appender *self, weft_status (*call)(hid_t file, void *data), void *data);
 
-/* The bytes in the file that hold earlier versions of its chunks. Waits for what is queued. */
+/* The bytes that a single commit would have saved: earlier versions of chunks, and the rows of
+ * /commits with their checksums. Waits for what is queued. */
 uint64_t appender_garbage(appender *self);
 
 /* The failure so far, if any. appender_wait() first waits for what is queued. */

@@ -15,10 +15,10 @@ static weft_status write_checkpoint(const hdf5_output *self, weft_results result
   h5_scope scope;
   h5_enter(&scope);
   hid_t file = h5_create_file(&scope, path);
-  hid_t job = H5Gcreate2(file, "/job", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
-  if (h5_ok(&scope, job) && h5_try(&scope, h5_write_number(file, FILE_ID_PATH, self->part.id)))
+  if (scope.status == WEFT_OK && h5_try(&scope, results_create(file)) &&
+      h5_try(&scope, h5_write_number(file, FILE_ID_PATH, self->part.id)))
     h5_try(&scope, results_write(file, results, self->part.options.compress));
-  h5_end_append(&scope, file, &job, 1);
+  h5_end_append(&scope, file, NULL, 0);
   return h5_leave(&scope);
 }
 
@@ -60,10 +60,9 @@ static weft_status select_accumulators(hdf5_output *self, weft_results *saved) {
   return WEFT_OK;
 }
 
-static weft_status read_saved(hdf5_output *self, hid_t file, arena *memory, bool verify,
-                              weft_results *saved) {
+static weft_status read_saved(hdf5_output *self, hid_t file, arena *memory, weft_results *saved) {
   WEFT_TRY(results_read(file, memory, saved));
-  if (verify) WEFT_TRY(checksums_verify_results(file, *saved));
+  WEFT_TRY(checksums_verify_results(file, *saved));
   return select_accumulators(self, saved);
 }
 
@@ -74,15 +73,16 @@ static weft_status read_checkpoint(hdf5_output *self, arena *memory, weft_result
   int64_t id;
   hid_t file = h5_own(&scope, h5_open_to_read(&scope, self->lock.checkpoint, &unclosed));
   if (scope.status == WEFT_OK && h5_try(&scope, h5_read_number(file, FILE_ID_PATH, &id)))
-    h5_try(&scope, id == self->part.id ? read_saved(self, file, memory, true, saved)
+    h5_try(&scope, id == self->part.id ? read_saved(self, file, memory, saved)
                                        : weft_fail(WEFT_ERROR_DATA, "it is of another job"));
   return weft_explain(h5_leave(&scope), "%s", self->lock.checkpoint);
 }
 
-weft_status output_restore(hdf5_output *self, weft_context *ctx, weft_store *old, bool complete) {
+weft_status output_restore(hdf5_output *self, weft_context *ctx, weft_store *old) {
   if (self->accumulator_count == 0) return WEFT_OK;
+  const bool complete = !self->appender;
   weft_results saved;
-  weft_status status = read_saved(self, old->file, &old->memory, !complete, &saved);
+  weft_status status = read_saved(self, old->file, &old->memory, &saved);
   if (status == WEFT_OK && !complete) {
     /* The new .part has no /job until its job ends. */
     WEFT_TRY(weft_explain(write_checkpoint(self, saved), "cannot write %s", self->lock.checkpoint));

@@ -12,10 +12,22 @@ uint32_t crc32c(uint32_t crc, const void *data, size_t bytes) {
   return crc;
 }
 
-weft_status checksums_create(hid_t file, int64_t id) {
+static int64_t record_checksum(const weft_record *record) {
+  uint32_t crc = crc32c(0, record->settings, strlen(record->settings));
+  crc = crc32c(crc, record->output, strlen(record->output));
+  for (uint32_t i = 0; i < record->inputs.count; i++) {
+    const weft_stored_input *input = &record->inputs.items[i];
+    const uint64_t facts[] = {input->bytes, input->modified, input->crc32c, input->sampled};
+    crc = crc32c(crc, facts, sizeof facts);
+  }
+  return crc;
+}
+
+weft_status checksums_create(hid_t file, const weft_record *record, int64_t id) {
+  WEFT_TRY(h5_write_number(file, RECORD_CHECKSUM_PATH, record_checksum(record)));
   WEFT_TRY(h5_write_number(file, FILE_ID_PATH, id));
   WEFT_TRY(h5_write_number(file, RESULTS_CHECKSUM_PATH, 0));
-  WEFT_TRY(h5_set_text(file, CHECKSUMS_PATH, "datatype", "struct{commits,job,id}"));
+  WEFT_TRY(h5_set_text(file, CHECKSUMS_PATH, "datatype", "struct{commits,job,provenance,id}"));
   h5_scope scope;
   h5_enter(&scope);
   h5_create_array(&scope, file, COMMIT_CHECKSUMS_PATH, H5T_NATIVE_UINT64, CHUNK_ROWS, false);
@@ -63,12 +75,21 @@ weft_status checksums_write_results(hid_t file, weft_results results) {
   return h5_write_number(file, RESULTS_CHECKSUM_PATH, results_checksum(results));
 }
 
-weft_status checksums_verify_results(hid_t file, weft_results results) {
+static weft_status verify(hid_t file, const char *path, int64_t found, const char *what) {
   if (!h5_exists(file, CHECKSUMS_PATH)) return WEFT_OK;
   int64_t expected;
-  WEFT_TRY(h5_read_number(file, RESULTS_CHECKSUM_PATH, &expected));
-  if (expected == results_checksum(results)) return WEFT_OK;
-  return weft_fail(WEFT_ERROR_DATA, "/job does not match its checksum");
+  WEFT_TRY(h5_read_number(file, path, &expected));
+  if (expected == found) return WEFT_OK;
+  return weft_fail(WEFT_ERROR_DATA, "%s %s", what,
+                   expected ? "does not match its checksum" : "was not written");
+}
+
+weft_status checksums_verify_results(hid_t file, weft_results results) {
+  return verify(file, RESULTS_CHECKSUM_PATH, results_checksum(results), "/job");
+}
+
+weft_status checksums_verify_record(hid_t file, const weft_record *record) {
+  return verify(file, RECORD_CHECKSUM_PATH, record_checksum(record), "/provenance");
 }
 
 weft_status verifier_open(verifier *self, weft_store *store) {

@@ -2,6 +2,7 @@
 
 #include "checksums.h"
 #include "record.h"
+#include "results.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -81,11 +82,11 @@ weft_status empty_file_write(const char *path, const layout *plan, storage optio
   h5_scope scope;
   h5_enter(&scope);
   hid_t file = h5_create_file(&scope, path);
-  hid_t job = H5Gcreate2(file, "/job", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
-  if (h5_ok(&scope, job) && h5_try(&scope, fill(file, &memory, plan, options)) &&
-      h5_try(&scope, checksums_create(file, id)) && record)
+  if (scope.status == WEFT_OK && h5_try(&scope, results_create(file)) &&
+      h5_try(&scope, fill(file, &memory, plan, options)) &&
+      h5_try(&scope, checksums_create(file, record, id)))
     h5_try(&scope, record_write(file, &memory, record));
-  h5_end_append(&scope, file, &job, 1);
+  h5_end_append(&scope, file, NULL, 0);
   arena_clear(&memory);
   return h5_leave(&scope);
 }

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 /* A finished file is at most 10% and 1 MB larger than one commit would have made it. Half of that
- * is allowed for here; the rest is for /commits and the gaps in HDF5's pages. */
+ * is allowed for here; the rest is for the gaps in HDF5's pages. */
 static bool needs_compacting(const char *path, uint64_t garbage) {
   struct stat facts;
   return stat(path, &facts) == 0 && garbage > (uint64_t)facts.st_size / 20 + 400000;
@@ -53,7 +53,7 @@ static weft_status get_results(hdf5_output *self, weft_context *ctx, bool finish
   return WEFT_OK;
 }
 
-weft_status output_publish(hdf5_output *self, const char *from) {
+static weft_status publish(hdf5_output *self, const char *from) {
   WEFT_TRY(output_lock_publish(&self->lock, from));
   unlink(self->lock.part);
   unlink(self->lock.checkpoint);
@@ -87,7 +87,7 @@ weft_status output_finish(hdf5_output *self, weft_context *ctx, appender *out) {
   }
   WEFT_TRY(weft_explain(results_append(path, results, self->part.options.compress, finished),
                         "cannot write %s", self->lock.part));
-  if (finished) return output_publish(self, path);
+  if (finished) return publish(self, path);
   if (results.count > 0) unlink(self->lock.checkpoint); /* /job is newer */
   return WEFT_OK;
 }

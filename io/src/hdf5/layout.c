@@ -103,10 +103,13 @@ weft_status layout_match(const layout *a, const layout *b) {
   for (uint32_t t = 0; t < WEFT_MAX(a->table_count, b->table_count); t++) {
     if (t == a->table_count)
       return weft_fail(WEFT_ERROR_DATA, "its table '%s' is extra", b->tables[t].name);
-    WEFT_TRY(layout_has(b, &a->tables[t]));
-    if (strcmp(a->tables[t].name, b->tables[t].name) != 0)
+    const weft_stored_table *wanted = &a->tables[t];
+    if (t == b->table_count || strcmp(wanted->name, b->tables[t].name) != 0) {
+      WEFT_TRY(layout_has(b, wanted));
       return weft_fail(WEFT_ERROR_DATA, "it has the table '%s' in place of '%s'", b->tables[t].name,
-                       a->tables[t].name);
+                       wanted->name);
+    }
+    WEFT_TRY(weft_explain(match_table(wanted, &b->tables[t]), "table '%s'", wanted->name));
   }
   return WEFT_OK;
 }

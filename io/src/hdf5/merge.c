@@ -126,6 +126,8 @@ static weft_status write_merged(merger *self, weft_commit *total) {
 
 static weft_status take_name(merger *self, const weft_merge_options *options) {
   if (options->files.count == 0) return weft_fail(WEFT_ERROR_CONFIG, "there are no files to merge");
+  for (uint32_t i = 0; i < options->files.count; i++)
+    WEFT_TRY(output_lock_check_scratch(options->out, options->files.items[i]));
   WEFT_TRY(output_lock_take(&self->lock, &self->memory, options->out));
   WEFT_TRY(output_lock_check_free(&self->lock, options->force));
   for (uint32_t i = 0; i < options->files.count; i++)

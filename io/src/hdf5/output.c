@@ -1,7 +1,5 @@
 #include "output.h"
 
-#include "warnings.h"
-
 #include <string.h>
 
 enum { COMPRESSION_DEFLATE };
@@ -47,23 +45,9 @@ static weft_status create(weft_context *ctx) {
   return layout_create(&self->memory, tables, count, &self->plan);
 }
 
-static weft_status write_warning(hid_t file, void *text) {
-  return warnings_append(file, (weft_texts){1, &(const char *){text}});
-}
-
-static void queue_warnings(hdf5_output *self, const weft_context *ctx) {
-  for (const char *text; (text = weft_warning_at(ctx, self->warning_count)); self->warning_count++)
-    appender_call(self->appender, write_warning, (void *)text);
-}
-
 static weft_status begin_job(weft_context *ctx) {
   hdf5_output *self = weft_self(ctx);
   WEFT_TRY(output_start(self, ctx));
-  if (self->appender) {
-    /* Those of the run before must be in the new .part when it replaces the old. */
-    queue_warnings(self, ctx);
-    appender_wait(self->appender);
-  }
   self->committed = self->appended;
   self->commit_time = weft_seconds();
   return WEFT_OK;
@@ -79,7 +63,7 @@ static bool commit_is_due(const hdf5_output *self) {
 }
 
 static void commit(hdf5_output *self, const weft_context *ctx) {
-  queue_warnings(self, ctx);
+  output_queue_warnings(self, ctx);
   appender_commit(self->appender, &self->appended);
   self->committed = self->appended;
   self->commit_time = weft_seconds();
@@ -125,7 +109,7 @@ static weft_status end_job(weft_context *ctx) {
   /* A job that was refused ends as broken too, before any batch or tick. */
   if (out && outcome != WEFT_BROKEN) weft_error_keep(&error, output_take_over(self));
   if (self->taken_over) {
-    queue_warnings(self, ctx);
+    output_queue_warnings(self, ctx);
     if (uncommitted(self) > 0 || (outcome == WEFT_FINISHED && self->appended.read == 0))
       commit(self, ctx);
   }
@@ -134,8 +118,6 @@ static weft_status end_job(weft_context *ctx) {
 
   if (self->taken_over)
     weft_error_keep(&error, output_finish(self, ctx, out));
-  else if (self->complete_part && outcome != WEFT_BROKEN)
-    weft_error_keep(&error, output_publish(self, self->lock.part));
   else
     appender_close(out);
   output_lock_release(&self->lock);

@@ -23,8 +23,7 @@ typedef struct hdf5_output {
   output_lock lock;
   weft_record record;
   new_file part;
-  bool resumed;       /* the new .part goes on from an earlier run */
-  bool complete_part; /* an earlier run left a .part that lacks only its final name */
+  bool resumed; /* the new .part goes on from an earlier run */
   enum {
     DROP_CHECKPOINT,
     KEEP_CHECKPOINT,
@@ -55,6 +54,9 @@ weft_status output_resume(hdf5_output *self, weft_context *ctx, const char *earl
 /* start.c: once the job runs, makes the new file NAME.part. Later calls do nothing. */
 weft_status output_take_over(hdf5_output *self);
 
+/* start.c: queues the job's warnings that the file still lacks. */
+void output_queue_warnings(hdf5_output *self, const weft_context *ctx);
+
 /* batch.c: appends the batch's events, and counts them in `appended`. */
 void output_append(hdf5_output *self, weft_context *ctx);
 
@@ -65,14 +67,9 @@ void output_append(hdf5_output *self, weft_context *ctx);
 weft_status output_get_accumulators(hdf5_output *self, weft_context *ctx, weft_results *results);
 
 /* Hands the accumulators in `old`, or in its checkpoint, back to the job: all of them or none. */
-weft_status output_restore(hdf5_output *self, weft_context *ctx, weft_store *old, bool complete);
+weft_status output_restore(hdf5_output *self, weft_context *ctx, weft_store *old);
 
-/* finish.c */
-
-/* Closes the committed file, adds /job, and names it NAME if the job has finished. */
+/* finish.c: closes the committed file, adds /job, and names it NAME if the job has finished. */
 weft_status output_finish(hdf5_output *self, weft_context *ctx, appender *out);
-
-/* Names the finished file `from` NAME, and removes what is left of the unfinished one. */
-weft_status output_publish(hdf5_output *self, const char *from);
 
 #endif

@@ -24,7 +24,7 @@ static bool same_inode(const struct stat *a, const struct stat *b) {
 }
 
 bool file_exists(const char *path) {
-  return access(path, F_OK) == 0;
+  return access(path, F_OK) == 0 || errno != ENOENT;
 }
 
 bool same_file(const char *a, const char *b) {

@@ -46,7 +46,9 @@ void output_lock_release(output_lock *self);
 /* Renames `from` to NAME, such that a power cut leaves either that whole file or the one before. */
 weft_status output_lock_publish(const output_lock *self, const char *from);
 
+/* Also true if the system cannot tell, since a file taken for absent would be replaced. */
 bool file_exists(const char *path);
+
 bool same_file(const char *a, const char *b);
 weft_status sync_file(const char *path);
 weft_status rename_file(const char *from, const char *to);

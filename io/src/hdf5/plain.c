@@ -65,27 +65,38 @@ static weft_status make_table(builder *self, const char *path, uint32_t columns)
   return ARENA_NEW(self->memory, self->table->columns, columns);
 }
 
-static const char *link_name(h5_scope *scope, hid_t group, uint32_t index, arena *memory) {
-  ssize_t length =
-      H5Lget_name_by_idx(group, ".", H5_INDEX_NAME, H5_ITER_INC, index, NULL, 0, H5P_DEFAULT);
-  char *name = NULL;
-  if (h5_ok(scope, length) && h5_try(scope, ARENA_NEW(memory, name, length + 1)))
-    h5_ok(scope, H5Lget_name_by_idx(group, ".", H5_INDEX_NAME, H5_ITER_INC, index, name, length + 1,
-                                    H5P_DEFAULT));
-  return name;
+typedef struct {
+  arena *memory;
+  const char **items;
+  uint32_t count, capacity;
+} name_list;
+
+static herr_t keep_name(hid_t group WEFT_UNUSED, const char *name,
+                        const H5L_info_t *info WEFT_UNUSED, void *data) {
+  name_list *list = data;
+  const char *copy = list->count < list->capacity ? arena_print(list->memory, "%s", name) : NULL;
+  if (copy) list->items[list->count++] = copy;
+  return copy ? 0 : -1;
 }
 
+static int by_name(const void *a, const void *b) {
+  return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* Sorted here, since HDF5 1.10 crashes if a group that it is to sort is damaged. */
 static weft_status list_group(hid_t file, const char *path, arena *memory, weft_texts *names) {
   h5_scope scope;
   h5_enter(&scope);
   hid_t group = h5_own(&scope, H5Gopen2(file, path, H5P_DEFAULT));
   H5G_info_t info = {0};
-  const char **items = NULL;
-  if (h5_ok(&scope, H5Gget_info(group, &info)))
-    h5_try(&scope, ARENA_NEW(memory, items, info.nlinks));
-  *names = (weft_texts){0, items};
-  for (; items && scope.status == WEFT_OK && names->count < info.nlinks; names->count++)
-    items[names->count] = link_name(&scope, group, names->count, memory);
+  h5_ok(&scope, H5Gget_info(group, &info));
+  name_list list = {memory, .capacity = (uint32_t)info.nlinks};
+  if (scope.status == WEFT_OK && h5_try(&scope, ARENA_NEW(memory, list.items, list.capacity))) {
+    herr_t result = H5Literate(group, H5_INDEX_NAME, H5_ITER_NATIVE, NULL, keep_name, &list);
+    if (h5_try(&scope, weft_allocated(!memory->starved)) && h5_ok(&scope, result))
+      qsort(list.items, list.count, sizeof *list.items, by_name);
+  }
+  *names = (weft_texts){list.count, list.items};
   return weft_explain(h5_leave(&scope), "%s", path);
 }
 

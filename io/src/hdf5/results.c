@@ -78,11 +78,26 @@ static weft_status fill_group(writer *self, hid_t group, const weft_result *resu
   return h5_set_number(group, ".", "weft_read", WEFT_U64, &result->until.events);
 }
 
+/* A group moves its links out of its header when it gets a ninth, and in SWMR mode HDF5 1.10 may
+ * then fail to flush the file. These groups never have them there. */
+static hid_t group_options(h5_scope *scope) {
+  hid_t options = h5_own(scope, H5Pcreate(H5P_GROUP_CREATE));
+  h5_ok(scope, H5Pset_link_phase_change(options, 0, 0));
+  return options;
+}
+
+weft_status results_create(hid_t file) {
+  h5_scope scope;
+  h5_enter(&scope);
+  h5_own(&scope, H5Gcreate2(file, "/job", H5P_DEFAULT, group_options(&scope), H5P_DEFAULT));
+  return h5_leave(&scope);
+}
+
 /* The group gets its name only when it is on disk. */
 static weft_status add_result(writer *self, hid_t job, const weft_result *result) {
   h5_scope scope;
   h5_enter(&scope);
-  hid_t group = h5_own(&scope, H5Gcreate_anon(job, H5P_DEFAULT, H5P_DEFAULT));
+  hid_t group = h5_own(&scope, H5Gcreate_anon(job, group_options(&scope), H5P_DEFAULT));
   h5_ok(&scope, H5Oincr_refcount(group));
   if (scope.status != WEFT_OK || !h5_try(&scope, fill_group(self, group, result)) ||
       !h5_ok(&scope, H5Fflush(job, H5F_SCOPE_LOCAL)))

@@ -8,6 +8,9 @@
 #define ROLE_SUMMARY "summary"
 #define ROLE_CONDITIONS "conditions"
 
+/* Makes /job, empty. */
+weft_status results_create(hid_t file);
+
 /* Fills the empty /job of a file. After a kill each table is there whole, or not at all. */
 weft_status results_write(hid_t file, weft_results results, bool compress);
 

@@ -30,37 +30,22 @@ static bool may_be_damaged_part(const char *path) {
   h5_enter(&scope);
   bool unclosed, foreign = false;
   hid_t file = h5_own(&scope, h5_open_to_read(&scope, path, &unclosed));
-  int64_t format = WEFT_FORMAT;
-  if (scope.status == WEFT_OK) {
-    foreign =
-        H5Aexists(file, "weft_format") == 0 || H5Lexists(file, "provenance", H5P_DEFAULT) == 0;
+  /* Only the first look at a damaged root group fails. Later ones find it without some entries. */
+  htri_t has_record = H5Lexists(file, "provenance", H5P_DEFAULT);
+  if (h5_ok(&scope, has_record)) {
+    int64_t format = WEFT_FORMAT;
     h5_get_number(file, "/", "weft_format", WEFT_I64, &format);
+    foreign = !has_record || format != WEFT_FORMAT;
   }
   h5_leave(&scope);
-  return !foreign && format == WEFT_FORMAT;
-}
-
-/* Whether all of a .part that says it is finished has reached the disk. */
-static weft_status check_whole(weft_store *old, const weft_recovery *recovery, bool *whole) {
-  weft_results results;
-  weft_status status = weft_store_results(old, &results);
-  if (status == WEFT_OK) status = checksums_verify_results(old->file, results);
-  *whole = status == WEFT_OK && !*recovery->damage;
-  return status == WEFT_ERROR_DATA ? WEFT_OK : status;
-}
-
-static weft_status check_same_job(hdf5_output *self, weft_context *ctx, weft_store *old,
-                                  bool *complete) {
-  WEFT_TRY(check_resumable(ctx, old, &self->record, complete));
-  return layout_match(&self->plan, &old->plan) == WEFT_OK ? WEFT_OK : WEFT_ERROR_CONFIG;
+  return !foreign;
 }
 
 static weft_status leave_complete(hdf5_output *self, weft_context *ctx, weft_store *old) {
   uint64_t commits;
   WEFT_TRY(weft_store_last_commit(old, &self->appended, &commits));
   /* Another output may need the sums, but not of more events than it will have. */
-  if (self->appended.read <= self->record.max_events)
-    WEFT_TRY(output_restore(self, ctx, old, true));
+  if (self->appended.read <= self->record.max_events) WEFT_TRY(output_restore(self, ctx, old));
   weft_resume_at(ctx, (weft_progress){WEFT_END_OF_INPUT, self->appended.read});
   weft_log(ctx, WEFT_LOG_INFO, "%s is complete already", self->lock.name);
   return WEFT_OK;
@@ -84,9 +69,16 @@ static weft_status resume_from(hdf5_output *self, weft_context *ctx, weft_store 
   const weft_record *was;
   WEFT_TRY(required_record(old, &was));
   if (store_commit_count(old) == 0) return WEFT_OK;
-  WEFT_TRY(check_same_job(self, ctx, old, complete));
+  /* A file is synced before it gets its name. Until then, `finished` may have reached the disk
+   * without the last commits. */
   const bool is_part = strcmp(old->path, self->lock.part) == 0;
-  if (*complete && !is_part) return leave_complete(self, ctx, old); /* synced before it was named */
+  if (is_part) {
+    old->record->finished = 0;
+    WEFT_TRY(weft_explain(checksums_verify_record(old->file, was), "%s", old->path));
+  }
+  WEFT_TRY(check_resumable(ctx, old, &self->record, complete));
+  if (layout_match(&self->plan, &old->plan) != WEFT_OK) return WEFT_ERROR_CONFIG;
+  if (*complete) return leave_complete(self, ctx, old);
 
   if (h5_exists(old->file, CHECKSUMS_PATH))
     WEFT_TRY(h5_read_number(old->file, FILE_ID_PATH, &self->part.id));
@@ -97,15 +89,9 @@ static weft_status resume_from(hdf5_output *self, weft_context *ctx, weft_store 
       weft_allocated(self->record.history = record_history(&self->memory, was, "an earlier run")));
   weft_recovery recovery;
   WEFT_TRY(copy_verified(old, &self->part, &self->appender, &recovery));
-  if (*complete) {
-    WEFT_TRY(check_whole(old, &recovery, &self->complete_part));
-    if (self->complete_part) return leave_complete(self, ctx, old);
-    old->record->finished = 0;
-    WEFT_TRY(check_same_job(self, ctx, old, complete));
-  }
   self->appended = recovery.kept;
   WEFT_TRY(check_max_events(self, ctx));
-  WEFT_TRY(output_restore(self, ctx, old, false));
+  WEFT_TRY(output_restore(self, ctx, old));
   if (*recovery.damage)
     weft_log(ctx, WEFT_LOG_WARNING, "going on from an earlier commit than the newest: %s",
              recovery.damage);
@@ -123,7 +109,7 @@ weft_status output_resume(hdf5_output *self, weft_context *ctx, const char *earl
   weft_error_keep(&error, weft_store_open(earlier, &old));
   if (old) weft_error_keep(&error, resume_from(self, ctx, old, complete));
   weft_store_close(old);
-  if (error.status != WEFT_OK || *complete) {
+  if (error.status != WEFT_OK) {
     appender_close(self->appender);
     self->appender = NULL;
   }
@@ -136,7 +122,6 @@ weft_status output_resume(hdf5_output *self, weft_context *ctx, const char *earl
   if (!damaged) return weft_explain(weft_error_raise(&error), "cannot resume %s", earlier);
   weft_log(ctx, WEFT_LOG_WARNING, "starting again, since no commit can be verified: %s",
            error.message);
-  *complete = self->complete_part = false;
   self->appended = (weft_commit){0};
   self->record.history = "";
   return WEFT_OK;

@@ -32,6 +32,15 @@ static weft_status take_lock(hdf5_output *self, const weft_provenance *job) {
                    "%s exists; --force replaces it, and --resume goes on from it", existing);
 }
 
+static weft_status write_warning(hid_t file, void *text) {
+  return warnings_append(file, (weft_texts){1, &(const char *){text}});
+}
+
+void output_queue_warnings(hdf5_output *self, const weft_context *ctx) {
+  for (const char *text; (text = weft_warning_at(ctx, self->warning_count)); self->warning_count++)
+    appender_call(self->appender, write_warning, (void *)text);
+}
+
 static weft_status open_file(hdf5_output *self, weft_context *ctx) {
   const weft_provenance *job = weft_provenance_of(ctx);
   const output_lock *names = &self->lock;
@@ -48,6 +57,8 @@ static weft_status open_file(hdf5_output *self, weft_context *ctx) {
   if (complete) return WEFT_OK;
   self->resumed = self->appender != NULL;
   if (!self->resumed) WEFT_TRY(new_file_open(&self->part, &self->appender));
+  output_queue_warnings(self, ctx);
+  WEFT_TRY(appender_wait(self->appender));
   /* So a power cut can cost neither the provenance, nor the commits of the run before. */
   return sync_file(names->scratch);
 }
