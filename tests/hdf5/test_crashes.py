@@ -141,26 +141,18 @@ def test_a_kill_while_resuming_loses_nothing(trial):
     print(f"{len(cases)} kills")
 
 
-def test_a_kill_while_results_are_added_never_gives_wrong_ones(trial):
+def test_a_kill_while_results_are_added_loses_nothing(trial):
     trial.job.add_histogram()
     writes = trial.rehearse()
     last_commit = max(at for at, write in enumerate(writes) if write.offset == trial.counter)
-    finished = 0
     cases = sample(range(last_commit + 1, len(writes) - 1), 9) + [len(writes) - 1]
     for at in cases:
         trial.check_recovery(trial.run(status=-signal.SIGKILL, fault="kill", at=at)[1])
-        result = subprocess.run(
-            trial.job.command("--resume"), cwd=trial.job.folder, capture_output=True, check=False
-        )
-        if result.returncode == 0:
-            assert_holds(trial.job.folder / "out.h5", trial.good, trial.failed)
-            assert_histogram(trial.job.folder / "out.h5", trial.good)
-            finished += 1
-        else:
-            assert b"could not be made whole" in result.stderr
+        trial.job.run("--resume")
+        assert_holds(trial.job.folder / "out.h5", trial.good, trial.failed)
+        assert_histogram(trial.job.folder / "out.h5", trial.good)
         trial.clear()
-    assert finished > 0
-    print(f"{len(cases)} kills, {finished} resumed")
+    print(f"{len(cases)} kills")
 
 
 @pytest.mark.parametrize("compression", ["deflate", "none"])

@@ -58,15 +58,6 @@ def test_a_resumed_job_can_be_validated(slow):
     assert_histogram(slow.folder / "out.h5", GOOD)
 
 
-def test_after_a_kill_accumulators_cannot_be_made_whole(slow, weft):
-    slow.add_histogram()
-    assert slow.interrupt(signal.SIGKILL) == -signal.SIGKILL
-    count = committed(slow.folder / "out.h5.part")
-    assert "'hist'" in slow.run("--resume", status=2)
-    assert committed(slow.folder / "out.h5.part") >= count
-    weft("recover", "out.h5.part", "saved.h5")
-
-
 def test_accumulators_saved_once_outlast_a_later_kill(slow):
     slow.add_histogram()
     slow.interrupt(signal.SIGINT)

@@ -7,7 +7,15 @@
 #include "output.h"
 #include "results.h"
 
+#include <math.h>
 #include <unistd.h>
+
+/* After a checkpoint, none is asked for until this many times as long as it took to write. That is
+ * 2% of the job's time, which leaves more for summing the accumulators. */
+enum { PAUSE_FACTOR = 50 };
+
+/* Until one has been timed. */
+static const double guessed_seconds_per_byte = 2e-9;
 
 static weft_status write_checkpoint(const hdf5_output *self, weft_results results) {
   const char *path = self->lock.checkpoint_scratch;
@@ -19,25 +27,66 @@ static weft_status write_checkpoint(const hdf5_output *self, weft_results result
       h5_try(&scope, h5_write_number(file, FILE_ID_PATH, self->part.id)))
     h5_try(&scope, results_write(file, results, self->part.options.compress));
   h5_end_append(&scope, file, NULL, 0);
-  return h5_leave(&scope);
+  return weft_explain(h5_leave(&scope), "cannot write %s", self->lock.checkpoint);
 }
 
-weft_status output_get_accumulators(hdf5_output *self, weft_context *ctx, weft_results *results) {
-  results->count = 0;
+/* Fills `checkpoint`, unless the analyzers have counted different events or more than this output
+ * has. On resuming, each starts at a place of its own. */
+static weft_status get_accumulators(hdf5_output *self, weft_context *ctx) {
+  weft_results *sums = &self->checkpoint;
+  sums->count = 0;
   for (uint32_t i = 0; i < self->products.count; i++) {
     const weft_product *product = &self->products.items[i];
     if (product->role != WEFT_OF_ACCUMULATOR) continue;
     const weft_table *table;
     WEFT_TRY(weft_get_table(ctx, product->port, &table));
     weft_progress until = weft_accumulated_until(ctx, product->port);
-    /* On resuming, an analyzer may start before this output or after it. */
-    if (!table || until.events != self->appended.read) {
-      results->count = 0;
+    if (!table || until.events > self->appended.read ||
+        (sums->count > 0 && until.events != sums->items[0].until.events)) {
+      sums->count = 0;
       break;
     }
-    results->items[results->count++] =
+    sums->items[sums->count++] =
         (weft_result){product->name, product->origin, ROLE_ACCUMULATOR, until, *table};
   }
+  return WEFT_OK;
+}
+
+static weft_status replace_checkpoint(hdf5_output *self) {
+  WEFT_TRY(write_checkpoint(self, self->checkpoint));
+  return rename_file(self->lock.checkpoint_scratch, self->lock.checkpoint);
+}
+
+static weft_status save_and_time(hid_t part WEFT_UNUSED, void *data) {
+  hdf5_output *self = data;
+  const double start = weft_seconds();
+  WEFT_TRY(replace_checkpoint(self));
+  self->next_checkpoint_time = start + PAUSE_FACTOR * (weft_seconds() - start);
+  return WEFT_OK;
+}
+
+static double guess_seconds(weft_results sums) {
+  double bytes = 0;
+  for (const weft_result *it = sums.items; it < sums.items + sums.count; it++)
+    for (uint32_t c = 0; c < it->table.schema->column_count; c++)
+      bytes += (double)it->table.capacity * weft_type_size(it->table.schema->columns[c].type);
+  return bytes * guessed_seconds_per_byte;
+}
+
+weft_status output_save_checkpoint(hdf5_output *self, weft_context *ctx) {
+  WEFT_TRY(get_accumulators(self, ctx));
+  self->next_checkpoint_time = self->start_time + PAUSE_FACTOR * guess_seconds(self->checkpoint);
+  if (self->checkpoint.count == 0 || weft_seconds() < self->next_checkpoint_time) return WEFT_OK;
+  self->next_checkpoint_time = INFINITY;
+  appender_call(self->appender, save_and_time, self);
+  return WEFT_OK;
+}
+
+weft_status output_stop_accumulating(hdf5_output *self, weft_context *ctx, weft_results *results) {
+  WEFT_TRY(get_accumulators(self, ctx));
+  if (self->checkpoint.count == 0) return WEFT_OK;
+  if (self->checkpoint.items[0].until.events < self->appended.read) return replace_checkpoint(self);
+  *results = self->checkpoint;
   return WEFT_OK;
 }
 
@@ -85,7 +134,7 @@ weft_status output_restore(hdf5_output *self, weft_context *ctx, weft_store *old
   weft_status status = read_saved(self, old->file, &old->memory, &saved);
   if (status == WEFT_OK && !complete) {
     /* The new .part has no /job until its job ends. */
-    WEFT_TRY(weft_explain(write_checkpoint(self, saved), "cannot write %s", self->lock.checkpoint));
+    WEFT_TRY(write_checkpoint(self, saved));
     self->old_checkpoint = REPLACE_CHECKPOINT;
   } else if (status == WEFT_ERROR_DATA && !complete && file_exists(self->lock.checkpoint)) {
     status = read_checkpoint(self, &old->memory, &saved);

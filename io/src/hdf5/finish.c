@@ -28,13 +28,11 @@ static weft_status compact(hdf5_output *self, weft_context *ctx) {
   return *recovery.damage ? weft_fail(WEFT_ERROR_DATA, "%s", recovery.damage) : WEFT_OK;
 }
 
-static weft_status get_results(hdf5_output *self, weft_context *ctx, bool finished,
-                               weft_results *results) {
+static weft_status get_results(hdf5_output *self, weft_context *ctx, weft_results *results) {
   static const char *const roles[] = {[WEFT_OF_CONDITIONS] = ROLE_CONDITIONS,
                                       [WEFT_OF_ACCUMULATOR] = ROLE_ACCUMULATOR,
                                       [WEFT_OF_SUMMARY] = ROLE_SUMMARY};
   WEFT_TRY(ARENA_NEW(&self->memory, results->items, self->products.count));
-  if (!finished) return output_get_accumulators(self, ctx, results);
   for (uint32_t i = 0; i < self->products.count; i++) {
     const weft_product *product = &self->products.items[i];
     const weft_table *table = NULL;
@@ -74,7 +72,10 @@ weft_status output_finish(hdf5_output *self, weft_context *ctx, appender *out) {
   WEFT_TRY(status);
 
   weft_results results = {0};
-  if (outcome != WEFT_BROKEN) WEFT_TRY(get_results(self, ctx, finished, &results));
+  if (finished)
+    WEFT_TRY(get_results(self, ctx, &results));
+  else if (outcome != WEFT_BROKEN)
+    WEFT_TRY(output_stop_accumulating(self, ctx, &results));
   if (finished && needs_compacting(path, garbage)) {
     status = compact(self, ctx);
     if (status == WEFT_ERROR_DATA) return status;

@@ -42,6 +42,7 @@ static weft_status create(weft_context *ctx) {
     self->ports[count] = product->port;
     tables[count++] = (weft_stored_table){product->name, *product->schema, product->extent};
   }
+  WEFT_TRY(ARENA_NEW(&self->memory, self->checkpoint.items, self->accumulator_count));
   return layout_create(&self->memory, tables, count, &self->plan);
 }
 
@@ -49,7 +50,7 @@ static weft_status begin_job(weft_context *ctx) {
   hdf5_output *self = weft_self(ctx);
   WEFT_TRY(output_start(self, ctx));
   self->committed = self->appended;
-  self->commit_time = weft_seconds();
+  self->start_time = self->commit_time = weft_seconds();
   return WEFT_OK;
 }
 
@@ -69,11 +70,32 @@ static void commit(hdf5_output *self, const weft_context *ctx) {
   self->commit_time = weft_seconds();
 }
 
+/* A checkpoint takes a batch or so to arrive and ends in a commit. So it is asked for just before a
+ * commit falls due, which it then stands in for. The job drops a request if memory is short. */
+static void plan_checkpoint(hdf5_output *self, weft_context *ctx, uint64_t batch_events) {
+  if (self->accumulator_count == 0) return;
+  const double now = weft_seconds();
+  bool commit_is_near = uncommitted(self) + 2 * batch_events > self->commit_events ||
+                        now - self->commit_time >= 0.9 * self->commit_seconds;
+  bool may_ask = self->wants_checkpoint ? now - self->request_time >= self->commit_seconds
+                                        : now >= self->next_checkpoint_time;
+  if (!commit_is_near || !may_ask) return;
+  self->wants_checkpoint = true;
+  self->request_time = now;
+  weft_request_checkpoint(ctx);
+}
+
 static weft_status store_batch(hdf5_output *self, weft_context *ctx) {
   const uint32_t events = weft_events_of(ctx).count;
   WEFT_TRY(output_take_over(self));
   if (uncommitted(self) > 0 && uncommitted(self) + events > self->commit_events) commit(self, ctx);
   output_append(self, ctx);
+  if (self->wants_checkpoint && weft_is_checkpoint(ctx)) {
+    self->wants_checkpoint = false;
+    commit(self, ctx);
+    WEFT_TRY(output_save_checkpoint(self, ctx));
+  }
+  plan_checkpoint(self, ctx, events);
   if (commit_is_due(self)) commit(self, ctx);
   return appender_status(self->appender);
 }
@@ -95,7 +117,10 @@ static weft_status tick(weft_context *ctx) {
   hdf5_output *self = weft_self(ctx);
   if (pthread_mutex_trylock(&self->mutex) != 0) return WEFT_OK;
   weft_status status = self->appender ? output_take_over(self) : WEFT_OK;
-  if (self->appender && status == WEFT_OK && commit_is_due(self)) commit(self, ctx);
+  if (self->appender && status == WEFT_OK) {
+    plan_checkpoint(self, ctx, 0);
+    if (commit_is_due(self)) commit(self, ctx);
+  }
   pthread_mutex_unlock(&self->mutex);
   return status;
 }

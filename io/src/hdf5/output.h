@@ -37,6 +37,12 @@ typedef struct hdf5_output {
   weft_commit appended, committed;
   double commit_time;
   uint32_t warning_count; /* of the job's warnings, those that the file has */
+  bool wants_checkpoint;
+  double start_time, request_time; /* of the job, and of the last request for a checkpoint */
+
+  /* While one is being written, the time is infinite and the results are the appender's. */
+  _Atomic double next_checkpoint_time;
+  weft_results checkpoint;
 } hdf5_output;
 
 /* start.c: gives `file` the shard's number, and checks it against the job's other files. */
@@ -62,9 +68,12 @@ void output_append(hdf5_output *self, weft_context *ctx);
 
 /* checkpoint.c */
 
-/* The accumulators among the products, if all have counted just the events appended; else none.
- * `results->items` must have the capacity. */
-weft_status output_get_accumulators(hdf5_output *self, weft_context *ctx, weft_results *results);
+/* Queues the saving of the accumulators, in a batch that is a checkpoint and has been committed. */
+weft_status output_save_checkpoint(hdf5_output *self, weft_context *ctx);
+
+/* When a job stops in good order: gives the accumulators for /job, if they count just the file's
+ * events. If they count fewer, it saves them as a checkpoint instead. */
+weft_status output_stop_accumulating(hdf5_output *self, weft_context *ctx, weft_results *results);
 
 /* Hands the accumulators in `old`, or in its checkpoint, back to the job: all of them or none. */
 weft_status output_restore(hdf5_output *self, weft_context *ctx, weft_store *old);
