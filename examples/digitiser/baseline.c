@@ -35,8 +35,10 @@ const weft_module_type baseline_type = {
         (const weft_field[]){
             WEFT_INPUT(subtractor, raw, raw_waveforms, WEFT_ROWS, "in ADC counts"),
             WEFT_INPUT(subtractor, constants, channel_constants, WEFT_NO_EVENTS, "per channel"),
-            WEFT_OUTPUT(subtractor, waveforms, waveforms, WEFT_ROWS, "in mV above the baseline"),
-            WEFT_OUTPUT(subtractor, amplitudes, amplitudes, WEFT_ROWS, "a row per waveform"),
+            WEFT_OUTPUT(subtractor, waveforms, waveforms, WEFT_ROWS, "in mV above the baseline",
+                        .like = "raw"),
+            WEFT_OUTPUT(subtractor, amplitudes, amplitudes, WEFT_ROWS, "a row per waveform",
+                        .like = "raw"),
             {0},
         },
     .device.produce = produce,

@@ -55,7 +55,8 @@ static const weft_module_type fft_type = {
     .fields =
         (const weft_field[]){
             WEFT_INPUT(transformer, waveforms, waveforms, WEFT_ROWS, "with no baseline"),
-            WEFT_OUTPUT(transformer, spectra, spectra, WEFT_ROWS, "a row per waveform"),
+            WEFT_OUTPUT(transformer, spectra, spectra, WEFT_ROWS, "a row per waveform",
+                        .like = "waveforms"),
             {0},
         },
     .device.produce = produce,

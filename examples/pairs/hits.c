@@ -31,7 +31,8 @@ const weft_module_type hits_type = {
         (const weft_field[]){
             WEFT_INPUT(hit_maker, clusters, pixel_clusters, WEFT_ROWS, "the clusters"),
             WEFT_INPUT(hit_maker, geometry, module_places, WEFT_NO_EVENTS, "a row per module"),
-            WEFT_OUTPUT(hit_maker, hits, space_hits, WEFT_ROWS, "a row per cluster"),
+            WEFT_OUTPUT(hit_maker, hits, space_hits, WEFT_ROWS, "a row per cluster",
+                        .like = "clusters"),
             {0},
         },
     .device.produce = produce,

@@ -51,6 +51,7 @@ const weft_module_type digest_type = {
     .size = sizeof(digester),
     .fields = (const weft_field[]){VALUES_IN(digester), {0}},
     .device.consume = consume,
+    .checks_passed = true,
     .begin_job = begin_job,
     .end_job = end_job,
 };

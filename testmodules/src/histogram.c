@@ -48,6 +48,7 @@ const weft_module_type histogram_type = {
     .create = create,
     .host.each_event = each_event,
     .device.consume = on_device,
+    .checks_passed = true,
 };
 
 static weft_status summarize(weft_context *ctx) {

@@ -22,7 +22,7 @@ const weft_module_type sum_type = {
     .fields =
         (const weft_field[]){
             WEFT_INPUT(hit_sum, hits, test_hits, WEFT_ROWS, "what to add up"),
-            WEFT_OUTPUT(hit_sum, by_hit, test_values, WEFT_ROWS, "a sum per hit"),
+            WEFT_OUTPUT(hit_sum, by_hit, test_values, WEFT_ROWS, "a sum per hit", .like = "hits"),
             VALUES_OUT(hit_sum),
             {0},
         },

@@ -85,12 +85,15 @@ typedef struct weft_field {
    * any number, {1, 0} is 1 or more, and {0, 9} is 0 to 9. */
   double min, max;
   bool untracked; /* cannot change the results, so it may differ on resuming or in a shard */
+  /* The name of another port. An output has its rows, and is put with weft_put_like(). An input
+   * must have them, or the job is refused. */
+  const char *like;
   const char *written_;
-  void *reserved_[4];
+  void *reserved_[3];
 } weft_field;
 
 /* In each macro `...` is the help text, then any of .fallback, .optional, .untracked, .min
- * and .max. */
+ * and .max, or for a port .like. */
 
 /* A flag, number, text, list or tree, by the member's type. */
 #define WEFT_PARAM(module, member, ...)                                                            \

@@ -98,6 +98,11 @@ typedef struct weft_module_type {
   /* The most calls on batches that a job makes at once, over all its modules of this type; 0 is no
    * limit. A batch that has to wait holds no worker. `read` and `create_workspace` do not count. */
   uint32_t max_concurrent_calls;
+
+  /* An analyzer that skips the events which did not pass. Without this, a job warns if it is behind
+   * a filter and has an input with one row per event, since that keeps the rows of rejected events.
+   */
+  bool checks_passed;
 } weft_module_type;
 
 #define WEFT_ABI 2

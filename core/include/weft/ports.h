@@ -25,6 +25,9 @@ WEFT_API weft_status weft_add_accumulator(weft_context *ctx, const char *name,
                                           const weft_schema *schema, uint64_t rows,
                                           weft_port **port);
 
+/* What `.like` says in a field. */
+WEFT_API weft_status weft_share_rows(weft_context *ctx, weft_port *port, weft_port *like);
+
 /* The column of this name as the first module that reads this one declares it in its fields, or
  * null if none does. */
 WEFT_API const weft_column *weft_column_wanted(const weft_context *ctx, const char *name);
@@ -32,6 +35,10 @@ WEFT_API const weft_column *weft_column_wanted(const weft_context *ctx, const ch
 /* From `create` on: what a port is connected to. The schema is that of the whole product, whose
  * tables may have more columns than the input asked for, in another order. */
 WEFT_API weft_product weft_product_of(weft_port *port);
+
+/* From `create` on: the name of the module's input that has the rows which a column of links in
+ * another input points to. Null if there is none. `column` counts in weft_product_of()'s schema. */
+WEFT_API const char *weft_link_target(weft_port *input, uint32_t column);
 
 /* From `begin_job` on: whether any module reads this column of an output. If not, its values may
  * stay undefined; its lists must still be valid, if only empty. */

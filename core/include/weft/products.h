@@ -18,7 +18,8 @@
 
 #define weft_put_per_event(ctx, port, out) weft_put(ctx, port, weft_events_of(ctx).count, out)
 
-/* A table with the same rows as the input `like`, a port. It shares that table's offsets. */
+/* A table with the same rows as `like`: an input, or an output that is put already. It shares that
+ * table's offsets. */
 #define weft_put_like(ctx, port, like, out)                                                        \
   weft_put_view_like_(ctx, (port).handle, (like).handle, WEFT_AS_((port).out_, out))
 

@@ -3,6 +3,7 @@
 
 #include "api/context.h"
 #include "graph/build.h"
+#include "graph/relations.h"
 #include "registry/declaration.h"
 
 /* The module, which may be changed while it is created. */
@@ -56,6 +57,13 @@ weft_status weft_add_accumulator(weft_context *ctx, const char *name, const weft
   return weft_size_port_(ctx, *port, rows);
 }
 
+weft_status weft_share_rows(weft_context *ctx, weft_port *port, weft_port *like) {
+  WEFT_TRY(context_expect(ctx, STAGE_CREATE, "weft_share_rows"));
+  WEFT_TRY(context_expect_port(ctx, port, port ? port->use : PORT_INPUT));
+  WEFT_TRY(context_expect_port(ctx, like, like ? like->use : PORT_INPUT));
+  return port_share_rows(port, like);
+}
+
 weft_status weft_size_port_(weft_context *ctx, weft_port *port, uint64_t rows) {
   WEFT_TRY(context_expect(ctx, STAGE_CREATE, "weft_size_accumulator"));
   WEFT_TRY(context_expect_port(ctx, port, PORT_OUTPUT));
@@ -74,6 +82,13 @@ const weft_column *weft_column_wanted(const weft_context *ctx, const char *name)
 
 weft_product weft_product_of(weft_port *port) {
   return port ? port_describe(port) : (weft_product){0};
+}
+
+const char *weft_link_target(weft_port *input, uint32_t column) {
+  const weft_schema *schema = port_describe(input).schema;
+  if (column >= schema->column_count) return NULL;
+  const weft_port *target = link_target_input(input, &schema->columns[column]);
+  return target ? target->name : NULL;
 }
 
 bool weft_column_is_read(const weft_port *port, uint32_t column) {

@@ -60,22 +60,46 @@ static weft_status put(weft_context *ctx, weft_port *port, uint64_t capacity, ui
   return WEFT_OK;
 }
 
+/* Readers rely on what an output declares. `like` is null for rows of its own. */
+static weft_status expect_rows_of(weft_context *ctx, const weft_port *port, const weft_port *like) {
+  WEFT_TRY(context_expect_port(ctx, port, PORT_OUTPUT));
+  if (!port->like || port->like == like || port->product->extent != WEFT_ROWS) return WEFT_OK;
+  return weft_fail(WEFT_ERROR_MISUSE,
+                   "its output '%s' is declared like its '%s', so weft_put_like must put it so",
+                   port->name, port->like->name);
+}
+
 weft_status weft_put_table(weft_context *ctx, weft_port *port, uint64_t capacity,
                            weft_table **table) {
+  WEFT_TRY(expect_rows_of(ctx, port, NULL));
   return put(ctx, port, capacity, NULL, table);
 }
 
 weft_status weft_put_table_like(weft_context *ctx, weft_port *port, weft_port *like,
                                 weft_table **table) {
   const weft_table *model;
-  WEFT_TRY(context_expect_port(ctx, port, PORT_OUTPUT));
-  WEFT_TRY(weft_get_table(ctx, like, &model));
+  WEFT_TRY(expect_rows_of(ctx, port, like));
+  bool of_output = like && like->use == PORT_OUTPUT;
+  if (of_output) {
+    WEFT_TRY(context_expect(ctx, PUTTING_STAGES, "weft_put"));
+    WEFT_TRY(context_expect_port(ctx, like, PORT_OUTPUT));
+    const table_buffer *earlier = output_instance(ctx, like)->in[own_space(ctx)];
+    if (!earlier)
+      return weft_fail(WEFT_ERROR_MISUSE, "its output '%s' must be put before '%s' can be like it",
+                       like->name, port->name);
+    model = &earlier->table;
+  } else {
+    WEFT_TRY(weft_get_table(ctx, like, &model));
+  }
   if (model->extent != port->product->extent)
     return weft_fail(WEFT_ERROR_MISUSE, "its output '%s' has %s, but '%s' has %s", port->name,
                      weft_extent_text(port->product->extent), like->name,
                      weft_extent_text(model->extent));
   WEFT_TRY(put(ctx, port, model->capacity, model->offsets, table));
-  output_instance(ctx, port)->selected = model->offsets != NULL;
+  product_instance *instance = output_instance(ctx, port);
+  instance->selected = of_output ? output_instance(ctx, like)->selected : model->offsets != NULL;
+  if (ctx->attempt && model->offsets)
+    instance->rows.like = &instance_of(ctx->attempt, like->product)->rows;
   return WEFT_OK;
 }
 
@@ -83,6 +107,7 @@ weft_status weft_count_table_rows(weft_context *ctx, weft_port *port, weft_port 
                                   uint32_t **counts) {
   product_instance *instance;
   WEFT_TRY(context_expect(ctx, STAGE_BATCH, "weft_count_rows"));
+  WEFT_TRY(expect_rows_of(ctx, port, NULL));
   WEFT_TRY(open_output(ctx, port, false, &instance));
   uint32_t events = context_event_count(ctx);
   weft_table per_event = {.extent = WEFT_PER_EVENT, .capacity = events};
@@ -131,7 +156,7 @@ weft_status weft_put_table_values(weft_context *ctx, weft_port *port, uint32_t c
 
 weft_status weft_put_copy(weft_context *ctx, weft_port *port, const weft_table *from,
                           uint32_t first_event) {
-  WEFT_TRY(context_expect_port(ctx, port, PORT_OUTPUT));
+  WEFT_TRY(expect_rows_of(ctx, port, NULL));
   uint32_t events = context_event_count(ctx);
   bool has_events = from->extent != WEFT_NO_EVENTS;
   if (own_space(ctx) != SPACE_HOST || from->extent != port->product->extent ||

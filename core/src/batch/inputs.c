@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <string.h>
 
+#include "batch/relation_checks.h"
 #include "store/conditions.h"
 
 static bool has_arrived(const attempt *self, const weft_port *port) {
@@ -170,6 +171,7 @@ static weft_status gather_conditions(attempt *self, step *reader, const weft_por
 
 weft_status inputs_gather(attempt *self, step *reader) {
   const node *module = reader->module;
+  WEFT_TRY(check_input_rows(self, reader));
   WEFT_TRY(ARENA_NEW(&self->memory.notes, reader->inputs, module->port_count));
   FOR_EACH_PORT(port, module) {
     if (port->use != PORT_INPUT) continue;
@@ -183,6 +185,7 @@ weft_status inputs_gather(attempt *self, step *reader) {
       if (module->space != SPACE_HOST) WEFT_TRY(bring_to_device(self, reader, port->product));
       if (port->product->extent == WEFT_OPAQUE) continue;
       *table = &instance_of(self, port->product)->in[module->space]->table;
+      if (port->kept) WEFT_TRY(table_keep_columns(&self->memory, port->kept, table));
       WEFT_TRY(hide_rejected(self, reader, port, table));
     }
   }

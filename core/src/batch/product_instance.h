@@ -3,13 +3,14 @@
 #ifndef WEFT_CORE_PRODUCT_INSTANCE_H
 #define WEFT_CORE_PRODUCT_INSTANCE_H
 
+#include "graph/graph.h"
 #include "memory/reshape.h"
-#include "memory/space.h"
 #include "memory/transfer.h"
 
 typedef struct product_instance {
   table_buffer *in[SPACE_COUNT];
-  void *object; /* of an opaque product */
+  void *object;    /* of an opaque product */
+  row_origin rows; /* as it was put; set only in an attempt */
   memory_space made_in;
   bool put;
   bool put_by_read; /* so it stays when the source has to load again */

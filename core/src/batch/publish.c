@@ -1,6 +1,7 @@
 #include "batch/publish.h"
 
 #include "batch/inputs.h"
+#include "batch/relation_checks.h"
 
 weft_status publish_source_tables(attempt *self, const node *source) {
   FOR_EACH_PORT(port, source) {
@@ -21,6 +22,7 @@ static weft_status publish(attempt *self, step *producer, const product *made) {
   const node *module = producer->module;
   product_instance *instance = instance_of(self, made);
   instance->on_host = instance->made_in == SPACE_HOST;
+  instance->rows.product = made;
   if (instance->checked) return WEFT_OK;
   if (producer->passing && !instance->put)
     return weft_fail(WEFT_ERROR_MISUSE, "it was never published");
@@ -49,6 +51,7 @@ weft_status publish_outputs(attempt *self, step *producer) {
   FOR_EACH_PORT(port, producer->module)
     if (port->use == PORT_OUTPUT)
       WEFT_TRY(weft_explain(publish(self, producer, port->product), "its output '%s'", port->name));
+  if (self->resources->env->devices.space == SPACE_SIM) WEFT_TRY(check_links(self, producer));
   weft_token *token = producer->resources->token;
   if (!token || !producer->passing) return WEFT_OK;
   weft_token_reset(token);

@@ -43,13 +43,18 @@ uint32_t reader_input(reader *self, const weft_field *field, const entry *value,
 static bool read_gated_product(reader *self, const entry *child, spec_input *input,
                                entry *resolved) {
   static const weft_field product = {.name = "product", .help = "such as unpack.digis"};
-  reader_check_keys(self, child, NULL, "product|require|veto");
+  reader_check_keys(self, child, NULL, "product|require|veto|columns");
   const entry *value = reader_value_of(self, &product, child);
   if (!value || !read_reference(self, value, &input->product)) return false;
   input->name = reader_keep(self, child->key);
   entry *map = reader_note(self, resolved, input->name, ENTRY_MAP, NULL);
   reader_note(self, map, "product", ENTRY_TEXT, value->text);
   input->gate = reader_gate(self, child, map);
+  const entry *chosen = entry_given(child, "columns");
+  if (!chosen) return true;
+  static const weft_field columns = {.name = "columns", .kind = WEFT_FIELD_TEXTS};
+  reader_parameter(self, &columns, chosen, &input->columns, map);
+  if (!entry_first_item(chosen)) reader_complain(self, chosen, "name at least one column");
   return true;
 }
 

@@ -24,7 +24,9 @@ typedef struct spec_input {
   const weft_field *field;
   const char *name; /* the field's, or the entry's key */
   spec_reference product;
-  spec_gate gate; /* of an entry written as {product: ..., require: ..., veto: ...} */
+  /* Of an entry written as {product: ..., require: ..., veto: ..., columns: ...}. */
+  spec_gate gate;
+  weft_texts columns; /* none stands for all */
 } spec_input;
 
 typedef struct spec_module {

@@ -30,6 +30,11 @@ void environment_destroy(environment *self) {
   free(self->figures);
 }
 
+void environment_warn_of(void *self, const node *module) {
+  node_explain(module, WEFT_ERROR_CONFIG);
+  log_record_warning(&((environment *)self)->log, "job", weft_message());
+}
+
 void environment_count_events(environment *self, uint32_t events, uint32_t failed,
                               uint64_t position) {
   self->events_read += events;

@@ -25,7 +25,7 @@ typedef struct module_state {
   uint64_t written, rejected, failed;
 
   /* Changed by any thread. */
-  atomic_bool saw_events;
+  atomic_bool saw_events, warned_of_rows;
   log_rate log[WEFT_LOG_ERROR + 1]; /* under the log's lock */
 } module_state;
 
@@ -88,6 +88,9 @@ static inline scoped_allocator device_allocator(weft_device *device, scope *into
 /* For an attempt that was committed, with the position of its last event. Thread-safe. */
 void environment_count_events(environment *self, uint32_t events, uint32_t failed,
                               uint64_t position);
+
+/* Records the calling thread's message as a warning about a module. Thread-safe. */
+void environment_warn_of(void *self, const node *module);
 
 /* Tells the services. Thread-safe. */
 void environment_signal(const environment *self, const weft_signal *signal);

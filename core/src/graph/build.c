@@ -24,8 +24,26 @@ weft_status node_add_output(graph *g, node *self, const weft_field *field, weft_
   WEFT_TRY(weft_allocated(made->full_name));
   WEFT_TRY(node_add_port(g, self, name, PORT_OUTPUT, port));
   made->index = g->product_count++;
+  made->port = *port;
+  made->rows.product = made;
   (*port)->product = made;
   (*port)->schema = field->schema;
+  return WEFT_OK;
+}
+
+weft_status port_share_rows(weft_port *port, const weft_port *like) {
+  weft_extent extent = port->product->extent;
+  bool in_circle = false;
+  for (const weft_port *it = like; it; it = it->like) in_circle |= it == port;
+  if (in_circle || port->like || (port->use == PORT_INPUT && like->use != PORT_INPUT) ||
+      extent != like->product->extent || (extent != WEFT_ROWS && extent != WEFT_PER_EVENT))
+    return weft_fail(
+        WEFT_ERROR_MISUSE,
+        "its '%s' cannot have the rows of its '%s'. Both must be tables with events, of "
+        "one extent, and an input can only have the rows of another input",
+        port->name, like->name);
+  port->like = like;
+  if (port->use == PORT_OUTPUT) port->product->rows.like = &like->product->rows;
   return WEFT_OK;
 }
 

@@ -24,6 +24,9 @@ weft_status node_add_port(graph *g, node *self, const char *name, port_use use, 
 /* Adds the output or accumulator that the field describes. */
 weft_status node_add_output(graph *g, node *self, const weft_field *field, weft_port **port);
 
+/* See weft_share_rows(). Both ports are of one module. */
+weft_status port_share_rows(weft_port *port, const weft_port *like);
+
 /* connect.c */
 
 /* Resolves a module's references and creates it, after those it depends on. Mistakes go to the
@@ -38,7 +41,12 @@ weft_status node_add_input(graph *g, node *self, const char *name, const char *t
 /* See weft_column_wanted(). */
 const weft_column *graph_column_wanted(const graph *g, const node *producer, const char *name);
 
-/* product_list.c: lists the module's untyped inputs, from the port with this index on. */
+/* product_list.c */
+
+/* Narrows an output's input to the columns that the configuration names. */
+weft_status port_keep_columns(graph *g, weft_port *input, weft_texts columns);
+
+/* Lists the module's untyped inputs, from the port with this index on. */
 weft_status node_list_products(graph *g, node *self, uint32_t first_port, weft_products *products);
 
 /* plan.c */

@@ -3,6 +3,7 @@
 #include <weft/internal/tables.h>
 
 #include "graph/build.h"
+#include "graph/relations.h"
 #include "registry/declaration.h"
 
 /* Turns a mistake into a line of the graph's problems. Other failures are passed up. */
@@ -158,17 +159,32 @@ static weft_status connect_input(graph *g, node *self, const spec_input *input) 
   if (!port) return WEFT_OK;
   if (input->field->kind == WEFT_FIELD_INPUT)
     memcpy((char *)self->self + input->field->offset, &port, sizeof port);
+  if (input->columns.count) WEFT_TRY(port_keep_columns(g, port, input->columns));
   return connect_gate(g, self, &input->gate, port);
 }
 
-static weft_status create(graph *g, node *self) {
+/* Null for an optional input that was left out. */
+static weft_port *port_of_field(const node *self, const char *name) {
+  weft_port *port = NULL;
   FOR_EACH_FIELD(field, self->type->fields)
+    if (strcmp(field->name, name) == 0)
+      memcpy(&port, (char *)self->self + field->offset, sizeof port);
+  return port;
+}
+
+static weft_status create(graph *g, node *self) {
+  FOR_EACH_FIELD(field, self->type->fields) {
     if (field->kind == WEFT_FIELD_PRODUCTS)
       WEFT_TRY(node_list_products(g, self, 0, (void *)((char *)self->self + field->offset)));
+    if (field->like && port_of_field(self, field->name) && port_of_field(self, field->like))
+      WEFT_TRY(port_share_rows(port_of_field(self, field->name), port_of_field(self, field->like)));
+  }
   weft_status status = g->create(g->create_data, self);
   /* An input that it added has a mistake of its own, which is reported there. */
   if (self->faulty && status == WEFT_ERROR_CONFIG) return WEFT_OK;
-  if (status != WEFT_OK || !node_is(self, WEFT_FILTER)) return status;
+  WEFT_TRY(status);
+  WEFT_TRY(relations_check(self));
+  if (!node_is(self, WEFT_FILTER)) return WEFT_OK;
   const product *first = node_output(self, NULL);
   return declaration_check_decisions(first ? first->schema : NULL, first ? first->extent : 0);
 }

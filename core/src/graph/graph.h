@@ -13,13 +13,21 @@
 
 typedef struct node node;
 
+/* Where a table has its rows from. */
+typedef struct row_origin {
+  const struct product *product;
+  const struct row_origin *like; /* of the table whose rows it shares; null if they are its own */
+} row_origin;
+
 /* An output of a module. Its values are in a product_instance, or with no events in the store. */
 typedef struct product {
   node *producer;
+  const weft_port *port; /* the producer's */
   const char *name, *full_name;
   const weft_schema *schema;
   weft_extent extent;
-  uint32_t index; /* in the graph */
+  uint32_t index;  /* in the graph */
+  row_origin rows; /* as declared */
   bool accumulates;
   uint32_t accumulator_rows;
   struct product *next_range; /* the same conditions for other runs */
@@ -44,6 +52,8 @@ struct weft_port {
   uint32_t index; /* in the owner */
   product *product;
   const weft_schema *schema;    /* of the module's view; null if it takes any table */
+  const weft_schema *kept;      /* of an output's input: the columns that it keeps; null for all */
+  const weft_port *like;        /* the port whose rows it shares, as declared */
   const weft_port *filters;     /* of an input: those that apply to it alone */
   const weft_port *next_filter; /* of a filter: the next in that list, or in the module's */
   memory_space space;           /* where the product is read */
@@ -130,6 +140,11 @@ static inline bool implemented(const weft_implementation *code) {
 /* Whether the port reads something that each batch makes. */
 static inline bool port_reads_batch(const weft_port *port) {
   return port->use != PORT_OUTPUT && port->product->extent != WEFT_NO_EVENTS;
+}
+
+/* The columns that the module sees through the port. */
+static inline const weft_schema *port_schema(const weft_port *port) {
+  return port->schema ? port->schema : port->kept ? port->kept : port->product->schema;
 }
 
 weft_product port_describe(weft_port *port);

@@ -57,13 +57,13 @@ static bool can_filter_download(const weft_port *input) {
 }
 
 static weft_status note_columns_read(graph *g, const weft_port *reader) {
+  const weft_schema *wanted = reader->schema ? reader->schema : reader->kept;
   for (product *read = reader->product; read; read = read->next_range) {
     const weft_schema *schema = read->schema;
     if (!read->columns_read)
       WEFT_TRY(ARENA_NEW(&g->memory, read->columns_read, schema->column_count));
     for (uint32_t c = 0; c < schema->column_count; c++)
-      read->columns_read[c] |=
-          !reader->schema || weft_schema_find(reader->schema, schema->columns[c].name) >= 0;
+      read->columns_read[c] |= !wanted || weft_schema_find(wanted, schema->columns[c].name) >= 0;
   }
   return WEFT_OK;
 }

@@ -2,6 +2,7 @@
 
 #include "api/context.h"
 #include "graph/build.h"
+#include "graph/relations.h"
 #include "job/lifecycle.h"
 #include "job/report.h"
 #include "job/resume.h"
@@ -82,6 +83,8 @@ static weft_status build(weft_job *job, const weft_registry *registry, const wef
   WEFT_TRY(graph_build(g, spec, env->options.shards > 1));
   WEFT_TRY(devices_claim(&env->devices)); /* a service may have chosen among them */
   WEFT_TRY(graph_place(g, env->devices.space));
+  FOR_EACH_NODE(it, g->created)
+    if (it->needed) relations_warn(it, environment_warn_of, env);
   if (env->options.validate) WEFT_TRY(job_add_validation(job));
   WEFT_TRY(graph_plan(g));
   WEFT_TRY(graph_outline(g));

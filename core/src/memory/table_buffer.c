@@ -76,6 +76,19 @@ weft_status table_buffer_create(const scoped_allocator *in, const weft_table *sh
   return WEFT_OK;
 }
 
+weft_status table_keep_columns(scope *in, const weft_schema *schema, const weft_table **table) {
+  const weft_table *whole = *table;
+  weft_table shape = *whole;
+  shape.schema = schema;
+  table_buffer *part;
+  WEFT_TRY(describe(in, &shape, &part));
+  for (uint32_t c = 0; c < schema->column_count; c++)
+    part->table.columns[c] =
+        whole->columns[weft_schema_find(whole->schema, schema->columns[c].name)];
+  *table = &part->table;
+  return WEFT_OK;
+}
+
 weft_status table_buffer_create_empty(const scoped_allocator *in, const weft_table *shape,
                                       table_buffer **made) {
   weft_table empty = *shape;

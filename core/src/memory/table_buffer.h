@@ -36,6 +36,9 @@ size_t value_bytes(const weft_table *table, uint32_t column);
 weft_status table_buffer_create(const scoped_allocator *in, const weft_table *shape,
                                 uint32_t *offsets, table_buffer **made);
 
+/* Replaces `*table` with one that shares the columns of `schema` with it, and has no others. */
+weft_status table_keep_columns(scope *in, const weft_schema *schema, const weft_table **table);
+
 /* The rest is for tables in host memory. */
 
 /* No rows, or zeros where the extent asks for rows. */

@@ -98,6 +98,10 @@ static weft_status check_field(const weft_module_type *type, const weft_field *f
           "it has no choices");
   weft_range range = weft_field_range(field);
   REQUIRE(range.min <= range.max, "its .min is above its .max");
+  const weft_field *like = type->fields;
+  while (field->like && like->name && strcmp(like->name, field->like) != 0) like++;
+  REQUIRE(!field->like || (weft_field_is_port(field) && like->name && weft_field_is_port(like)),
+          "`.like` is for a port, and names another");
   if (!weft_field_is_port(field)) return WEFT_OK;
   REQUIRE(!field->schema || field->schema->column_count > 0 || field->extent == WEFT_OPAQUE,
           "WEFT_OPAQUE goes with WEFT_OPAQUE_TYPE, and the other extents with WEFT_TABLE");

@@ -36,7 +36,7 @@ static weft_status call_for(weft_context *ctx, uint32_t event, table_buffer **ta
     table_buffer **table = &tables[(size_t)port->index * attempt_events(within) + event];
     if (ctx->batch->alive[within->begin + event])
       WEFT_TRY(weft_explain(take_table(instance, table), "its output '%s'", port->name));
-    *instance = (product_instance){0};
+    *instance = (product_instance){.rows = instance->rows};
   }
   return WEFT_OK;
 }

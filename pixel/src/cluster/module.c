@@ -95,7 +95,7 @@ const weft_module_type pixel_cluster_type = {
             WEFT_OUTPUT(clusterizer, clusters, pixel_clusters, WEFT_ROWS,
                         "The clusters that reach the threshold, ordered by their first digi."),
             WEFT_OUTPUT(clusterizer, members, pixel_members, WEFT_ROWS,
-                        "Each digi's charge and cluster."),
+                        "Each digi's charge and cluster.", .like = "digis"),
             {0}},
     .create = create,
     .host.produce = produce_on_host,
