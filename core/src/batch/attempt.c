@@ -53,7 +53,7 @@ const node *attempt_outstanding(attempt *self) {
   FOR_EACH_NODE(it, self->resources->env->graph->needed)
     if (step_of(self, it)->hold->count) waiting = it;
   FOR_EACH_STREAM(it, self->resources)
-  if (!slot_stream_reached(it, slot_stream_ticket(it))) waiting = it->last_user;
+    if (!slot_stream_reached(it, slot_stream_ticket(it))) waiting = it->last_user;
   return waiting;
 }
 

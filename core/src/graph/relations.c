@@ -114,8 +114,9 @@ const product *link_target(const product *of, const weft_column *column) {
     if (!input->schema) continue;
     const weft_schema *offered = input->product->schema;
     FOR_EACH_COLUMN(read, input->schema)
-    if (read->row_of && strcmp(read->row_of, column->row_of) == 0)
-      return link_target(input->product, &offered->columns[weft_schema_find(offered, read->name)]);
+      if (read->row_of && strcmp(read->row_of, column->row_of) == 0)
+        return link_target(input->product,
+                           &offered->columns[weft_schema_find(offered, read->name)]);
   }
   return NULL;
 }
@@ -126,9 +127,9 @@ const weft_port *link_target_input(const weft_port *input, const weft_column *co
   if (!target) return NULL;
   wiring links = {input, &input->product->rows, &target->rows};
   FOR_EACH_INPUT(other, input->owner)
-  if (rows_root(&other->product->rows) == rows_root(&target->rows) &&
-      !missing_filter(links, as_declared(other)) && (!found || other->product == target))
-    found = other;
+    if (rows_root(&other->product->rows) == rows_root(&target->rows) &&
+        !missing_filter(links, as_declared(other)) && (!found || other->product == target))
+      found = other;
   return found;
 }
 
@@ -175,7 +176,7 @@ weft_status relations_check(const node *reader) {
     if (input->like) WEFT_TRY(check_shared_rows(input));
     if (!input->schema) continue;
     FOR_EACH_COLUMN(column, input->schema)
-    if (column->row_of) WEFT_TRY(check_link(input, column));
+      if (column->row_of) WEFT_TRY(check_link(input, column));
   }
   return WEFT_OK;
 }

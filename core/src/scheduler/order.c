@@ -48,7 +48,7 @@ static gate_result judge_memory(const order *self, const slot_state *slot) {
   }
   if (count_older(self, slot)) return slot->can_unload ? GATE_YIELD : GATE_BLOCKED;
   FOR_EACH_STATE(other, self)
-  if (other != slot && (other->has_permit || other->can_unload)) return GATE_BLOCKED;
+    if (other != slot && (other->has_permit || other->can_unload)) return GATE_BLOCKED;
   return GATE_PASSED;
 }
 
@@ -114,7 +114,7 @@ gate_result order_try_memory(order *self, uint32_t slot, memory_permit *permit) 
     self->permits++;
     *permit = (memory_permit){self->most_events, state->exclusive};
     FOR_EACH_STATE(other, self)
-    permit->older_run_in_flight |= is_older(other, state) && other->run != state->run;
+      permit->older_run_in_flight |= is_older(other, state) && other->run != state->run;
   }
   lock_release(&self->lock);
   return result;

@@ -6,8 +6,11 @@
 
 static void run(weft_pool_task *task) {
   slot *self = WEFT_CONTAINER_OF(task, slot, resources.mailbox.task);
-  FOR_EACH_STREAM(it, &self->resources)
-  if (it->polled) slot_stream_poll(it);
+  FOR_EACH_STREAM(it, &self->resources) {
+    if (!it->polled) continue;
+    mailbox_beat(&self->resources.mailbox, self->waiting_for, false); /* a poll can hang too */
+    slot_stream_poll(it);
+  }
   bool polls;
   do {
     while (self->phase(self)) continue;
@@ -63,6 +66,7 @@ weft_status slot_call(slot *self, weft_context *ctx, weft_hook hook, weft_activi
 }
 
 bool slot_wait(slot *self, const node *module) {
+  self->waiting_for = module;
   mailbox_beat(&self->resources.mailbox, module, false);
   FOR_EACH_STREAM(it, &self->resources) slot_stream_await(it, self->mostly_launches);
   return false;

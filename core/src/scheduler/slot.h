@@ -48,8 +48,9 @@ struct slot {
     bool yielded;
   } current;
 
-  bool mostly_launches;  /* its last batch spent next to no time on the host */
-  char *events_in_fault; /* its batch, if a device failed meanwhile */
+  const node *waiting_for; /* in its last wait */
+  bool mostly_launches;    /* its last batch spent next to no time on the host */
+  char *events_in_fault;   /* its batch, if a device failed meanwhile */
 };
 
 struct scheduler {
