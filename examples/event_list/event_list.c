@@ -55,17 +55,24 @@ static weft_status read_commit(event_list *self) {
   return WEFT_OK;
 }
 
-static weft_status begin_job(weft_context *ctx) {
+static weft_status create(weft_context *ctx) {
   event_list *self = weft_self(ctx);
-  const weft_provenance *job = weft_provenance_of(ctx);
-  const weft_job_options *options = &job->options;
+  const weft_job_options *options = &weft_provenance_of(ctx)->options;
   int length = options->shards ? snprintf(self->path, PATH_SIZE, "%s.%u-of-%u", self->file,
                                           options->shard, options->shards)
                                : snprintf(self->path, PATH_SIZE, "%s", self->file);
   if (length >= PATH_SIZE) return weft_fail(WEFT_ERROR_CONFIG, "the file's name is too long");
   snprintf(self->commit_path, sizeof self->commit_path, "%s.commit", self->path);
   snprintf(self->new_commit_path, sizeof self->new_commit_path, "%s.commit.new", self->path);
+  WEFT_TRY(weft_will_write(ctx, self->path));
+  WEFT_TRY(weft_will_write(ctx, self->commit_path));
+  return weft_will_write(ctx, self->new_commit_path);
+}
 
+static weft_status begin_job(weft_context *ctx) {
+  event_list *self = weft_self(ctx);
+  const weft_provenance *job = weft_provenance_of(ctx);
+  const weft_job_options *options = &job->options;
   self->now.settings = hash(job->settings) ^ job->max_events;
   if (options->resume) WEFT_TRY(read_commit(self));
   if (options->force) remove(self->commit_path);
@@ -118,6 +125,7 @@ static const weft_module_type event_list_type = {
                        .untracked = true),
             {0},
         },
+    .create = create,
     .begin_job = begin_job,
     .host.consume = consume,
     .end_job = end_job,

@@ -17,7 +17,7 @@ static const weft_field summer_fields[] = {
     WEFT_INPUT(summer, input, test_values, WEFT_PER_EVENT, "what to add up"),
     WEFT_ACCUMULATOR(summer, total, test_values, "the sum"),
     WEFT_PARAM(summer, bad_event, "fails in `prepare`", .fallback = "0"),
-    WEFT_PARAM(summer, how, "event, batch, backend or accumulate", .fallback = "event"),
+    WEFT_PARAM(summer, how, "event, batch, file, backend or accumulate", .fallback = "event"),
     {0}};
 
 static atomic_int inside, most_inside;
@@ -48,6 +48,7 @@ static weft_status prepare(weft_context *ctx) {
     *sum += in.value[e];
     if (events.ids[e].event != self->bad_event) continue;
     if (strcmp(self->how, "batch") == 0) return weft_fail(WEFT_ERROR_DATA, "planted");
+    if (strcmp(self->how, "file") == 0) return weft_fail(WEFT_ERROR_IO, "planted");
     if (strcmp(self->how, "backend") == 0) return weft_fail(WEFT_ERROR_UNAVAILABLE, "planted");
     if (strcmp(self->how, "accumulate") == 0)
       return weft_accumulate(ctx, self->total, &(test_values_out){0});
@@ -172,6 +173,66 @@ static void what_is_no_fault_of_an_event_stops_the_job(void **state WEFT_UNUSED)
   trial_destroy(t);
 }
 
+static void skipping_an_event_for_a_file_error_gets_a_warning(void **state WEFT_UNUSED) {
+  trial *t = summed_by(&summer_type);
+  trial_set(t, "modules.sum.bad_event", "77");
+  trial_set(t, "modules.sum.how", "file");
+  trial_set(t, "options.on_error", "skip");
+  assert_ok(trial_run(t));
+  assert_int_equal(total, whole_sum - 78);
+  assert_non_null(strstr(t->log, "module 'sum': events were skipped because it could not read"));
+  trial_destroy(t);
+}
+
+static weft_status sleep_a_while(void *data WEFT_UNUSED) {
+  usleep(5000);
+  return WEFT_OK;
+}
+
+static weft_status add_and_spawn(weft_context *ctx) {
+  WEFT_TRY(weft_spawn(ctx, sleep_a_while, NULL));
+  return add(ctx);
+}
+
+static void batches_do_not_grow_while_a_consumers_own_work_is_slow(void **state WEFT_UNUSED) {
+  weft_module_type type = summer_type;
+  type.host.consume = add_and_spawn;
+  trial *t = summed_by(&type);
+  trial_set(t, "options.batch", "auto");
+  trial_set(t, "source.events", "2000");
+  trial_set(t, "outputs", "null");
+  assert_ok(trial_check(t));
+  uint32_t at_first = weft_job_report(t->job)->batch;
+  assert_ok(trial_run(t));
+  assert_int_equal(weft_job_report(t->job)->batch, at_first);
+  trial_destroy(t);
+}
+
+static weft_status resume_as_finished(weft_context *ctx) {
+  weft_resume_at(ctx, (weft_progress){WEFT_END_OF_INPUT, EVENTS});
+  return WEFT_OK;
+}
+
+static weft_status expect_no_sums(weft_context *ctx) {
+  const weft_table *table;
+  WEFT_TRY(weft_get_table(ctx, ((const saver *)weft_self(ctx))->products.items[0].port, &table));
+  return table ? weft_fail(WEFT_ERROR_DATA, "it was given sums of no event") : WEFT_OK;
+}
+
+static void a_finished_output_is_not_given_empty_sums(void **state WEFT_UNUSED) {
+  weft_module_type finished = saver_type;
+  finished.name = "finished";
+  finished.begin_job = resume_as_finished;
+  finished.end_job = expect_no_sums;
+  trial *t = summed_by(&summer_type);
+  assert_ok(weft_registry_add(t->registry, &finished));
+  trial_set(t, "outputs.out", "null");
+  trial_set(t, "outputs.done", "{type: finished}");
+  assert_ok(trial_run(t));
+  assert_int_equal(weft_job_report(t->job)->events_read, 0);
+  trial_destroy(t);
+}
+
 static void an_unordered_analyzer_runs_on_several_batches_at_once(void **state WEFT_UNUSED) {
   weft_module_type type = summer_type;
   type.unordered = true;
@@ -216,6 +277,9 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(an_event_that_fails_in_prepare_reaches_no_consumer),
       cmocka_unit_test(what_is_no_fault_of_an_event_stops_the_job),
+      cmocka_unit_test(skipping_an_event_for_a_file_error_gets_a_warning),
+      cmocka_unit_test(batches_do_not_grow_while_a_consumers_own_work_is_slow),
+      cmocka_unit_test(a_finished_output_is_not_given_empty_sums),
       cmocka_unit_test(an_unordered_analyzer_runs_on_several_batches_at_once),
       cmocka_unit_test(a_limit_on_calls_holds_over_all_modules_of_the_type),
       cmocka_unit_test(a_checkpoint_has_the_sums_up_to_its_batch),

@@ -69,7 +69,8 @@ WEFT_API void weft_request_checkpoint(weft_context *ctx);
 WEFT_API bool weft_is_checkpoint(const weft_context *ctx);
 
 /* In `end_job`, weft_get_table() gives the products that have no events: accumulators unless the
- * outcome is WEFT_BROKEN, and the others only if it is WEFT_FINISHED. This says up to where an
+ * outcome is WEFT_BROKEN, and the others only if it is WEFT_FINISHED. Otherwise the table is
+ * null, as it is if all outputs had finished before the job was resumed. This says up to where an
  * accumulator has counted, there or at a checkpoint. */
 WEFT_API weft_progress weft_accumulated_until(const weft_context *ctx, weft_port *port);
 

@@ -15,7 +15,8 @@ WEFT_API weft_status weft_add_input(weft_context *ctx, const char *name, const c
                                     const weft_schema *schema, weft_extent extent,
                                     weft_port **port);
 
-/* An input for each of the products, listed as WEFT_PRODUCTS would. The job owns the list. */
+/* An input for each of the products, listed as WEFT_PRODUCTS would: each is named by the part after
+ * its dot, and those must differ. The job owns the list. */
 WEFT_API weft_status weft_add_inputs(weft_context *ctx, weft_texts products, weft_products *inputs);
 
 WEFT_API weft_status weft_add_output(weft_context *ctx, const char *name, const weft_schema *schema,

@@ -1,10 +1,8 @@
 /* What stands behind a weft_context. One is made on the stack for each call of a hook, and only
  * points to state that others own.
  *
- * Each file here defines the calls of one public header, or of one part of it. A call first checks
- * with context_expect() that it suits the hook, and then asks the owner of the state to do the
- * work.
- */
+ * The other files here define the public calls, by subject. A call first checks that it suits the
+ * hook, and then asks the owner of the state to do the work. */
 #ifndef WEFT_CORE_CONTEXT_H
 #define WEFT_CORE_CONTEXT_H
 

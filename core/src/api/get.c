@@ -20,6 +20,7 @@ static weft_status get_outside_batch(weft_context *ctx, weft_port *port, const w
     return weft_fail(WEFT_ERROR_MISUSE, "the accumulator '%s' is summed only after the last run",
                      port->name);
   bool withheld = wanted->accumulates ? env->outcome == WEFT_BROKEN : env->outcome != WEFT_FINISHED;
+  withheld |= env->sums_missing && !node_is(wanted->producer, WEFT_CONDITIONS);
   *table = withheld && for_output ? NULL : store_table(ctx->store, wanted);
   return WEFT_OK;
 }
@@ -31,7 +32,10 @@ weft_status weft_get_table(weft_context *ctx, weft_port *port, const weft_table 
   WEFT_TRY(context_expect_port(ctx, port, own_sum ? PORT_OUTPUT : PORT_INPUT));
   if (!ctx->step) return get_outside_batch(ctx, port, table);
 
-  if (port->product->accumulates && weft_is_checkpoint(ctx))
+  if (port->product->accumulates && !weft_is_checkpoint(ctx))
+    return weft_fail(WEFT_ERROR_MISUSE, "a batch has the sums of '%s' only if weft_is_checkpoint()",
+                     port->product->full_name);
+  if (port->product->accumulates)
     *table = &instance_of(ctx->attempt, port->product)->in[SPACE_HOST]->table;
   else
     *table = ctx->step->inputs[port->index];

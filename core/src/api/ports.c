@@ -93,5 +93,6 @@ const char *weft_link_target(weft_port *input, uint32_t column) {
 
 bool weft_column_is_read(const weft_port *port, uint32_t column) {
   const product *made = port->product;
+  if (!port->owner->code) return true; /* in `create`, its readers are not known yet */
   return made->columns_read && column < made->schema->column_count && made->columns_read[column];
 }

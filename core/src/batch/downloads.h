@@ -1,4 +1,5 @@
-/* Bringing a device's products to the host. A copy between two devices goes through there too. */
+/* Bringing a device's products to the host. A copy from one backend to another goes through
+ * there too. A slot has one device of each, so nothing moves between the GPUs of a job. */
 #ifndef WEFT_CORE_DOWNLOADS_H
 #define WEFT_CORE_DOWNLOADS_H
 

@@ -117,7 +117,7 @@ static bool read_module(reader *self, const entry *map, const char *section, con
   read_fields(self, map, module, resolved);
   if (choices_find(keys, "backend") >= 0)
     read_backend(self, entry_given(map, "backend"), module, resolved);
-  if (choices_find(keys, "require") >= 0) module->gate = reader_gate(self, map, resolved);
+  if (choices_find(keys, "require") >= 0) module->filters = reader_filters(self, map, resolved);
   return type->kind != WEFT_CONDITIONS ||
          read_runs(self, entry_given(map, "runs"), module, resolved);
 }

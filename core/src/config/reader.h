@@ -80,7 +80,7 @@ bool reader_glob(reader *self, const entry *value, glob_t *found);
 
 /* references.c */
 
-spec_gate reader_gate(reader *self, const entry *map, entry *resolved);
+spec_filters reader_filters(reader *self, const entry *map, entry *resolved);
 
 /* Each fills `inputs`, and returns how many it has filled. */
 uint32_t reader_input(reader *self, const weft_field *field, const entry *value, spec_input *inputs,

@@ -25,11 +25,11 @@ static const spec_reference *read_filters(reader *self, const entry *map, const 
   return filters;
 }
 
-spec_gate reader_gate(reader *self, const entry *map, entry *resolved) {
-  spec_gate gate = {0};
-  gate.require = read_filters(self, map, "require", &gate.require_count, resolved);
-  gate.veto = read_filters(self, map, "veto", &gate.veto_count, resolved);
-  return gate;
+spec_filters reader_filters(reader *self, const entry *map, entry *resolved) {
+  spec_filters filters = {0};
+  filters.require = read_filters(self, map, "require", &filters.require_count, resolved);
+  filters.veto = read_filters(self, map, "veto", &filters.veto_count, resolved);
+  return filters;
 }
 
 uint32_t reader_input(reader *self, const weft_field *field, const entry *value, spec_input *inputs,
@@ -40,8 +40,7 @@ uint32_t reader_input(reader *self, const weft_field *field, const entry *value,
   return 1;
 }
 
-static bool read_gated_product(reader *self, const entry *child, spec_input *input,
-                               entry *resolved) {
+static bool read_product_map(reader *self, const entry *child, spec_input *input, entry *resolved) {
   static const weft_field product = {.name = "product", .help = "such as unpack.digis"};
   reader_check_keys(self, child, NULL, "product|require|veto|columns");
   const entry *value = reader_value_of(self, &product, child);
@@ -49,7 +48,7 @@ static bool read_gated_product(reader *self, const entry *child, spec_input *inp
   input->name = reader_keep(self, child->key);
   entry *map = reader_note(self, resolved, input->name, ENTRY_MAP, NULL);
   reader_note(self, map, "product", ENTRY_TEXT, value->text);
-  input->gate = reader_gate(self, child, map);
+  input->filters = reader_filters(self, child, map);
   const entry *chosen = entry_given(child, "columns");
   if (!chosen) return true;
   static const weft_field columns = {.name = "columns", .kind = WEFT_FIELD_TEXTS};
@@ -60,7 +59,7 @@ static bool read_gated_product(reader *self, const entry *child, spec_input *inp
 
 static bool read_product(reader *self, const entry *child, bool named, spec_input *input,
                          entry *resolved) {
-  if (named && child->kind == ENTRY_MAP) return read_gated_product(self, child, input, resolved);
+  if (named && child->kind == ENTRY_MAP) return read_product_map(self, child, input, resolved);
   if (!read_reference(self, child, &input->product)) return false;
   const char *dot = strchr(child->text, '.');
   input->name = reader_keep(self, named ? child->key : dot ? dot + 1 : child->text);

@@ -14,10 +14,10 @@ typedef struct spec_reference {
 } spec_reference;
 
 /* `require` and `veto`. */
-typedef struct spec_gate {
+typedef struct spec_filters {
   uint32_t require_count, veto_count;
   const spec_reference *require, *veto;
-} spec_gate;
+} spec_filters;
 
 /* An input field that was given or has a default, or an entry of a WEFT_FIELD_PRODUCTS field. */
 typedef struct spec_input {
@@ -25,7 +25,7 @@ typedef struct spec_input {
   const char *name; /* the field's, or the entry's key */
   spec_reference product;
   /* Of an entry written as {product: ..., require: ..., veto: ..., columns: ...}. */
-  spec_gate gate;
+  spec_filters filters;
   weft_texts columns; /* none stands for all */
 } spec_input;
 
@@ -38,7 +38,7 @@ typedef struct spec_module {
   uint32_t input_count;
   const spec_input *inputs;
   const char *backend; /* "cpu", "sim", "cuda", or null for the job's */
-  spec_gate gate;
+  spec_filters filters;
   uint32_t first_run, last_run; /* all runs unless conditions say otherwise; ranges never overlap */
 } spec_module;
 

@@ -52,6 +52,7 @@ typedef struct environment {
   bool in_run;             /* between the modules' `begin_run` and `end_run` */
   uint32_t run;
   weft_outcome outcome;
+  bool sums_missing; /* the outputs were finished already, and did not hand all sums back */
   uint32_t figure_count;
   weft_figure *figures;
 

@@ -141,8 +141,8 @@ static weft_status connect_filter(graph *g, node *self, port_use use, const char
   return WEFT_OK;
 }
 
-static weft_status connect_gate(graph *g, node *self, const spec_gate *filters,
-                                weft_port *guarded) {
+static weft_status connect_filters(graph *g, node *self, const spec_filters *filters,
+                                   weft_port *guarded) {
   for (uint32_t i = 0; i < filters->require_count + filters->veto_count; i++) {
     bool veto = i >= filters->require_count;
     const spec_reference *filter =
@@ -160,7 +160,7 @@ static weft_status connect_input(graph *g, node *self, const spec_input *input) 
   if (input->field->kind == WEFT_FIELD_INPUT)
     memcpy((char *)self->self + input->field->offset, &port, sizeof port);
   if (input->columns.count) WEFT_TRY(port_keep_columns(g, port, input->columns));
-  return connect_gate(g, self, &input->gate, port);
+  return connect_filters(g, self, &input->filters, port);
 }
 
 /* Null for an optional input that was left out. */
@@ -196,7 +196,7 @@ weft_status graph_connect(graph *g, node *self) {
   for (uint32_t i = 0; i < spec->input_count; i++)
     WEFT_TRY(
         note(g, self, spec->inputs[i].product.location, connect_input(g, self, &spec->inputs[i])));
-  WEFT_TRY(connect_gate(g, self, &spec->gate, NULL));
+  WEFT_TRY(connect_filters(g, self, &spec->filters, NULL));
   if (!self->faulty) WEFT_TRY(note(g, self, spec->location, create(g, self)));
   self->build = NODE_CONNECTED;
   g->created.items[g->created.count++] = self;

@@ -52,8 +52,11 @@ weft_status job_resume_point(weft_job *job, weft_progress *start) {
     if (!node_is(it, WEFT_ANALYZER) || !has_results(job, it)) continue;
     WEFT_TRY(weft_explain(resume_analyzer(job, it, outputs.position), "cannot resume analyzer '%s'",
                           it->label));
+    weft_progress resumed = state_of(&job->env, it)->resumed;
     if (outputs.position != WEFT_END_OF_INPUT)
-      *start = earlier(*start, state_of(&job->env, it)->resumed);
+      *start = earlier(*start, resumed);
+    else
+      job->env.sums_missing |= resumed.position == 0;
   }
   return WEFT_OK;
 }

@@ -17,7 +17,7 @@ typedef struct scope_observer {
 
 typedef struct scope {
   const scope_observer *observer; /* may be null */
-  uint32_t slot;                  /* for the observer; NO_SLOT if it outlasts batches */
+  uint32_t slot;                  /* whose batch or attempt it is; else NO_SLOT */
   arena notes;                    /* ordinary memory for bookkeeping */
   uint64_t bytes;                 /* of its blocks */
   struct scope_item *items;

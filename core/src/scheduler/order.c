@@ -47,8 +47,11 @@ static gate_result judge_memory(const order *self, const slot_state *slot) {
     return inside ? GATE_PASSED : GATE_BLOCKED;
   }
   if (count_older(self, slot)) return slot->can_unload ? GATE_YIELD : GATE_BLOCKED;
-  FOR_EACH_STATE(other, self)
-    if (other != slot && (other->has_permit || other->can_unload)) return GATE_BLOCKED;
+  bool can_reload = self->env->graph->source->type->can_reload;
+  FOR_EACH_STATE(other, self) {
+    bool will_load = can_reload && other->reading && !other->has_batch;
+    if (other != slot && (other->has_permit || other->can_unload || will_load)) return GATE_BLOCKED;
+  }
   return GATE_PASSED;
 }
 

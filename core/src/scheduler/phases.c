@@ -147,8 +147,13 @@ static bool start_attempt(slot *self) {
   }
   attempt_begin(&self->attempt, begin, end);
   self->attempt.older_run_in_flight = self->current.permit.older_run_in_flight;
-  self->current.began_at = weft_seconds();
+  self->current.running_since = weft_seconds();
   return go(self, produce);
+}
+
+static void stop_clock(slot *self) {
+  self->progress.attempt_seconds += weft_seconds() - self->current.running_since;
+  self->current.running_since = 0;
 }
 
 static bool attempt_aborted(slot *self) {
@@ -190,8 +195,16 @@ static bool prepare(slot *self) {
   return waiting && !attempt_aborted(self) ? slot_wait(self, waiting) : go(self, settle);
 }
 
-/* Decides what follows a failed attempt, whose memory is free again. Only bad data or a lack of
- * memory can be one event's fault, and halving the attempt finds that event. */
+static bool can_be_fault_of_event(const attempt *failed) {
+  weft_status status = failed->failure.error.status;
+  const node *culprit = failed->failure.culprit;
+  return culprit && !step_of(failed, culprit)->cannot_set_up && status != WEFT_ERROR_CONFIG &&
+         status != WEFT_ERROR_MISUSE && status != WEFT_ERROR_UNAVAILABLE &&
+         status != WEFT_ERROR_DEVICE;
+}
+
+/* Decides what follows a failed attempt, whose memory is free again. If one event may be at fault,
+ * halving the attempt finds it. */
 static bool recover(slot *self) {
   const attempt *failed = &self->attempt;
   weft_status status = failed->failure.error.status;
@@ -200,14 +213,18 @@ static bool recover(slot *self) {
   if (status == WEFT_ERROR_MEMORY && order_find_memory(self->order, self->index, events))
     return go(self, await_memory);
 
-  bool of_event = (status == WEFT_ERROR_DATA || status == WEFT_ERROR_MEMORY) && culprit &&
-                  !step_of(failed, culprit)->cannot_set_up;
-  if (events > 1 && (of_event || status == WEFT_ERROR_MEMORY))
+  bool of_event = can_be_fault_of_event(failed);
+  if (events > 1 && (of_event || status == WEFT_ERROR_MEMORY)) {
     self->progress.most_events = (events + 1) / 2;
-  else if (of_event && failed->first_was_alive)
-    batch_fail_event(&self->batch, failed->begin, culprit, failed->failure.error.message);
-  else
-    return stop(self, explain_failed_attempt(failed));
+    return go(self, await_memory);
+  }
+  if (!of_event || !failed->first_was_alive) return stop(self, explain_failed_attempt(failed));
+  batch_fail_event(&self->batch, failed->begin, culprit, failed->failure.error.message);
+  if (status == WEFT_ERROR_IO && self->env->spec->options.skip) {
+    weft_message_set("events were skipped because it could not read or write a file, which may be "
+                     "no fault of theirs");
+    environment_warn_of(self->env, culprit);
+  }
   return go(self, await_memory);
 }
 
@@ -217,12 +234,11 @@ static bool settle(slot *self) {
   const node *waiting = attempt_outstanding(current);
   if (waiting) return slot_wait(self, waiting);
   mailbox_beat(&self->resources.mailbox, NULL, false);
-  if (!self->current.yielded)
-    self->progress.attempt_seconds += weft_seconds() - self->current.began_at;
   /* The other consumers were set up with an event that `prepare` has failed. */
   bool outdated = self->batch.failed_count != self->current.failed_before_prepare;
   if (!attempt_aborted(self) && !has_fatal_event(self) && !outdated) return go(self, commit);
 
+  stop_clock(self);
   attempt_end(current);
   bool failed = attempt_has_failed(current);
   if (self->current.yielded || (failed && current->failure.error.status == WEFT_ERROR_MEMORY))
@@ -233,7 +249,9 @@ static bool settle(slot *self) {
 
 static bool commit(slot *self) {
   const node *waiting;
+  if (!self->current.running_since) self->current.running_since = weft_seconds();
   gate_result result = commit_advance(self, &waiting);
+  if (result == GATE_BLOCKED && !waiting) stop_clock(self);
   if (result == GATE_BLOCKED) return slot_wait(self, waiting);
   self->current.yielded = result == GATE_YIELD;
   return go(self, result == GATE_YIELD ? settle : drain);
@@ -248,6 +266,7 @@ static bool drain(slot *self) {
   if (failed) order_break(self->order, explain_failed_attempt(current));
   if (waiting) return slot_wait(self, waiting);
   mailbox_beat(&self->resources.mailbox, NULL, false);
+  stop_clock(self);
   self->progress.attempt_bytes += current->memory.bytes;
   attempt_end(current);
   bool committed = !failed && self->current.consumer == env->graph->consumers.count;

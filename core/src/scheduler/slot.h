@@ -34,14 +34,14 @@ struct slot {
     uint32_t next_event;                 /* those before it are committed, or not wanted */
     uint32_t most_events;                /* of the next attempt; a failure halves it */
     double host_seconds;                 /* spent in hooks that work on the host */
-    double attempt_seconds;              /* from the begin of each attempt until it had settled */
+    double attempt_seconds; /* that its attempts took, less their waits for other batches */
     uint64_t attempt_bytes;
   } progress;
 
   /* How far the attempt has got. */
   struct attempt_progress {
     memory_permit permit;
-    double began_at;
+    double running_since;           /* 0 while it waits for another batch */
     uint32_t failed_before_prepare; /* the batch's `failed_count` */
     uint32_t consumer;              /* the next to be called */
     bool has_turn;                  /* there; an unordered one is called after passing it on */
