@@ -3,9 +3,11 @@
 #include "format.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 #include <weft/internal/basics.h>
 #include <weft/weft.h>
@@ -91,6 +93,13 @@ static bool occupy_closed_streams(void) {
   return true;
 }
 
+/* glibc reserves 64 MiB for each thread's arena, and `ulimit -v` counts that as used. */
+static void limit_malloc_arenas(void) {
+  struct rlimit limit;
+  if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+    mallopt(M_ARENA_MAX, (int)WEFT_MIN(1 + (limit.rlim_cur >> 30), 1024));
+}
+
 int main(int argc, char **argv) {
   if (!occupy_closed_streams()) return 1;
   /* A line is written at once, so that shards which share a log do not mix theirs. */
@@ -98,6 +107,7 @@ int main(int argc, char **argv) {
   setvbuf(stderr, line, _IOLBF, sizeof line);
   /* Passing a file size limit then fails the write, which gets a message. */
   signal(SIGXFSZ, SIG_IGN);
+  limit_malloc_arenas();
   crash_catch();
   if (argc < 2) {
     print_commands(stderr);

@@ -1,5 +1,6 @@
 /* Keeps freed blocks by size class. No device call is made under the lock. */
 #include <inttypes.h>
+#include <weft/internal/resources.h>
 
 #include "backend.h"
 #include "block_table.h"
@@ -123,7 +124,22 @@ static weft_status reserve(weft_allocator *self, size_t bytes) {
                    held, budget);
 }
 
+/* A job lives through a block that is refused, but its outputs do not live through a failed malloc,
+ * and HDF5 may crash. What they need grows with the batches that are in flight. */
+static weft_status leave_room(weft_allocator *self, size_t bytes) {
+  enum { SMALL = 16 << 10, MOST_ROOM = 256 << 20 };
+  if (bytes <= SMALL || (self->device && self->backend->ops == &cuda_ops)) return WEFT_OK;
+  uint64_t left = weft_address_space_left();
+  if (left == UINT64_MAX) return WEFT_OK;
+  pthread_mutex_lock(&self->lock);
+  uint64_t held = self->usage.live + self->usage.cached, asked = self->reserved + bytes;
+  pthread_mutex_unlock(&self->lock);
+  if (asked + WEFT_MIN(2 * held, MOST_ROOM) <= left) return WEFT_OK;
+  return weft_fail(WEFT_ERROR_MEMORY, "out of host memory: ulimit leaves %" PRIu64 " bytes", left);
+}
+
 static weft_status obtain(weft_allocator *self, block *fresh) {
+  WEFT_TRY(leave_room(self, fresh->bytes));
   WEFT_TRY(reserve(self, fresh->bytes));
   weft_status status =
       self->backend->ops->allocate(self->backend, self->device, fresh->bytes, &fresh->memory);

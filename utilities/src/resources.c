@@ -1,5 +1,6 @@
 #include <weft/internal/resources.h>
 
+#include <fcntl.h>
 #include <limits.h>
 #include <sched.h>
 #include <stdbool.h>
@@ -111,10 +112,30 @@ unsigned weft_usable_cores(void) {
   return (unsigned)WEFT_MIN(cores, quota);
 }
 
-uint64_t weft_usable_memory(void) {
-  uint64_t bytes = weft_read_cgroup_limits("").memory;
+static uint64_t limit_on(int resource) {
   struct rlimit limit;
-  if (getrlimit(RLIMIT_AS, &limit) == 0) bytes = WEFT_MIN(bytes, limit.rlim_cur);
-  if (getrlimit(RLIMIT_DATA, &limit) == 0) bytes = WEFT_MIN(bytes, limit.rlim_cur);
-  return bytes;
+  return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY ? limit.rlim_cur
+                                                                             : UINT64_MAX;
+}
+
+uint64_t weft_usable_memory(void) {
+  uint64_t of_cgroup = weft_read_cgroup_limits("").memory;
+  uint64_t of_all = limit_on(RLIMIT_AS), of_data = limit_on(RLIMIT_DATA);
+  return WEFT_MIN(of_cgroup, WEFT_MIN(of_all, of_data));
+}
+
+uint64_t weft_address_space_left(void) {
+  const uint64_t of_all = limit_on(RLIMIT_AS), of_data = limit_on(RLIMIT_DATA);
+  if (of_all == UINT64_MAX && of_data == UINT64_MAX) return UINT64_MAX;
+  char text[256] = "";
+  int descriptor = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
+  if (descriptor >= 0) {
+    (void)!read(descriptor, text, sizeof text - 1);
+    close(descriptor);
+  }
+  enum { ALL = 0, DATA = 5, COLUMNS };
+  uint64_t used[COLUMNS], page = (uint64_t)sysconf(_SC_PAGESIZE);
+  char *next = text;
+  for (int i = 0; i < COLUMNS; i++) used[i] = page * strtoull(next, &next, 10);
+  return WEFT_MIN(of_all - WEFT_MIN(used[ALL], of_all), of_data - WEFT_MIN(used[DATA], of_data));
 }

@@ -12,6 +12,10 @@ WEFT_API unsigned weft_usable_cores(void);
 /* Bytes: the least of the cgroup's memory limit, RLIMIT_AS and RLIMIT_DATA. UINT64_MAX if none. */
 WEFT_API uint64_t weft_usable_memory(void);
 
+/* The bytes that RLIMIT_AS and RLIMIT_DATA still let it map. UINT64_MAX if neither is set.
+ * Allocates nothing. */
+WEFT_API uint64_t weft_address_space_left(void);
+
 /* Each is UINT64_MAX if there is no limit. */
 typedef struct weft_cgroup_limits {
   uint64_t cores; /* the CPU quota, rounded up */
