@@ -184,9 +184,9 @@ static void a_job_becomes_modules_in_the_order_of_sections(void **state) {
   assert_string_equal(m[3].inputs[0].product.location, "job:7");
   assert_int_equal(((const all *)m[3].parameters)->u32, 5);
   assert_int_equal(((const all *)m[4].parameters)->u32, 6);
-  assert_string_equal(m[5].gate.veto[0].text, "b");
+  assert_string_equal(m[5].filters.veto[0].text, "b");
   assert_string_equal(m[5].inputs[1].name, "y");
-  assert_string_equal(m[5].inputs[1].gate.require[0].text, "a");
+  assert_string_equal(m[5].inputs[1].filters.require[0].text, "a");
 
   const spec_options *o = &spec->options;
   assert_true(o->threads == 3 && o->slots == 0 && o->max_events == UINT64_MAX && o->skip);
