@@ -27,8 +27,10 @@ typedef struct {
 } fault;
 
 static uint64_t recurse(uint64_t depth) {
-  volatile uint64_t kept = depth;
-  return depth ? recurse(depth - 1) ^ kept : 0;
+  volatile uint64_t
+      frame[64]; /* with small ones, the thread sanitizer's own stack overflows first */
+  frame[0] = depth;
+  return depth ? recurse(depth - 1) ^ frame[0] : 0;
 }
 
 static weft_status strike(weft_context *ctx, int how, uint32_t event, uint64_t *values) {
