@@ -189,6 +189,13 @@ def test_a_limit_below_what_was_read_is_refused_if_accumulators_would_differ(job
     job.add_histogram()
     job.source["breaks_at"] = 70
     job.run(status=1)
+    stopped = job.outputs()
+    assert "when max_events became 20" in job.run("--resume", "--max-events", 20)
+    assert_histogram(job.folder / "out.h5", upto(69))
+
+    job.put_outputs(stopped)
+    with h5py.File(job.folder / "out.h5.part", "a") as part:
+        del part["job/hist_counts"]
     before = job.outputs()
     said = job.run("--resume", "--max-events", 20, status=2)
     assert "has read 69 events" in said and "max_events, 20" in said

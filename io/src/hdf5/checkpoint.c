@@ -146,6 +146,7 @@ weft_status output_restore(hdf5_output *self, weft_context *ctx, weft_store *old
     return WEFT_OK;
   }
   WEFT_TRY(status);
+  self->restored_events = saved.items[0].until.events;
   const weft_result *next = saved.items;
   for (uint32_t i = 0; i < self->products.count; i++) {
     const weft_product *product = &self->products.items[i];

@@ -28,7 +28,8 @@ typedef struct hdf5_output {
     DROP_CHECKPOINT,
     KEEP_CHECKPOINT,
     REPLACE_CHECKPOINT
-  } old_checkpoint; /* what output_take_over() does with it */
+  } old_checkpoint;         /* what output_take_over() does with it */
+  uint64_t restored_events; /* that the accumulators had counted, if they were restored */
 
   pthread_mutex_t mutex; /* keeps `tick` apart from the other hooks, and guards what follows */
   appender *appender;    /* null if an earlier run has finished the file */

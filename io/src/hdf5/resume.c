@@ -54,7 +54,7 @@ static weft_status leave_complete(hdf5_output *self, weft_context *ctx, weft_sto
 static weft_status check_max_events(hdf5_output *self, weft_context *ctx) {
   const uint64_t read = self->appended.read, limit = self->record.max_events;
   if (read <= limit) return WEFT_OK;
-  if (self->accumulator_count > 0)
+  if (self->accumulator_count > 0 && self->restored_events != read)
     return weft_fail(WEFT_ERROR_CONFIG,
                      "it has read %" PRIu64 " events, and the accumulators would count only "
                      "max_events, %" PRIu64 "; raise that, or start again with --force",
@@ -90,8 +90,8 @@ static weft_status resume_from(hdf5_output *self, weft_context *ctx, weft_store 
   weft_recovery recovery;
   WEFT_TRY(copy_verified(old, &self->part, &self->appender, &recovery));
   self->appended = recovery.kept;
-  WEFT_TRY(check_max_events(self, ctx));
   WEFT_TRY(output_restore(self, ctx, old));
+  WEFT_TRY(check_max_events(self, ctx));
   if (*recovery.damage)
     weft_log(ctx, WEFT_LOG_WARNING, "going on from an earlier commit than the newest: %s",
              recovery.damage);
