@@ -34,6 +34,12 @@ def preloaded(bench: Bench, output: Job, **options: object) -> Job:
     return pixel(bench, bench.data / "raw.bin", True, output, options)
 
 
+def with_histogram(bench: Bench, job: Job, weighted: bool) -> Job:
+    adc = {"type": "test_adc", "digis": "unpack.digis", "weighted": weighted}
+    plugins = [str(bench.build / "lib/libweft_testmodules.so")]
+    return {**job, "plugins": plugins, "modules": {**job["modules"], "adc": adc}}
+
+
 def streamed(bench: Bench, file: Path, **options: object) -> Job:
     return pixel(bench, file, False, discard(DIGIS), options)
 

@@ -86,6 +86,18 @@ class Rows:
     def clusters_back(self) -> Result:
         return self.against_copies("clusters-back", self.on_gpu(7e4, True, True), True, 0.8)
 
+    def against_no_histogram(self, weighted: bool, goal: float) -> Result:
+        plain = jobs.preloaded(self.bench, discard(DIGIS), backend=self.backend)
+        pair = [jobs.with_histogram(self.bench, plain, weighted), plain]
+        filled, without = self.bench.time_jobs(pair, 3e5)
+        return Result(filled, [Comparison("no histogram", without.rates, goal)])
+
+    def histogram(self) -> Result:
+        return self.against_no_histogram(False, 0.8)
+
+    def histogram_weighted(self) -> Result:
+        return self.against_no_histogram(True, 0.5)
+
     def batch_1(self) -> Result:
         return self.against_rate("batch-1", self.on_gpu(5e4, True, False, batch=1), 25_000)
 
@@ -204,6 +216,8 @@ ROWS = [
     Row("digis-back", "GPU", "raw → digis, copied back", Rows.digis_back),
     Row("clusters", "GPU", "raw → clusters", Rows.clusters),
     Row("clusters-back", "GPU", "raw → all four tables, copied back", Rows.clusters_back),
+    Row("histogram", "GPU", "raw → digis → 100 bins of ADC", Rows.histogram),
+    Row("histogram-weighted", "GPU", "the same, weighted", Rows.histogram_weighted),
     Row("batch-1", "GPU", "raw → clusters, batch 1", Rows.batch_1),
     Row("tiny", "GPU", "four tiny kernels and a read-back, batch 1", Rows.tiny),
     Row("threads", "GPU", "raw → clusters, {threads} threads", Rows.threads, False),

@@ -16,14 +16,17 @@ static weft_status print_configuration(weft_store *store) {
 
 static weft_status run(const arguments *args) {
   bool json = option_flag(args, "json"), config = option_flag(args, "config");
-  const char *event = option_text(args, "event");
+  const char *event = option_text(args, "event"), *histogram = option_text(args, "histogram");
   if (config && (json || event))
     return weft_fail(WEFT_ERROR_CONFIG, "--config does not go with --event or --json");
+  if (histogram && (config || event))
+    return weft_fail(WEFT_ERROR_CONFIG, "--histogram does not go with --config or --event");
   weft_store *store;
   WEFT_TRY(weft_store_open(args->operands[0], &store));
-  weft_status status = config  ? print_configuration(store)
-                       : event ? inspect_event(store, event, json)
-                               : inspect_file(store, json);
+  weft_status status = config      ? print_configuration(store)
+                       : event     ? inspect_event(store, event, json)
+                       : histogram ? inspect_histogram(store, histogram, json)
+                                   : inspect_file(store, json);
   weft_store_close(store);
   return status;
 }
@@ -39,6 +42,7 @@ const command inspect_command = {
     .options =
         (const option[]){
             {"event", "N", "print the event with this number, or with the id RUN:LUMI:EVENT"},
+            {"histogram", "LABEL", "draw this histogram"},
             {"config", NULL, "print the configuration, which runs the job again"},
             {"json", NULL, "write JSON"},
             {0},

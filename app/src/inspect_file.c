@@ -126,6 +126,10 @@ static void print_contents(const contents *it) {
   for (uint32_t i = 0; i < it->results.count; i++) {
     const weft_result *result = &it->results.items[i];
     putchar('\n');
+    if (result->binning) {
+      histogram_print_brief(result);
+      continue;
+    }
     format_line(stdout, "/job/%s: %u rows, %s %s", result->name, result->table.capacity,
                 result->role, result->origin);
     print_columns(result->table.schema);
@@ -180,7 +184,7 @@ static json_t *record_json(const weft_record *record, weft_input_ranges ranges) 
 }
 
 static json_t *contents_json(const contents *it) {
-  json_t *tables = json_array(), *results = json_array();
+  json_t *tables = json_array(), *results = json_array(), *histograms = json_array();
   for (uint32_t t = 0; t < it->file.table_count; t++) {
     const weft_stored_table *table = &it->file.tables[t];
     json_t *object = table_json(table->name, &table->schema, it->sizes[t].rows);
@@ -190,17 +194,21 @@ static json_t *contents_json(const contents *it) {
   }
   for (uint32_t i = 0; i < it->results.count; i++) {
     const weft_result *result = &it->results.items[i];
+    if (result->binning) {
+      json_array_append_new(histograms, histogram_json_brief(result));
+      continue;
+    }
     json_t *object = table_json(result->name, result->table.schema, result->table.capacity);
     json_object_set_new(object, "origin", format_json_text(result->origin));
     json_object_set_new(object, "role", format_json_text(result->role));
     json_array_append_new(results, object);
   }
-  return json_pack("{so si ss sI sI sI sI sI so so so}", "file", format_json_text(it->file.path),
-                   "format", WEFT_FORMAT, "state", state_of(it), "events",
+  return json_pack("{so si ss sI sI sI sI sI so so so so}", "file", format_json_text(it->file.path),
+                   "format", it->file.format, "state", state_of(it), "events",
                    (json_int_t)it->file.events, "commits", (json_int_t)it->commits, "events_read",
                    (json_int_t)it->last.read, "events_rejected", (json_int_t)it->last.rejected,
                    "events_failed", (json_int_t)it->last.failed, "tables", tables, "job", results,
-                   "provenance", record_json(it->record, it->ranges));
+                   "histograms", histograms, "provenance", record_json(it->record, it->ranges));
 }
 
 weft_status inspect_file(weft_store *store, bool json) {

@@ -15,4 +15,4 @@ outputs:
   out:
     type: hdf5
     file: hot.h5
-    products: {hot: hot.counts, busy: busy.decisions, spectrum: spectrum.bins}
+    products: {hot: hot.counts, busy: busy.decisions}

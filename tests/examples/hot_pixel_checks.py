@@ -21,10 +21,10 @@ def check_output(path, adcs, threshold=200, least=6000):
     """Returns which events passed the filter."""
     counts = np.array([np.count_nonzero(adc > threshold) for adc in adcs])
     passed = counts >= least
-    spectrum = np.array([np.bincount(adc, minlength=256) for adc in adcs])[passed].sum(axis=0)
+    spectrum = np.array([np.bincount(adc // 8, minlength=32) for adc in adcs])[passed].sum(axis=0)
     assert_array_equal(read(path, "events/hot/count"), counts)
     assert_array_equal(read(path, "events/busy/pass"), passed)
-    assert_array_equal(read(path, "job/spectrum/entries"), spectrum)
+    assert_array_equal(read(path, "histograms/spectrum/storage/values"), [0, *spectrum, 0])
     return passed
 
 

@@ -141,7 +141,7 @@ def flip_a_bit(file):
 
 DAMAGE = {
     "not Weft's output": lambda file: file.attrs.pop("weft_format"),
-    "has format 2": lambda file: file.attrs.modify("weft_format", 2),
+    "has format 3": lambda file: file.attrs.modify("weft_format", 3),
     "/committed is negative": lambda file: replace(file, "committed", -1),
     "100 rows for 101 events": lambda file: replace(file, "committed", 101),
     "offsets fall from 150 to 3": lambda file: file[OFFSETS].__setitem__(51, 3),

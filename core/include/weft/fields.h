@@ -3,6 +3,7 @@
 #ifndef WEFT_FIELDS_H
 #define WEFT_FIELDS_H
 
+#include <weft/bins.h>
 #include <weft/table.h>
 
 /* Lists that a member can hold. The job owns their memory, as it owns text parameters. */
@@ -32,7 +33,7 @@ typedef struct weft_tree {
 } weft_tree;
 
 /* One entry of an output's `products`. After those come the job's accumulators and summaries that
- * were not listed, each named LABEL_NAME. */
+ * were not listed, each named LABEL_NAME, or LABEL for a module's only histogram. */
 typedef struct weft_product {
   const char *name;   /* the key, such as "digis" */
   const char *origin; /* such as "unpack.digis" */
@@ -89,7 +90,8 @@ typedef struct weft_field {
    * must have them, or the job is refused. */
   const char *like;
   const char *written_;
-  void *reserved_[3];
+  const weft_binning *binning; /* of an accumulator that is a histogram */
+  void *reserved_[2];
 } weft_field;
 
 /* In each macro `...` is the help text, then any of .fallback, .optional, .untracked, .min
@@ -142,6 +144,20 @@ typedef struct weft_field {
   {                                                                                                \
     WEFT_FIELD_(module, member, table##_port, ACCUMULATOR), &table##_schema, WEFT_NO_EVENTS,       \
         WEFT_REST_(__VA_ARGS__)                                                                    \
+  }
+
+/* An analyzer's histogram, whose member is a weft_port *. `...` is a weft_axis for each axis, such
+ * as {.bins = 60, .low = 60, .high = 120, .label = "mass"}. */
+#define WEFT_HISTOGRAM(module, member, help, ...)                                                  \
+  WEFT_HISTOGRAM_(module, member, help, weft_counts, false, __VA_ARGS__)
+#define WEFT_WEIGHTED_HISTOGRAM(module, member, help, ...)                                         \
+  WEFT_HISTOGRAM_(module, member, help, weft_weights, true, __VA_ARGS__)
+#define WEFT_HISTOGRAM_(module, member, text, table, weighted, ...)                                \
+  {                                                                                                \
+    WEFT_FIELD_(module, member, weft_port *, ACCUMULATOR), &table##_schema, WEFT_NO_EVENTS,        \
+        .help = (text), .binning = &(const weft_binning) {                                         \
+      {__VA_ARGS__}, weighted                                                                      \
+    }                                                                                              \
   }
 
 /* The arguments are kept as text too, since nothing else tells `.min = 0` from no `.min` at all. */

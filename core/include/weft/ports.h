@@ -29,6 +29,10 @@ WEFT_API weft_status weft_add_accumulator(weft_context *ctx, const char *name,
 /* What `.like` says in a field. */
 WEFT_API weft_status weft_share_rows(weft_context *ctx, weft_port *port, weft_port *like);
 
+/* An accumulator with axes. The binning is copied, with all that it points to. */
+WEFT_API weft_status weft_add_histogram(weft_context *ctx, const char *name,
+                                        const weft_binning *binning, weft_port **port);
+
 /* The column of this name as the first module that reads this one declares it in its fields, or
  * null if none does. */
 WEFT_API const weft_column *weft_column_wanted(const weft_context *ctx, const char *name);
@@ -40,6 +44,9 @@ WEFT_API weft_product weft_product_of(weft_port *port);
 /* From `create` on: the name of the module's input that has the rows which a column of links in
  * another input points to. Null if there is none. `column` counts in weft_product_of()'s schema. */
 WEFT_API const char *weft_link_target(weft_port *input, uint32_t column);
+
+/* From `create` on: a histogram's axes, which the job owns. Null if the product is no histogram. */
+WEFT_API const weft_binning *weft_binning_of(const weft_port *port);
 
 /* From `begin_job` on: whether any module reads this column of an output. If not, its values may
  * stay undefined; its lists must still be valid, if only empty. */
@@ -72,6 +79,11 @@ WEFT_API weft_status weft_put_copy(weft_context *ctx, weft_port *port, const wef
                                    uint32_t first_event);
 
 WEFT_API weft_status weft_get_accumulator(weft_context *ctx, weft_port *port, weft_table **table);
+
+/* In a batch: a view for the calls of <weft/histogram.h>, in the module's own memory. */
+struct weft_histogram_out;
+WEFT_API weft_status weft_get_histogram(weft_context *ctx, weft_port *port,
+                                        struct weft_histogram_out *histogram);
 
 /* For opaque products. `pointer` is the address of a pointer. */
 WEFT_API weft_status weft_put_object(weft_context *ctx, weft_port *port, void *object,

@@ -4,6 +4,7 @@
 #include "api/context.h"
 #include "store/accumulators.h"
 #include "store/conditions.h"
+#include "store/histograms.h"
 
 static weft_status get_outside_batch(weft_context *ctx, weft_port *port, const weft_table **table) {
   const environment *env = ctx->env;
@@ -64,14 +65,30 @@ weft_status weft_get_object(weft_context *ctx, weft_port *port, void *pointer) {
   return WEFT_OK;
 }
 
-weft_status weft_get_accumulator(weft_context *ctx, weft_port *port, weft_table **table) {
-  WEFT_TRY(context_expect(ctx, STAGES_OF_STEP, "weft_accumulate"));
+static weft_status get_part(weft_context *ctx, const char *call, weft_port *port,
+                            weft_table **table) {
+  WEFT_TRY(context_expect(ctx, STAGES_OF_STEP, call));
   WEFT_TRY(context_expect_port(ctx, port, PORT_OUTPUT));
   if (!port->product->accumulates)
     return weft_fail(WEFT_ERROR_MISUSE, "'%s' is not an accumulator", port->name);
   if (ctx->step->phase == STEP_PREPARING)
     return weft_fail(WEFT_ERROR_MISUSE, "`prepare` can be run again, so it cannot accumulate");
   *table = accumulator_part(ctx->store, port->product, ctx->attempt->resources->index);
+  return WEFT_OK;
+}
+
+weft_status weft_get_accumulator(weft_context *ctx, weft_port *port, weft_table **table) {
+  if (weft_binning_of(port))
+    return weft_fail(WEFT_ERROR_MISUSE, "'%s' is a histogram; use weft_get_histogram", port->name);
+  return get_part(ctx, "weft_accumulate", port, table);
+}
+
+weft_status weft_get_histogram(weft_context *ctx, weft_port *port, weft_histogram_out *histogram) {
+  weft_table *part;
+  WEFT_TRY(get_part(ctx, "weft_get_histogram", port, &part));
+  if (!port->product->binning)
+    return weft_fail(WEFT_ERROR_MISUSE, "'%s' is not a histogram", port->name);
+  *histogram = histogram_view(ctx->store, port->product, part);
   return WEFT_OK;
 }
 

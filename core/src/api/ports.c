@@ -1,5 +1,6 @@
 /* <weft/ports.h>: adding ports in `create`, and asking about them. */
 #include <string.h>
+#include <weft/internal/histograms.h>
 
 #include "api/context.h"
 #include "graph/build.h"
@@ -64,15 +65,40 @@ weft_status weft_share_rows(weft_context *ctx, weft_port *port, weft_port *like)
   return port_share_rows(port, like);
 }
 
+weft_status weft_add_histogram(weft_context *ctx, const char *name, const weft_binning *binning,
+                               weft_port **port) {
+  weft_field field = {.name = name,
+                      .kind = WEFT_FIELD_ACCUMULATOR,
+                      .schema = weft_binning_schema(binning),
+                      .extent = WEFT_NO_EVENTS,
+                      .binning = binning};
+  WEFT_TRY(check(ctx, "weft_add_histogram", &field, port));
+  return node_add_output(ctx->building, being_created(ctx), &field, port);
+}
+
+static void warn_of_floats(weft_context *ctx, const weft_port *accumulator) {
+  const weft_schema *schema = accumulator->schema;
+  for (uint32_t c = 0; c < schema->column_count; c++)
+    if (schema->columns[c].type == WEFT_F32)
+      weft_log(ctx, WEFT_LOG_WARNING,
+               "the column '%s' of its accumulator '%s' is a float, which stops counting at 2^24; "
+               "a histogram sums exactly: see docs/histograms.md",
+               schema->columns[c].name, accumulator->name);
+}
+
 weft_status weft_size_port_(weft_context *ctx, weft_port *port, uint64_t rows) {
   WEFT_TRY(context_expect(ctx, STAGE_CREATE, "weft_size_accumulator"));
   WEFT_TRY(context_expect_port(ctx, port, PORT_OUTPUT));
   if (!port->product->accumulates)
     return weft_fail(WEFT_ERROR_MISUSE, "'%s' is not an accumulator", port->name);
+  if (port->product->binning)
+    return weft_fail(WEFT_ERROR_MISUSE, "the histogram '%s' has its size from its axes",
+                     port->name);
   if (rows == 0 || rows > WEFT_MAX_ROWS)
     return weft_fail(WEFT_ERROR_CONFIG, "its accumulator '%s' must have 1 to %u rows", port->name,
                      WEFT_MAX_ROWS);
   port->product->accumulator_rows = (uint32_t)rows;
+  warn_of_floats(ctx, port);
   return WEFT_OK;
 }
 
@@ -89,6 +115,10 @@ const char *weft_link_target(weft_port *input, uint32_t column) {
   if (column >= schema->column_count) return NULL;
   const weft_port *target = link_target_input(input, &schema->columns[column]);
   return target ? target->name : NULL;
+}
+
+const weft_binning *weft_binning_of(const weft_port *port) {
+  return port ? port->product->binning : NULL;
 }
 
 bool weft_column_is_read(const weft_port *port, uint32_t column) {

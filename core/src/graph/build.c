@@ -1,6 +1,7 @@
 #include "graph/build.h"
 
 #include <string.h>
+#include <weft/internal/histograms.h>
 
 weft_status node_add_port(graph *g, node *self, const char *name, port_use use, weft_port **port) {
   WEFT_TRY(ARENA_NEW(&g->memory, *port, 1));
@@ -22,6 +23,10 @@ weft_status node_add_output(graph *g, node *self, const weft_field *field, weft_
                     .extent = field->extent,
                     .accumulates = field->kind == WEFT_FIELD_ACCUMULATOR};
   WEFT_TRY(weft_allocated(made->full_name));
+  if (field->binning) {
+    WEFT_TRY(weft_binning_copy(&g->memory, field->binning, &made->binning));
+    made->accumulator_rows = weft_binning_rows(made->binning);
+  }
   WEFT_TRY(node_add_port(g, self, name, PORT_OUTPUT, port));
   made->index = g->product_count++;
   made->port = *port;

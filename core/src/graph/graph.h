@@ -30,7 +30,8 @@ typedef struct product {
   row_origin rows; /* as declared */
   bool accumulates;
   uint32_t accumulator_rows;
-  struct product *next_range; /* the same conditions for other runs */
+  const weft_binning *binning; /* of an accumulator that is a histogram */
+  struct product *next_range;  /* the same conditions for other runs */
 
   /* The plan. */
   uint32_t readers[SPACE_COUNT];

@@ -14,10 +14,16 @@ static bool is_result(const product *candidate) {
   return candidate->accumulates || node_is(candidate->producer, WEFT_SUMMARY);
 }
 
+/* Histograms are stored apart from events, so a cut and its histogram may have one name. */
+static bool may_share_name(const weft_port *a, const weft_port *b) {
+  return (a->product->binning && port_reads_batch(b)) ||
+         (b->product->binning && port_reads_batch(a));
+}
+
 static weft_status add_item(listing *list, weft_port *port) {
   const char *name = port->name;
   for (uint32_t i = 0; i < list->count; i++)
-    if (strcmp(list->items[i].name, name) == 0)
+    if (strcmp(list->items[i].name, name) == 0 && !may_share_name(list->items[i].port, port))
       return weft_fail(WEFT_ERROR_CONFIG, "'%s' and '%s' would both be stored as '%s'",
                        list->items[i].origin, port->product->full_name, name);
   list->items[list->count++] = port_describe(port);
@@ -43,9 +49,16 @@ static weft_status add_named(listing *list, weft_port *port) {
   return WEFT_OK;
 }
 
+static bool is_only_histogram(const product *result) {
+  FOR_EACH_PORT(port, result->producer)
+    if (port->use == PORT_OUTPUT && port->product->binning && port->product != result) return false;
+  return result->binning;
+}
+
 static weft_status add_unless_listed(listing *list, product *result) {
   for (uint32_t i = 0; i < list->count; i++)
     if (list->items[i].port->product == result) return WEFT_OK;
+  if (is_only_histogram(result)) return add_with_port(list, result->producer->label, result);
   const char *name =
       arena_print(&list->graph->memory, "%s_%s", result->producer->label, result->name);
   return add_with_port(list, name, result);

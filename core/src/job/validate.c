@@ -1,6 +1,7 @@
 #include "job/validate.h"
 
 #include <weft/internal/event_id.h>
+#include <weft/internal/histograms.h>
 #include <weft/internal/tables.h>
 
 #include "api/context.h"
@@ -12,9 +13,12 @@ typedef struct {
 } comparison;
 
 /* An event that has failed may have been through one of the two and not the other. */
-static bool differ(weft_context *ctx, const weft_table *a, const weft_table *b,
-                   weft_difference *found) {
+static bool differ(weft_context *ctx, const weft_binning *binning, const weft_table *a,
+                   const weft_table *b, weft_difference *found) {
   const comparison *self = weft_self(ctx);
+  if (binning)
+    return weft_histograms_differ(binning, weft_words_of(a), weft_words_of(b), self->tolerance,
+                                  found);
   if (a->extent == WEFT_NO_EVENTS) return weft_tables_differ(a, b, self->tolerance, found);
   weft_events events = weft_events_of(ctx);
   for (found->event = 0; found->event < events.count; found->event++)
@@ -30,7 +34,7 @@ static weft_status compare_pair(weft_context *ctx, weft_port *port) {
   WEFT_TRY(weft_get_table(ctx, port, &a));
   WEFT_TRY(weft_get_table(ctx, port->next, &b));
   weft_difference difference;
-  if (!differ(ctx, a, b, &difference)) return WEFT_OK;
+  if (!differ(ctx, port->product->binning, a, b, &difference)) return WEFT_OK;
 
   weft_status status = weft_fail(WEFT_ERROR_DATA, "%s", difference.text);
   if (a->extent != WEFT_NO_EVENTS) {

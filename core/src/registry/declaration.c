@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <weft/internal/histograms.h>
 #include <weft/internal/tables.h>
 
 #include "registry/registry.h"
@@ -46,6 +47,12 @@ weft_status declaration_check_port(const weft_module_type *type, const weft_fiel
       REQUIRE(!schema->columns[c].list, "an accumulator cannot have the list column '%s'",
               schema->columns[c].name);
     REQUIRE(type->kind == WEFT_ANALYZER, "only an analyzer has accumulators");
+  }
+  if (port->binning) {
+    REQUIRE(port->kind == WEFT_FIELD_ACCUMULATOR &&
+                weft_schema_fits(schema, weft_binning_schema(port->binning)) == WEFT_OK,
+            "a histogram is an accumulator of weft_counts or weft_weights");
+    WEFT_TRY(weft_binning_check(port->binning));
   }
   if (port->kind == WEFT_FIELD_OUTPUT) {
     REQUIRE(type->kind != WEFT_ANALYZER && type->kind != WEFT_WRITER,

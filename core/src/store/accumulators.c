@@ -1,6 +1,7 @@
 #include "store/accumulators.h"
 
 #include "memory/transfer.h"
+#include "store/histograms.h"
 
 static weft_status fill_with_zeros(const store_entry *entry, device_table *part,
                                    const scoped_allocator *in, weft_stream *stream) {
@@ -18,13 +19,15 @@ weft_status accumulator_begin(store *self, const product *of) {
   weft_table shape = {of->schema, WEFT_NO_EVENTS, .capacity = of->accumulator_rows};
   scoped_allocator host = pinned_allocator(env, &state_of(env, analyzer)->memory, analyzer);
   WEFT_TRY(table_buffer_create_empty(&host, &shape, &entry->host));
+  if (of->binning) WEFT_TRY(histogram_begin(self, of));
 
   if (analyzer->space != SPACE_HOST) {
     const device_set *set = &env->devices.sets[analyzer->space];
     for (uint32_t d = 0; d < set->count; d++) {
       weft_stream *stream;
       WEFT_TRY(weft_stream_create(set->devices[d], &stream));
-      weft_status status = store_add_on(self, of, stream, fill_with_zeros);
+      weft_status status =
+          store_add_on(self, of, stream, of->binning ? histogram_make_part : fill_with_zeros);
       weft_stream_destroy(stream);
       WEFT_TRY(status);
     }
@@ -58,6 +61,10 @@ weft_status accumulator_restore(store *self, const product *of, const weft_table
 }
 
 static void add_part(store *self, const product *of, weft_table *sum, const weft_table *part) {
+  if (of->binning) {
+    histogram_add_part(self, of, sum, part);
+    return;
+  }
   const char *wrapped = weft_table_add(sum, part);
   if (!wrapped) return;
   weft_message_set("the sum in column '%s' of '%s' wraps around; give it a wider type", wrapped,
@@ -87,7 +94,7 @@ static weft_status add_parts(store *self, const product *of, weft_table *sum) {
     add_part(self, of, sum, &entry->of_slots[slot]->table);
   for (const device_table *part = entry->on_devices; part; part = part->next)
     WEFT_TRY(add_device_part(self, of, sum, part));
-  return WEFT_OK;
+  return of->binning ? histogram_check_fills(self, of) : WEFT_OK;
 }
 
 weft_status accumulator_snapshot(store *self, const product *of, const scoped_allocator *host,

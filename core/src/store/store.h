@@ -30,6 +30,7 @@ typedef struct store_entry {
   /* Of an accumulator. */
   table_buffer **of_slots; /* its parts if it is filled on the host in no order; else null */
   weft_progress restored;  /* what the host's table had counted in an earlier run */
+  struct weft_histogram_out *histogram; /* if it is one: its view on the host, but for the bins */
 } store_entry;
 
 typedef struct store {
@@ -52,7 +53,7 @@ static inline weft_table *store_table(const store *self, const product *of) {
   return buffer ? &buffer->table : NULL;
 }
 
-/* For conditions.c and accumulators.c */
+/* For conditions.c, accumulators.c and histograms.c */
 
 /* Null if the device has none. */
 device_table *store_find_on(const store_entry *entry, const weft_device *device);

@@ -14,6 +14,8 @@ target_sources(weft_io PRIVATE
   empty_file.c
   finish.c
   h5.c
+  histogram_read.c
+  histogram_write.c
   inputs.c
   layout.c
   lock.c

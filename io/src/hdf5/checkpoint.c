@@ -9,6 +9,7 @@
 
 #include <math.h>
 #include <unistd.h>
+#include <weft/internal/histograms.h>
 
 /* After a checkpoint, none is asked for until this many times as long as it took to write. That is
  * 2% of the job's time, which leaves more for summing the accumulators. */
@@ -47,7 +48,8 @@ static weft_status get_accumulators(hdf5_output *self, weft_context *ctx) {
       break;
     }
     sums->items[sums->count++] =
-        (weft_result){product->name, product->origin, ROLE_ACCUMULATOR, until, *table};
+        (weft_result){product->name, product->origin, ROLE_ACCUMULATOR,
+                      until,         *table,          weft_binning_of(product->port)};
   }
   return WEFT_OK;
 }
@@ -101,6 +103,10 @@ static weft_status select_accumulators(hdf5_output *self, weft_results *saved) {
     const weft_result *result = results_find(all, self->products.items[i].name);
     if (!result || !result_is(result, ROLE_ACCUMULATOR))
       return weft_fail(WEFT_ERROR_DATA, "'%s' was not saved", self->products.items[i].name);
+    const weft_binning *binning = weft_binning_of(self->products.items[i].port);
+    if (!binning != !result->binning ||
+        (binning && weft_binnings_match(binning, result->binning) != WEFT_OK))
+      return weft_fail(WEFT_ERROR_DATA, "'%s' was saved with other axes", result->name);
     saved->items[saved->count++] = *result;
     if (result->until.events != saved->items[0].until.events ||
         result->until.events > self->appended.read)

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <weft/internal/event_id.h>
+#include <weft/internal/histograms.h>
 #include <weft/internal/tables.h>
 
 enum { MOST_EVENTS = 1024, MOST_BYTES = 64 << 20 };
@@ -95,10 +96,25 @@ static weft_status compare_table(comparison *self, const char *name) {
   return *self->difference ? WEFT_OK : compare_rows(self, name, in_a, in_b);
 }
 
+static weft_status compare_histogram(comparison *self, const char *name, const weft_result *a,
+                                     const weft_result *b) {
+  const bool in_a = a && a->binning, in_b = b && b->binning;
+  if (!in_a || !in_b)
+    return differ(self, "histogram '%s' is only in %s", name, (in_a ? self->a : self->b)->path);
+  if (weft_binnings_match(a->binning, b->binning) != WEFT_OK)
+    return differ(self, "histogram '%s': %.1000s", name, weft_message());
+  weft_difference found;
+  if (!weft_histograms_differ(a->binning, weft_words_of(&a->table), weft_words_of(&b->table), 0,
+                              &found))
+    return WEFT_OK;
+  return differ(self, "histogram '%s', %s", name, found.text);
+}
+
 static weft_status compare_result(comparison *self, const char *name) {
   if (*self->difference || !wanted(self, name)) return WEFT_OK;
   const weft_result *a = results_find(self->results_a, name);
   const weft_result *b = results_find(self->results_b, name);
+  if ((a && a->binning) || (b && b->binning)) return compare_histogram(self, name, a, b);
   if (!a || !b) return only_in(self, name, a ? self->a : self->b);
   WEFT_TRY(compare_schemas(self, name, a->table.schema, b->table.schema));
   weft_difference found;

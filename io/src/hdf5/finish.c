@@ -39,7 +39,8 @@ static weft_status get_results(hdf5_output *self, weft_context *ctx, weft_result
     if (product->role != WEFT_OF_EVENTS) WEFT_TRY(weft_get_table(ctx, product->port, &table));
     if (!table) continue;
     weft_result *result = &results->items[results->count++];
-    *result = (weft_result){product->name, product->origin, roles[product->role], .table = *table};
+    *result = (weft_result){product->name, product->origin, roles[product->role], .table = *table,
+                            .binning = weft_binning_of(product->port)};
     if (product->role != WEFT_OF_ACCUMULATOR) continue;
     result->until = weft_accumulated_until(ctx, product->port);
     if (result->until.events != self->appended.read)

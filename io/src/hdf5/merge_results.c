@@ -4,11 +4,21 @@
 #include "match.h"
 #include "results.h"
 
+#include <weft/internal/histograms.h>
 #include <weft/internal/tables.h>
 
-static weft_status add_accumulator(weft_result *sum, const weft_result *part) {
+static weft_status add_histogram(weft_result *sum, const weft_result *part) {
+  if (!part || !part->binning)
+    return weft_fail(WEFT_ERROR_DATA, "/histograms/%s is missing", sum->name);
+  WEFT_TRY(weft_explain(weft_binnings_match(part->binning, sum->binning),
+                        "/histograms/%s has other axes than in the first file", sum->name));
+  weft_histograms_add(sum->binning, weft_words_of(&sum->table), weft_words_of(&part->table));
+  return WEFT_OK;
+}
+
+static weft_status add_table(weft_result *sum, const weft_result *part) {
   const weft_schema *schema = sum->table.schema;
-  bool alike = part && part->table.capacity == sum->table.capacity &&
+  bool alike = part && !part->binning && part->table.capacity == sum->table.capacity &&
                part->table.schema->column_count == schema->column_count;
   for (uint32_t c = 0; alike && c < schema->column_count; c++) {
     const weft_column *a = &schema->columns[c], *b = &part->table.schema->columns[c];
@@ -20,6 +30,11 @@ static weft_status add_accumulator(weft_result *sum, const weft_result *part) {
   if (wrapped)
     return weft_fail(WEFT_ERROR_DATA, "the sum of /job/%s does not fit the type of its column '%s'",
                      sum->name, wrapped);
+  return WEFT_OK;
+}
+
+static weft_status add_accumulator(weft_result *sum, const weft_result *part) {
+  WEFT_TRY(sum->binning ? add_histogram(sum, part) : add_table(sum, part));
   sum->until.position = WEFT_MAX(sum->until.position, part->until.position);
   sum->until.events += part->until.events;
   return WEFT_OK;
@@ -28,6 +43,10 @@ static weft_status add_accumulator(weft_result *sum, const weft_result *part) {
 weft_status merge_add_results(merger *self, weft_store *part) {
   weft_results theirs;
   WEFT_TRY(weft_store_results(part, &theirs));
+  for (uint32_t i = 0; i < theirs.count; i++)
+    if (theirs.items[i].binning && !results_find(self->results, theirs.items[i].name))
+      return weft_fail(WEFT_ERROR_DATA, "%s: /histograms/%s is not in the first file", part->path,
+                       theirs.items[i].name);
   for (uint32_t i = 0; i < self->results.count; i++) {
     weft_result *sum = &self->results.items[i];
     if (result_is(sum, ROLE_ACCUMULATOR))

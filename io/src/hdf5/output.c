@@ -23,6 +23,7 @@ static weft_status create(weft_context *ctx) {
   if (!*self->file) return weft_fail(WEFT_ERROR_CONFIG, "'file' is empty");
   WEFT_TRY(output_choose_name(self, ctx));
   weft_limit_batches(ctx, self->commit_events); /* a commit falls between batches */
+  self->keeps_events = weft_given(ctx, "products");
   self->part = (new_file){
       .lock = &self->lock,
       .plan = &self->plan,
@@ -164,7 +165,10 @@ const weft_module_type hdf5_output_type = {
         (const weft_field[]){
             WEFT_PARAM(hdf5_output, file,
                        "the file to write; it is FILE.part until it is complete"),
-            WEFT_PRODUCTS(hdf5_output, products, "what to store, by its name in the file"),
+            WEFT_PRODUCTS(
+                hdf5_output, products,
+                "what to store, by its name in the file; if left out, the job's results alone",
+                .optional = true),
             WEFT_CHOICE(hdf5_output, compression, "deflate|none", "how to compress",
                         .fallback = "deflate"),
             WEFT_PARAM(hdf5_output, commit_events, "the most events read between commits",

@@ -20,6 +20,7 @@ typedef struct hdf5_output {
   layout plan;
   weft_port **ports; /* of the plan's tables */
   uint32_t accumulator_count;
+  bool keeps_events; /* it has a `products` key */
   output_lock lock;
   weft_record record;
   new_file part;

@@ -1,4 +1,5 @@
 /* Reading tables with no events. */
+#include "histograms.h"
 #include "read_schema.h"
 #include "reader.h"
 #include "results.h"
@@ -173,11 +174,17 @@ weft_status plain_table_read(hid_t file, const char *path, arena *memory, weft_t
   return h5_leave(&scope);
 }
 
-static weft_status read_result(hid_t file, arena *memory, weft_result *result) {
-  const char *path = arena_print(memory, "/job/%s", result->name);
+static weft_status read_result(hid_t file, arena *memory, const char *name, bool is_histogram,
+                               weft_results *results) {
+  const char *path = arena_print(memory, "%s/%s", is_histogram ? HISTOGRAMS_PATH : "/job", name);
+  const char *origin;
   WEFT_TRY(weft_allocated(path));
-  WEFT_TRY(plain_table_read(file, path, memory, &result->table));
-  WEFT_TRY(h5_get_text(file, path, "weft_origin", memory, &result->origin));
+  WEFT_TRY(h5_get_text(file, path, "weft_origin", memory, &origin));
+  if (is_histogram && !origin) return WEFT_OK; /* another program has added it */
+  weft_result *result = &results->items[results->count++];
+  *result = (weft_result){name, origin};
+  WEFT_TRY(is_histogram ? histogram_read(file, path, memory, result)
+                        : plain_table_read(file, path, memory, &result->table));
   WEFT_TRY(h5_get_text(file, path, "weft_role", memory, &result->role));
   if (!result->origin) result->origin = "";
   if (!result->role) result->role = "";
@@ -187,15 +194,16 @@ static weft_status read_result(hid_t file, arena *memory, weft_result *result) {
 }
 
 weft_status results_read(hid_t file, arena *memory, weft_results *results) {
-  weft_texts names = {0};
+  weft_texts names = {0}, histograms = {0};
   *results = (weft_results){0};
   if (h5_exists(file, "/job")) WEFT_TRY(list_group(file, "/job", memory, &names));
-  WEFT_TRY(ARENA_NEW(memory, results->items, names.count));
-  for (uint32_t i = 0; i < names.count; i++) {
-    results->items[i].name = names.items[i];
-    WEFT_TRY(read_result(file, memory, &results->items[i]));
-  }
-  results->count = names.count;
+  if (h5_exists(file, HISTOGRAMS_PATH))
+    WEFT_TRY(list_group(file, HISTOGRAMS_PATH, memory, &histograms));
+  WEFT_TRY(ARENA_NEW(memory, results->items, names.count + histograms.count));
+  for (uint32_t i = 0; i < names.count; i++)
+    WEFT_TRY(read_result(file, memory, names.items[i], false, results));
+  for (uint32_t i = 0; i < histograms.count; i++)
+    WEFT_TRY(read_result(file, memory, histograms.items[i], true, results));
   return WEFT_OK;
 }
 

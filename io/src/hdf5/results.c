@@ -1,8 +1,9 @@
-/* Writing /job. */
+/* Writing /job and /histograms. */
 #include "results.h"
 
 #include "checksums.h"
 #include "codec.h"
+#include "histograms.h"
 #include "record.h"
 
 #include <string.h>
@@ -57,8 +58,7 @@ static weft_status write_lists(writer *self, hid_t group, const weft_column *col
   return h5_set_text(group, column->name, "datatype", array_datatype(1));
 }
 
-static weft_status fill_group(writer *self, hid_t group, const weft_result *result) {
-  const weft_table *table = &result->table;
+static weft_status write_table(writer *self, hid_t group, const weft_table *table) {
   for (uint32_t c = 0; c < table->schema->column_count; c++) {
     const weft_column *column = &table->schema->columns[c];
     const weft_column_data *data = &table->columns[c];
@@ -70,7 +70,12 @@ static weft_status fill_group(writer *self, hid_t group, const weft_result *resu
   }
   const char *datatype = table_datatype(&self->memory, table->schema);
   WEFT_TRY(weft_allocated(datatype));
-  WEFT_TRY(h5_set_text(group, ".", "datatype", datatype));
+  return h5_set_text(group, ".", "datatype", datatype);
+}
+
+static weft_status fill_group(writer *self, hid_t group, const weft_result *result) {
+  WEFT_TRY(result->binning ? histogram_write(group, result, self->compress)
+                           : write_table(self, group, &result->table));
   WEFT_TRY(h5_set_text(group, ".", "weft_origin", result->origin));
   WEFT_TRY(h5_set_text(group, ".", "weft_role", result->role));
   if (!result_is(result, ROLE_ACCUMULATOR)) return WEFT_OK;
@@ -102,8 +107,26 @@ static weft_status add_result(writer *self, hid_t job, const weft_result *result
   if (scope.status != WEFT_OK || !h5_try(&scope, fill_group(self, group, result)) ||
       !h5_ok(&scope, H5Fflush(job, H5F_SCOPE_LOCAL)))
     return h5_leave(&scope);
-  h5_ok(&scope, H5Olink(group, job, result->name, h5_link_options(&scope), H5P_DEFAULT));
+  /* In this order. A count of 2 can take a block of its own in the group's header, and HDF5 1.10
+   * cannot flush a SWMR file after it has freed one. */
   h5_ok(&scope, H5Odecr_refcount(group));
+  h5_ok(&scope, H5Olink(group, job, result->name, h5_link_options(&scope), H5P_DEFAULT));
+  return h5_leave(&scope);
+}
+
+/* Release 0.1.0 would merge files and lose their histograms, so it must refuse them. */
+static weft_status add_histogram(writer *self, hid_t job, const weft_result *result) {
+  h5_scope scope;
+  h5_enter(&scope);
+  const bool is_first = !h5_exists(job, HISTOGRAMS_PATH);
+  hid_t root = h5_own(&scope, H5Gopen2(job, "/", H5P_DEFAULT));
+  if (is_first && H5Aexists(root, "weft_format") > 0) /* a checkpoint has none */
+    h5_ok(&scope, H5Awrite(h5_own(&scope, H5Aopen(root, "weft_format", H5P_DEFAULT)),
+                           H5T_NATIVE_INT64, &(int64_t){WEFT_FORMAT_2}));
+  hid_t group = h5_own(&scope, is_first ? H5Gcreate2(root, HISTOGRAMS_PATH, H5P_DEFAULT,
+                                                     group_options(&scope), H5P_DEFAULT)
+                                        : H5Gopen2(root, HISTOGRAMS_PATH, H5P_DEFAULT));
+  if (scope.status == WEFT_OK) h5_try(&scope, add_result(self, group, result));
   return h5_leave(&scope);
 }
 
@@ -116,9 +139,10 @@ static weft_status add_results(writer *self, hid_t job, weft_results results) {
   char *datatype;
   WEFT_TRY(ARENA_NEW(&self->memory, datatype, size));
   char *end = stpcpy(datatype, "struct{");
-  for (uint32_t i = 0; i < results.count; i++) {
-    WEFT_TRY(add_result(self, job, &results.items[i]));
-    end = stpcpy(stpcpy(end, i ? "," : ""), results.items[i].name);
+  for (uint32_t i = 0, any = 0; i < results.count; i++) {
+    const weft_result *result = &results.items[i];
+    WEFT_TRY(result->binning ? add_histogram(self, job, result) : add_result(self, job, result));
+    if (!result->binning) end = stpcpy(stpcpy(end, any++ ? "," : ""), result->name);
   }
   *end = '}';
   return h5_set_text(job, ".", "datatype", datatype);

@@ -35,7 +35,7 @@ static bool may_be_damaged_part(const char *path) {
   if (h5_ok(&scope, has_record)) {
     int64_t format = WEFT_FORMAT;
     h5_get_number(file, "/", "weft_format", WEFT_I64, &format);
-    foreign = !has_record || format != WEFT_FORMAT;
+    foreign = !has_record || (format != WEFT_FORMAT && format != WEFT_FORMAT_2);
   }
   h5_leave(&scope);
   return !foreign;

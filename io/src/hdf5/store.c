@@ -10,10 +10,9 @@ weft_status store_read_header(hid_t file, uint64_t *events) {
   int64_t format, committed;
   if (h5_get_number(file, "/", "weft_format", WEFT_I64, &format) != WEFT_OK)
     return weft_fail(WEFT_ERROR_DATA, "it is not Weft's output: it has no attribute weft_format");
-  if (format != WEFT_FORMAT)
+  if (format != WEFT_FORMAT && format != WEFT_FORMAT_2)
     return weft_fail(WEFT_ERROR_DATA,
-                     "it has format %" PRId64 ", and this Weft reads only format %d", format,
-                     WEFT_FORMAT);
+                     "it has format %" PRId64 ", and this Weft reads only formats 1 and 2", format);
   WEFT_TRY(h5_read_number(file, "/committed", &committed));
   *events = committed;
   return committed >= 0 ? WEFT_OK : weft_fail(WEFT_ERROR_DATA, "/committed is negative");
@@ -31,6 +30,7 @@ static weft_status open_dataset(weft_store *self, int s) {
 /* /committed comes first: a running job has written all that it counts. */
 static weft_status open_contents(weft_store *self) {
   WEFT_TRY(store_read_header(self->file, &self->events));
+  WEFT_TRY(h5_get_number(self->file, "/", "weft_format", WEFT_I32, &self->format));
   WEFT_TRY(layout_read(&self->memory, self->file, &self->plan));
   WEFT_TRY(ARENA_NEW(&self->memory, self->readers, self->plan.dataset_count));
   for (int s = 0; s < self->plan.dataset_count; s++)
@@ -69,8 +69,9 @@ void weft_store_close(weft_store *store) {
 }
 
 weft_store_view weft_store_view_of(const weft_store *store) {
-  return (weft_store_view){store->path, store->unclosed, store->events, store->plan.table_count,
-                           store->plan.tables};
+  return (weft_store_view){store->path,        store->unclosed,
+                           store->events,      store->plan.table_count,
+                           store->plan.tables, store->format};
 }
 
 storage store_storage(const weft_store *self) {

@@ -10,6 +10,7 @@ struct weft_store {
   hid_t file;
   int descriptor; /* HDF5's own */
   bool unclosed;
+  int32_t format;
   uint64_t events;
   layout plan;
   reader *readers; /* of each dataset */

@@ -5,7 +5,8 @@
 
 #include <weft/output.h>
 
-enum { WEFT_FORMAT = 1 };
+/* A file has the second only if it holds what release 0.1.0 would misread or lose. */
+enum { WEFT_FORMAT = 1, WEFT_FORMAT_2 = 2 };
 
 /* A table under /events. */
 typedef struct weft_stored_table {
@@ -19,12 +20,13 @@ typedef struct weft_commit {
   uint64_t position, read, written, rejected, failed;
 } weft_commit;
 
-/* A table under /job. */
+/* A table under /job, or a histogram. */
 typedef struct weft_result {
   const char *name, *origin;
   const char *role;    /* "accumulator", "summary" or "conditions" */
   weft_progress until; /* up to where an accumulator has counted */
   weft_table table;
+  const weft_binning *binning; /* of an accumulator that is a histogram; else null */
 } weft_result;
 
 typedef struct weft_results {
@@ -91,6 +93,7 @@ typedef struct weft_store_view {
   uint64_t events;
   uint32_t table_count;
   const weft_stored_table *tables;
+  int format;
 } weft_store_view;
 
 WEFT_API weft_status weft_store_open(const char *path, weft_store **store);

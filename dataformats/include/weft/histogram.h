@@ -1,0 +1,139 @@
+/* Filling a histogram, from a kernel or the host. See docs/histograms.md. */
+#ifndef WEFT_HISTOGRAM_H
+#define WEFT_HISTOGRAM_H
+
+#include <string.h>
+#include <weft/bins.h>
+#include <weft/kernel/atomics.h>
+
+typedef struct weft_axis_view_ {
+  uint32_t bins;
+  bool has_categories;
+  double low, width;
+  const double *lookup; /* the edges; or the categories, sorted, and then the bin of each */
+} weft_axis_view_;
+
+/* From weft_get_histogram(), for one batch. It is passed to kernels by value. On the host, one
+ * thread at a time may fill it. */
+typedef struct weft_histogram_out {
+  uint32_t axis_count;
+  bool weighted;
+  bool on_device_;
+  uint32_t copies_, rows_; /* a device has 2^n copies of the table, so that few atomics meet */
+  uint64_t *words_, *misused_;
+  weft_axis_view_ axes_[WEFT_MAX_AXES];
+} weft_histogram_out;
+
+/* `...` is a number for each axis. Giving more or fewer fails the job, as does giving a weight to
+ * a histogram that has none. In a weighted one, the first call has the weight 1. */
+#define weft_histogram_fill(histogram, ...)                                                        \
+  weft_histogram_add_(&(histogram), false, 1, WEFT_COUNTED_POINT_(__VA_ARGS__))
+#define weft_histogram_fill_weighted(histogram, weight, ...)                                       \
+  weft_histogram_add_(&(histogram), true, (double)(weight), WEFT_COUNTED_POINT_(__VA_ARGS__))
+
+/* The rest is how those work, but for the last function. */
+
+#define WEFT_COUNTED_POINT_(...)                                                                   \
+  WEFT_SIXTH_(__VA_ARGS__, 5, 4, 3, 2, 1, ), WEFT_POINT_(__VA_ARGS__, 0, 0, 0, )
+#define WEFT_SIXTH_(a, b, c, d, e, sixth, ...) sixth
+#define WEFT_POINT_(a, b, c, d, ...) (double)(a), (double)(b), (double)(c), (double)(d)
+
+/* How many of the rising values are not above x; all of them for a NaN. */
+WEFT_FUNCTION uint32_t weft_count_up_to_(const double *values, uint32_t count, double x) {
+  uint32_t low = 0;
+  while (low < count) {
+    uint32_t middle = low + (count - low) / 2;
+    if (x < values[middle])
+      count = middle;
+    else
+      low = middle + 1;
+  }
+  return low;
+}
+
+/* Takes the bin among the earlier axes, and gives that among those and this one. */
+WEFT_FUNCTION uint32_t weft_next_bin_(uint32_t bin, const weft_axis_view_ *axis, double x) {
+  const uint32_t bins = axis->bins;
+  if (!axis->lookup) {
+    double at = bins * (x - axis->low) / axis->width;
+    return bin * (bins + 2) + (at < 0 ? 0 : at < bins ? (uint32_t)at + 1 : bins + 1);
+  }
+  if (!axis->has_categories) return bin * (bins + 2) + weft_count_up_to_(axis->lookup, bins + 1, x);
+  uint32_t after = weft_count_up_to_(axis->lookup, bins, x);
+  bool listed = after > 0 && axis->lookup[after - 1] == x;
+  return bin * (bins + 1) + (listed ? (uint32_t)axis->lookup[bins + after - 1] : bins);
+}
+
+WEFT_FUNCTION uint64_t weft_add_word_(bool atomic, uint64_t *word, uint64_t value) {
+#ifndef __CUDA_ARCH__
+  if (!atomic) return (*word += value) - value;
+#endif
+  return weft_atomic_add(word, value);
+}
+
+/* Whoever wraps a word around carries into the next, so the words end the same in any order. */
+WEFT_FUNCTION void weft_add_exactly_(bool atomic, uint64_t *sum, double term) {
+  uint64_t bits;
+  memcpy(&bits, &term, sizeof bits);
+  const bool negative = bits >> 63;
+  const uint32_t exponent = (uint32_t)(bits >> 52) & 0x7ff;
+  uint64_t mantissa = bits & ((UINT64_C(1) << 52) - 1);
+  if (exponent == 0x7ff) {
+    uint64_t infinity = negative ? WEFT_SUM_MINUS_INFINITY_ : WEFT_SUM_PLUS_INFINITY_;
+    weft_atomic_or(&sum[WEFT_SUM_DIGITS_], mantissa ? (uint64_t)WEFT_SUM_NAN_ : infinity);
+    return;
+  }
+  if (exponent) mantissa |= UINT64_C(1) << 52;
+  const uint32_t place = exponent ? exponent - 1 : 0, shift = place % 64;
+  uint64_t low = mantissa << shift, high = shift ? mantissa >> (64 - shift) : 0;
+  for (uint32_t at = place / 64; at < WEFT_SUM_DIGITS_ && (low | high); at++) {
+    if (low) {
+      uint64_t old = weft_add_word_(atomic, &sum[at], negative ? 0 - low : low);
+      high += negative ? old < low : old + low < old;
+    }
+    low = high;
+    high = 0;
+  }
+}
+
+WEFT_FUNCTION uint32_t weft_own_copy_(uint32_t copies) {
+#if defined(__CUDA_ARCH__)
+  return ((blockIdx.x * blockDim.x + threadIdx.x) / 32) & (copies - 1);
+#elif defined(WEFT_FOR_SIM_)
+  return weft_draw_step_(copies) & (copies - 1);
+#else
+  return copies - 1;
+#endif
+}
+
+WEFT_FUNCTION void weft_histogram_add_(const weft_histogram_out *self, bool has_weight,
+                                       double weight, uint32_t count, double a, double b, double c,
+                                       double d) {
+  if (count != self->axis_count || (has_weight && !self->weighted)) {
+    weft_atomic_or(self->misused_, (uint64_t)1);
+    return;
+  }
+  uint32_t bin = weft_next_bin_(0, &self->axes_[0], a);
+  if (count > 1) bin = weft_next_bin_(bin, &self->axes_[1], b);
+  if (count > 2) bin = weft_next_bin_(bin, &self->axes_[2], c);
+  if (count > 3) bin = weft_next_bin_(bin, &self->axes_[3], d);
+  uint64_t *words = self->words_ + (size_t)weft_own_copy_(self->copies_) * self->rows_;
+  if (!self->weighted) {
+    weft_add_word_(self->on_device_, &words[bin], 1);
+    return;
+  }
+  words += (size_t)bin * WEFT_WEIGHT_ROWS;
+  weft_add_exactly_(self->on_device_, words, weight);
+  weft_add_exactly_(self->on_device_, words + WEFT_SUM_WORDS_, weight * weight);
+}
+
+/* For a histogram that is only known at run time. `point` has a number for each axis. `weight` must
+ * be 1 unless it is weighted. */
+WEFT_FUNCTION void weft_histogram_fill_at(const weft_histogram_out *self, const double *point,
+                                          double weight) {
+  const uint32_t count = self->axis_count;
+  weft_histogram_add_(self, weight != 1, weight, count, point[0], count > 1 ? point[1] : 0,
+                      count > 2 ? point[2] : 0, count > 3 ? point[3] : 0);
+}
+
+#endif
