@@ -106,6 +106,19 @@ def test_a_stop_keeps_the_sums_of_analyzers_that_are_behind_the_output(job):
     assert finish(job) == 2
 
 
+def test_recovered_files_do_not_share_a_checkpoint(job):
+    def recover():
+        job.run("--max-events", 100, "--set", "outputs.out.file=first.h5", *FAST)
+        job.weft("recover", "first.h5", "out.h5.part", "--force")
+        (job.folder / "first.h5").unlink()
+
+    recover()
+    job.run("--resume", "--set", "options.on_error=stop", status=1)
+    recover()
+    assert counted(job) == 2
+    assert finish(job) == 0
+
+
 def test_an_orderly_stop_leaves_no_checkpoint(job):
     assert job.interrupt(signal.SIGTERM, after=100) == 128 + signal.SIGTERM
     assert job.files() == ["out.h5.part"]
@@ -119,3 +132,13 @@ def test_a_job_that_is_started_again_drops_the_old_checkpoint(job):
     job.modules["hist"]["bins"] = 5
     job.run("--force", status=1)
     assert job.files() == ["out.h5.part"]
+
+
+def test_large_accumulators_are_saved_with_few_of_the_commits(job):
+    job.modules["fault"]["delay"] = 0
+    job.modules["wide"]["bins"] = 1000000
+    log = job.folder / "calls"
+    job.run(env=job.bad_disk(log=log))
+    renames_and_syncs = log.read_text().count("-1 0 0\n")
+    with h5py.File(job.folder / "out.h5") as file:
+        assert renames_and_syncs < len(file["commits/read"]) / 4

@@ -50,3 +50,25 @@ def test_a_kill_while_a_file_is_compacted_loses_nothing(job):
     assert "after 10000 events" in job.run("--resume")
     assert job.files() == ["out.h5"]
     assert_holds(job.folder / "out.h5", upto(10000))
+
+
+def test_a_file_that_cannot_be_compacted_is_kept_as_it_is(job):
+    job.source["events"] = 10000
+    job.options["batch"] = 100
+    job.out.update(chunk_rows=131072, commit_events=100, commit_seconds=1000)
+    reads = job.count_calls(fault="read")
+    compacted = size(job, "out.h5")
+    job.put_outputs({})
+    said = job.run(env=job.bad_disk(fault="read", at=reads // 2))
+    assert "out.h5 is not compacted" in said and "Input/output error" in said
+    assert job.files() == ["out.h5"] and size(job, "out.h5") > compacted
+    assert_holds(job.folder / "out.h5", upto(10000))
+
+
+def test_writes_grow_in_step_with_the_tables(job):
+    job.out.update(commit_events=50, commit_seconds=1000)
+    writes = []
+    for count in (40, 160):
+        job.out["products"] = {f"table{i}": "fault.values" for i in range(count)}
+        writes.append(job.count_calls("--force"))
+    assert writes[1] <= 4.5 * writes[0]

@@ -80,11 +80,13 @@ static weft_status resume_from(hdf5_output *self, weft_context *ctx, weft_store 
   if (layout_match(&self->plan, &old->plan) != WEFT_OK) return WEFT_ERROR_CONFIG;
   if (*complete) return leave_complete(self, ctx, old);
 
+  int64_t id = 0;
   if (h5_exists(old->file, CHECKSUMS_PATH))
-    WEFT_TRY(h5_read_number(old->file, FILE_ID_PATH, &self->part.id));
+    WEFT_TRY(h5_read_number(old->file, FILE_ID_PATH, &id));
   else if (is_part && !store_storage(old).compress)
     weft_record_warning(ctx, "%s has no checksums, so a page lost in a power cut would not show",
                         old->path);
+  if (id != 0) self->part.id = id; /* recovered and merged files have none */
   WEFT_TRY(
       weft_allocated(self->record.history = record_history(&self->memory, was, "an earlier run")));
   weft_recovery recovery;
