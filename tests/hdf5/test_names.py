@@ -25,9 +25,8 @@ def test_none_may_be_an_input(job, ending, linked):
 @pytest.mark.parametrize("ending", ENDINGS[1:])
 def test_none_may_be_another_output(job, ending):
     job.add_even_output()["file"] = f"out.h5{ending}"
-    result = job.attempt("--force")
-    assert result.returncode in (1, 2)
-    assert ("another output" if ending == ".part" else "temporary files end in") in result.stderr
+    said = job.run("--force", status=2)
+    assert ("also written by" if ending == ".part" else "temporary files end in") in said
     assert job.files() == []
 
 
@@ -56,7 +55,7 @@ def test_a_symbolic_link_is_followed(job):
 def test_two_outputs_cannot_share_a_file_through_a_link(job):
     (job.folder / "even.h5").symlink_to("out.h5")
     job.add_even_output()
-    assert "another output" in job.run(status=1)
+    assert "also written by" in job.run(status=2)
     assert job.files() == ["even.h5"]
 
 

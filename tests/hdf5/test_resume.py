@@ -202,11 +202,26 @@ def test_a_limit_below_what_was_read_is_refused_if_accumulators_would_differ(job
     assert job.outputs() == before
 
 
+def test_no_output_finishes_with_the_sums_of_one_that_is_beyond_the_limit(job):
+    job.add_histogram()
+    job.add_even_output()
+    job.source["breaks_at"] = 70
+    job.run(status=1)
+    (job.folder / "even.h5.part").unlink()
+    said = job.run("--resume", "--max-events", 20, status=1)
+    assert "counted 69 events, but even.h5.part covers 20; raise max_events" in said
+    assert "even.h5" not in job.files()
+    job.run("--resume", "--max-events", 20)
+    assert_histogram(job.folder / "even.h5", upto(20))
+
+
 def test_a_limit_below_what_was_read_is_otherwise_recorded_for_good(job):
+    job.add_histogram()
     job.source["breaks_at"] = 70
     job.run(status=1)
     job.run("--resume", "--max-events", 20)
     assert_holds(job.folder / "out.h5", upto(69))
+    assert_histogram(job.folder / "out.h5", upto(69))
     (warning,) = recorded_warnings(job.folder / "out.h5")
     assert "had read 69 events when max_events became 20" in warning
     job.run("--resume", status=1)

@@ -46,7 +46,7 @@ static weft_status get_results(hdf5_output *self, weft_context *ctx, weft_result
     if (result->until.events != self->appended.read)
       return weft_fail(WEFT_ERROR_DATA,
                        "'%s' has counted %" PRIu64 " events, but %s covers %" PRIu64
-                       "; start again with --force",
+                       "; raise max_events, or start again with --force",
                        product->origin, result->until.events, self->lock.part, self->appended.read);
   }
   return WEFT_OK;
