@@ -1,4 +1,4 @@
-"""What may be a mistake in a configuration, but may be meant: the job runs, and its file says so."""
+"""What may be a mistake in a job, but may be meant: the job runs, and its file says so."""
 
 import ctypes
 import json
