@@ -19,18 +19,6 @@ static const char *const value_types[] = {
     [WEFT_FIELD_TREE] = "tree",
 };
 
-static json_t *columns_json(const weft_schema *schema) {
-  json_t *columns = json_array();
-  for (uint32_t i = 0; schema && i < schema->column_count; i++) {
-    const weft_column *column = &schema->columns[i];
-    json_array_append_new(columns,
-                          json_pack("{so ss sb so}", "name", format_json_text(column->name), "type",
-                                    weft_type_name(column->type), "list", column->list, "unit",
-                                    format_json_text(column->unit)));
-  }
-  return columns;
-}
-
 static json_t *field_json(const weft_field *field) {
   bool port = weft_field_is_port(field);
   const char *type = !port           ? value_types[field->kind]
@@ -48,7 +36,7 @@ static json_t *field_json(const weft_field *field) {
   if (isfinite(range.max)) json_object_set_new(object, "max", json_real(range.max));
   if (port && field->schema) {
     json_object_set_new(object, "extent", json_string(weft_extent_text(field->extent)));
-    json_object_set_new(object, "columns", columns_json(field->schema));
+    json_object_set_new(object, "columns", format_json_columns(field->schema));
   }
   return object;
 }

@@ -17,9 +17,16 @@ static void print_columns(const json_t *field) {
   for (size_t i = 0; i < json_array_size(columns); i++) {
     const json_t *column = json_array_get(columns, i);
     const char *unit = text_at(column, "unit");
-    printf("        %-16s %s%s%s%s\n", text_at(column, "name"),
-           json_is_true(json_object_get(column, "list")) ? "list of " : "", text_at(column, "type"),
-           unit[0] ? ", in " : "", unit);
+    const json_t *bytes = json_object_get(column, "bytes"),
+                 *shape = json_object_get(column, "shape");
+    const char *target = text_at(column, "row_of");
+    printf("        %-16s %s%s%s", text_at(column, "name"),
+           json_is_true(json_object_get(column, "list")) ? "list of " : "",
+           target[0] ? "row of " : text_at(column, "type"), target);
+    if (bytes) printf("(%d)", (int)json_integer_value(bytes));
+    for (size_t d = 0; d < json_array_size(shape); d++)
+      printf("[%d]", (int)json_integer_value(json_array_get(shape, d)));
+    printf("%s%s\n", unit[0] ? ", in " : "", unit);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <weft/internal/basics.h>
+#include <weft/internal/tables.h>
 #include <weft/internal/text.h>
 
 formatted format_bytes(double bytes) {
@@ -30,6 +31,25 @@ json_t *format_json_text(const char *text) {
   json_t *value = json_string(valid);
   free(valid);
   return value;
+}
+
+json_t *format_json_columns(const weft_schema *schema) {
+  json_t *columns = json_array();
+  for (uint32_t c = 0; schema && c < schema->column_count; c++) {
+    const weft_column *column = &schema->columns[c];
+    const char *type = column->boolean ? "bool"
+                       : column->text  ? "text"
+                                       : weft_type_name(column->type);
+    json_t *object = json_pack("{so ss sb so}", "name", format_json_text(column->name), "type",
+                               type, "list", column->list, "unit", format_json_text(column->unit));
+    if (column->text) json_object_set_new(object, "bytes", json_integer(column->text));
+    if (column->row_of) json_object_set_new(object, "row_of", format_json_text(column->row_of));
+    if (column->rank) json_object_set_new(object, "shape", json_array());
+    for (unsigned d = 0; d < column->rank; d++)
+      json_array_append_new(json_object_get(object, "shape"), json_integer(column->shape[d]));
+    json_array_append_new(columns, object);
+  }
+  return columns;
 }
 
 weft_status format_json(FILE *to, json_t *value) {

@@ -4,6 +4,7 @@
 
 #include <jansson.h>
 #include <stdio.h>
+#include <weft/schema.h>
 #include <weft/status.h>
 
 /* A value to pass straight to printf: `format_bytes(n).text`. */
@@ -19,6 +20,9 @@ formatted format_count(double count);
 
 /* A JSON string of any bytes, and JSON's null for null. */
 json_t *format_json_text(const char *text);
+
+/* A JSON list with each column's name, type and unit. Accepts null. */
+json_t *format_json_columns(const weft_schema *schema);
 
 /* Writes the value and a newline, and releases it. A null value is a lack of memory. */
 weft_status format_json(FILE *to, json_t *value);

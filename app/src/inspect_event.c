@@ -48,27 +48,62 @@ static weft_status find_event(weft_store *store, const char *which, uint64_t *in
   return weft_fail(WEFT_ERROR_DATA, "%s has no event %s", file.path, which);
 }
 
+static void print_json_text(const char *text) {
+  json_t *value = format_json_text(text);
+  json_dumpf(value, stdout, JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
+  json_decref(value);
+}
+
+static void print_text(const char *bytes, size_t size, int width, bool json) {
+  char *text = strndup(bytes, size);
+  if (json) {
+    print_json_text(text);
+  } else if (text) {
+    printf("%*s\"", WEFT_MAX(width - 2 - (int)strlen(text), 0), "");
+    weft_text_print(stdout, text);
+    putchar('"');
+  }
+  free(text);
+}
+
 /* Numbers are printed by hand, since Jansson has no unsigned 64-bit ones. JSON has no NaN or
  * infinity, so there they are text. */
-static void print_value(weft_type type, const void *values, size_t index, int width, bool json) {
-  char text[WEFT_VALUE_TEXT];
-  weft_value_print(type, values, index, text);
+static void print_item(const weft_column *column, const char *item, int width, bool json) {
+  if (column->text) {
+    print_text(item, column->text, width, json);
+    return;
+  }
+  char text[WEFT_ITEM_TEXT];
+  weft_item_print(column, item, 0, text);
   printf(json && strchr(text, 'n') ? "\"%*s\"" : "%*s", width, text);
+}
+
+/* Prints `count` entries of `size` bytes. Each has the column's dimensions from `d` on. */
+static void print_list(const weft_column *column, unsigned d, const char *entries, size_t count,
+                       size_t size, bool json) {
+  putchar('[');
+  for (size_t i = 0; i < count; i++) {
+    if (i) fputs(", ", stdout);
+    if (d == column->rank)
+      print_item(column, entries + i * size, 0, json);
+    else
+      print_list(column, d + 1, entries + i * size, column->shape[d], size / column->shape[d],
+                 json);
+  }
+  putchar(']');
 }
 
 static void print_cell(const weft_table *table, uint32_t c, uint32_t row, int width, bool json) {
   const weft_column *column = &table->schema->columns[c];
-  const weft_column_data *data = &table->columns[c];
-  if (!column->list) {
-    print_value(column->type, data->values, row, width, json);
-    return;
-  }
-  putchar('[');
-  for (uint32_t i = 0; i < data->length[row]; i++) {
-    if (i) fputs(", ", stdout);
-    print_value(column->type, data->values, data->start[row] + i, 0, json);
-  }
-  putchar(']');
+  const weft_buffer buffer = weft_value_buffer(table->schema, c);
+  const weft_span values = weft_values_of_row(table, buffer, row);
+  const char *first = weft_buffer_at(table, buffer, values.first);
+  if (buffer.role == WEFT_LIST_VALUES)
+    print_list(column, 0, first, values.count, buffer.width, json);
+  else if (column->rank)
+    print_list(column, 1, first, column->shape[0], buffer.width / column->shape[0], json);
+  else
+    print_item(column, first, width, json);
 }
 
 static void print_table(const char *name, const weft_table *table) {
@@ -91,10 +126,8 @@ static void print_table(const char *name, const weft_table *table) {
 }
 
 static void print_key(bool first, const char *name) {
-  json_t *text = format_json_text(name);
   if (!first) fputs(", ", stdout);
-  json_dumpf(text, stdout, JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
-  json_decref(text);
+  print_json_text(name);
   fputs(": ", stdout);
 }
 

@@ -42,7 +42,7 @@ static void print_columns(const weft_schema *schema) {
   for (uint32_t c = 0; c < schema->column_count; c++) {
     const weft_column *column = &schema->columns[c];
     format_line(stdout, "    %-16s %s%s%s%s%s", column->name, column->list ? "list of " : "",
-                weft_type_name(column->type), column->unit ? " [" : "",
+                weft_value_type(column).text, column->unit ? " [" : "",
                 column->unit ? column->unit : "", column->unit ? "]" : "");
   }
 }
@@ -138,16 +138,8 @@ static void print_contents(const contents *it) {
 }
 
 static json_t *table_json(const char *name, const weft_schema *schema, uint64_t rows) {
-  json_t *columns = json_array();
-  for (uint32_t c = 0; c < schema->column_count; c++) {
-    const weft_column *column = &schema->columns[c];
-    json_array_append_new(columns,
-                          json_pack("{so ss sb so}", "name", format_json_text(column->name), "type",
-                                    weft_type_name(column->type), "list", column->list, "unit",
-                                    format_json_text(column->unit)));
-  }
   return json_pack("{so sI so}", "name", format_json_text(name), "rows", (json_int_t)rows,
-                   "columns", columns);
+                   "columns", format_json_columns(schema));
 }
 
 static json_t *files_json(weft_stored_inputs files) {

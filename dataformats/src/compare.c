@@ -3,65 +3,85 @@
 #include <string.h>
 #include <weft/internal/tables.h>
 
-/* One column of two tables. */
+/* One column of one of the tables. */
 typedef struct {
+  const weft_table *table;
   const weft_column *column;
-  const weft_column_data *a, *b;
+  weft_buffer values;
+} side;
+
+typedef struct {
+  side a, b;
   double tolerance;
   weft_difference *difference;
 } pair;
 
-static bool near(const pair *p, size_t i, size_t j) {
-  weft_type type = p->column->type;
+static side side_of(const weft_table *table, uint32_t c) {
+  return (side){table, &table->schema->columns[c], weft_value_buffer(table->schema, c)};
+}
+
+static bool near(const pair *p, const void *item_a, const void *item_b) {
+  weft_type type = p->a.column->type;
   if (p->tolerance == 0 || !weft_type_is_float(type)) return false;
-  double a = type == WEFT_F32 ? ((float *)p->a->values)[i] : ((double *)p->a->values)[i];
-  double b = type == WEFT_F32 ? ((float *)p->b->values)[j] : ((double *)p->b->values)[j];
+  double a = type == WEFT_F32 ? *(const float *)item_a : *(const double *)item_a;
+  double b = type == WEFT_F32 ? *(const float *)item_b : *(const double *)item_b;
   if (isnan(a) && isnan(b)) return true;
   return isfinite(a - b) && fabs(a - b) <= p->tolerance * fmax(fabs(a), fabs(b));
 }
 
-/* How many of `count` values, from `i` and `j` on, are equal before the first that is not. */
-static uint32_t equal_run(const pair *p, size_t i, size_t j, uint32_t count) {
-  if (count == 0) return 0;
-  size_t size = weft_type_size(p->column->type);
-  const char *a = (char *)p->a->values + i * size, *b = (char *)p->b->values + j * size;
-  if (memcmp(a, b, count * size) == 0) return count;
-  uint32_t k = 0;
-  while (k < count && (memcmp(a + k * size, b + k * size, size) == 0 || near(p, i + k, j + k))) k++;
-  return k;
+static bool items_equal(const pair *p, const char *a, const char *b, size_t size) {
+  if (p->a.column->text) return strncmp(a, b, size) == 0;
+  if (p->a.column->boolean || p->b.column->boolean) return !*a == !*b;
+  return memcmp(a, b, size) == 0 || near(p, a, b);
 }
 
-static bool report_values(const pair *p, uint32_t row, const char *item, size_t i, size_t j) {
-  char a[WEFT_VALUE_TEXT], b[WEFT_VALUE_TEXT];
-  weft_value_print(p->column->type, p->a->values, i, a);
-  weft_value_print(p->column->type, p->b->values, j, b);
+/* Such as ", value 2 [0][4]": where an item lies within its row. */
+static void describe_place(const side *of, size_t value, size_t item, char *text, size_t size) {
+  *text = 0;
+  if (of->values.role == WEFT_LIST_VALUES) snprintf(text, size, ", value %zu", value);
+  size_t stride = weft_value_items(of->column);
+  for (unsigned d = 0; d < of->column->rank; d++) {
+    size_t used = strlen(text);
+    stride /= of->column->shape[d];
+    snprintf(text + used, size - used, "%s[%zu]", d ? "" : " ", item / stride);
+    item %= stride;
+  }
+}
+
+/* Compares `count` values from `i` and `j` on: the list of `row`, or one per row from `row` on. */
+static bool values_differ(const pair *p, uint32_t row, size_t i, size_t j, uint32_t count) {
+  const weft_column *column = p->a.column;
+  const char *a = weft_buffer_at(p->a.table, p->a.values, i);
+  const char *b = weft_buffer_at(p->b.table, p->b.values, j);
+  if (count == 0 || memcmp(a, b, count * p->a.values.width) == 0) return false;
+  const size_t size = weft_item_size(column), items = weft_value_items(column);
+  size_t k = 0;
+  while (k < count * items && items_equal(p, a + k * size, b + k * size, size)) k++;
+  if (k == count * items) return false;
+
+  char place[80], text_a[WEFT_ITEM_TEXT], text_b[WEFT_ITEM_TEXT];
+  describe_place(&p->a, k / items, k % items, place, sizeof place);
+  weft_item_print(column, a, k, text_a);
+  weft_item_print(p->b.column, b, k, text_b);
+  if (p->a.values.role == WEFT_ROW_VALUES) row += (uint32_t)(k / items);
   snprintf(p->difference->text, sizeof p->difference->text,
-           "column '%.100s', row %u%s: %s against %s", p->column->name, row, item, a, b);
+           "column '%.100s', row %u%s: %s against %s", column->name, row, place, text_a, text_b);
   return true;
 }
 
-static bool lists_differ(const pair *p, uint32_t row, uint32_t i, uint32_t j) {
-  uint32_t length = p->a->length[i];
-  if (length != p->b->length[j]) {
-    snprintf(p->difference->text, sizeof p->difference->text,
-             "column '%.100s', row %u: %u values against %u", p->column->name, row, length,
-             p->b->length[j]);
-    return true;
-  }
-  uint32_t k = equal_run(p, p->a->start[i], p->b->start[j], length);
-  if (k == length) return false;
-  char item[32];
-  snprintf(item, sizeof item, ", value %u", k);
-  return report_values(p, row, item, p->a->start[i] + k, p->b->start[j] + k);
-}
-
 static bool columns_differ(const pair *p, uint32_t i, uint32_t j, uint32_t rows) {
-  if (!p->column->list) {
-    uint32_t row = equal_run(p, i, j, rows);
-    return row < rows && report_values(p, row, "", i + row, j + row);
+  if (p->a.values.role == WEFT_ROW_VALUES) return values_differ(p, 0, i, j, rows);
+  for (uint32_t row = 0; row < rows; row++) {
+    weft_span a = weft_values_of_row(p->a.table, p->a.values, i + row);
+    weft_span b = weft_values_of_row(p->b.table, p->b.values, j + row);
+    if (a.count != b.count) {
+      snprintf(p->difference->text, sizeof p->difference->text,
+               "column '%.100s', row %u: %u values against %u", p->a.column->name, row, a.count,
+               b.count);
+      return true;
+    }
+    if (values_differ(p, row, a.first, b.first, a.count)) return true;
   }
-  for (uint32_t row = 0; row < rows; row++)
-    if (lists_differ(p, row, i + row, j + row)) return true;
   return false;
 }
 
@@ -80,9 +100,8 @@ bool weft_events_differ(const weft_table *a, const weft_table *b, double toleran
     return true;
   }
   for (uint32_t c = 0; c < a->schema->column_count; c++) {
-    p.column = &a->schema->columns[c];
-    p.a = &a->columns[c];
-    p.b = &b->columns[weft_schema_find(b->schema, p.column->name)];
+    p.a = side_of(a, c);
+    p.b = side_of(b, (uint32_t)weft_schema_find(b->schema, p.a.column->name));
     if (columns_differ(&p, weft_first_row(a, event), weft_first_row(b, event), rows)) return true;
   }
   return false;

@@ -98,18 +98,46 @@ static weft_status missing(const weft_schema *schema, const char *column) {
   return weft_fail(WEFT_ERROR_CONFIG, "it has no column '%s'%s", column, nearest.hint);
 }
 
+static weft_status unlike(const weft_column *have, const weft_column *want) {
+  return weft_fail(WEFT_ERROR_CONFIG, "its column '%s' is %s%s, not %s%s", want->name,
+                   have->list ? "a list of " : "", weft_value_type(have).text,
+                   want->list ? "a list of " : "", weft_value_type(want).text);
+}
+
+static weft_status find_alike(const weft_schema *offered, const weft_column *want,
+                              const weft_column **have) {
+  int found = weft_schema_find(offered, want->name);
+  *have = want;
+  if (found < 0) return missing(offered, want->name);
+  *have = &offered->columns[found];
+  return weft_columns_alike(*have, want) ? WEFT_OK : unlike(*have, want);
+}
+
 weft_status weft_schema_fits(const weft_schema *offered, const weft_schema *wanted) {
   /* A C bool must be 0 or 1. Decisions are viewed as uint8_t, so any byte will do for them. */
   bool any_byte = wanted->name && strcmp(wanted->name, weft_decisions_schema.name) == 0;
   for (uint32_t i = 0; i < wanted->column_count; i++) {
-    const weft_column *want = &wanted->columns[i];
-    int found = weft_schema_find(offered, want->name);
-    if (found < 0) return missing(offered, want->name);
-    const weft_column *have = &offered->columns[found];
-    if (!weft_columns_alike(have, want) || (want->boolean && !have->boolean && !any_byte))
-      return weft_fail(WEFT_ERROR_CONFIG, "its column '%s' is %s%s, not %s%s", want->name,
-                       have->list ? "a list of " : "", weft_value_type(have).text,
-                       want->list ? "a list of " : "", weft_value_type(want).text);
+    const weft_column *want = &wanted->columns[i], *have;
+    WEFT_TRY(find_alike(offered, want, &have));
+    if (want->boolean && !have->boolean && !any_byte) return unlike(have, want);
   }
   return WEFT_OK;
+}
+
+weft_status weft_schema_agrees(const weft_schema *offered, const weft_schema *wanted) {
+  for (uint32_t i = 0; i < wanted->column_count; i++) {
+    const weft_column *want = &wanted->columns[i], *have;
+    WEFT_TRY(find_alike(offered, want, &have));
+    if (have->unit && *have->unit && want->unit && *want->unit &&
+        strcmp(have->unit, want->unit) != 0)
+      return weft_fail(WEFT_ERROR_CONFIG, "its column '%s' has the unit '%s', not '%s'", want->name,
+                       have->unit, want->unit);
+  }
+  return WEFT_OK;
+}
+
+const weft_column *weft_schema_wide_column(const weft_schema *schema) {
+  for (uint32_t c = 0; c < schema->column_count; c++)
+    if (!weft_column_is_scalar(&schema->columns[c])) return &schema->columns[c];
+  return NULL;
 }

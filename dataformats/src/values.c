@@ -1,8 +1,9 @@
-/* Checking, printing, converting and adding the values of host tables. */
+/* Checking, tidying, printing, converting and adding the values of host tables. */
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 #include <weft/internal/tables.h>
 
 static weft_status check_offsets(const weft_table *table) {
@@ -29,10 +30,21 @@ static weft_status check_lists(const weft_column_data *list, uint32_t rows, cons
 
 weft_status weft_table_check(const weft_table *table) {
   if (table->offsets) WEFT_TRY(check_offsets(table));
-  for (uint32_t c = 0; c < table->schema->column_count; c++)
-    if (table->schema->columns[c].list)
-      WEFT_TRY(check_lists(&table->columns[c], weft_rows(*table), table->schema->columns[c].name));
+  WEFT_FOR_LIST_BUFFERS(buffer, table->schema)
+    WEFT_TRY(check_lists(&table->columns[buffer.column], weft_rows(*table),
+                         table->schema->columns[buffer.column].name));
   return WEFT_OK;
+}
+
+void weft_values_tidy(const weft_column *column, void *values, size_t count) {
+  const size_t items = count * weft_value_items(column), size = column->text;
+  char *bytes = values;
+  if (column->boolean)
+    for (size_t i = 0; i < items; i++) bytes[i] = (char)(bytes[i] != 0);
+  for (size_t i = 0; size && i < items; i++, bytes += size) {
+    size_t length = strnlen(bytes, size);
+    memset(bytes + length, 0, size - length);
+  }
 }
 
 void weft_value_print(weft_type type, const void *values, size_t index,
@@ -50,6 +62,20 @@ void weft_value_print(weft_type type, const void *values, size_t index,
     PRINT(WEFT_I64, int64_t, PRId64);
     PRINT(WEFT_F32, float, ".9g");
     PRINT(WEFT_F64, double, ".17g");
+  }
+}
+
+void weft_item_print(const weft_column *column, const void *values, size_t index,
+                     char text[WEFT_ITEM_TEXT]) {
+  const char *item = (const char *)values + index * weft_item_size(column);
+  if (column->boolean) {
+    snprintf(text, WEFT_ITEM_TEXT, "%s", *item ? "true" : "false");
+  } else if (column->text) {
+    size_t length = strnlen(item, column->text), most = WEFT_ITEM_TEXT - sizeof "''...";
+    snprintf(text, WEFT_ITEM_TEXT, "'%.*s'%s", (int)WEFT_MIN(length, most), item,
+             length > most ? "..." : "");
+  } else {
+    weft_value_print(column->type, values, index, text);
   }
 }
 
@@ -83,17 +109,17 @@ bool weft_value_convert(weft_type from_type, const void *from, size_t index, wef
 }
 
 /* Integers wrap, as with a device's atomics. Returns whether one did. */
-static bool add_values(weft_type type, void *sum, const void *part, uint32_t count) {
+static bool add_values(weft_type type, void *sum, const void *part, size_t count) {
   bool wrapped = false;
 #define ADD_INTEGERS(code, c_type)                                                                 \
   case code:                                                                                       \
-    for (uint32_t i = 0; i < count; i++)                                                           \
+    for (size_t i = 0; i < count; i++)                                                             \
       wrapped |= __builtin_add_overflow(((c_type *)sum)[i], ((const c_type *)part)[i],             \
                                         (c_type *)sum + i);                                        \
     break
 #define ADD_FLOATS(code, c_type)                                                                   \
   case code:                                                                                       \
-    for (uint32_t i = 0; i < count; i++) ((c_type *)sum)[i] += ((const c_type *)part)[i];          \
+    for (size_t i = 0; i < count; i++) ((c_type *)sum)[i] += ((const c_type *)part)[i];            \
     break
   switch (type) {
     ADD_INTEGERS(WEFT_U8, uint8_t);
@@ -114,7 +140,8 @@ const char *weft_table_add(weft_table *sum, const weft_table *part) {
   const char *wrapped = NULL;
   for (uint32_t c = 0; c < sum->schema->column_count; c++) {
     const weft_column *column = &sum->schema->columns[c];
-    if (add_values(column->type, sum->columns[c].values, part->columns[c].values, sum->capacity))
+    size_t count = sum->capacity * weft_value_items(column);
+    if (add_values(column->type, sum->columns[c].values, part->columns[c].values, count))
       wrapped = column->name;
   }
   return wrapped;

@@ -15,6 +15,7 @@ const weft_module_type discard_type = {
     .name = "discard",
     .help = "Has its products computed, waits for them and keeps nothing.",
     .kind = WEFT_WRITER,
+    .any_columns = true,
     .size = sizeof(discard),
     .fields =
         (const weft_field[]){

@@ -30,6 +30,7 @@ const weft_module_type count_filter_type = {
     .name = "count_filter",
     .help = "Passes the events that have from `min` to `max` rows in a table.",
     .kind = WEFT_FILTER,
+    .any_columns = true,
     .size = sizeof(count_filter),
     .fields =
         (const weft_field[]){

@@ -44,6 +44,7 @@ def write_every_kind_of_column(path, events, **storage):
                 top.create_dataset(inner, data=values(count, name[:2]), **storage)
                 top[f"{table}/{name}"].attrs["units"] = "µV"
         del top["offsets"]
+        top["lists"].attrs["weft_extent"] = "per_event"
 
 
 @pytest.mark.parametrize(
@@ -150,8 +151,8 @@ DAMAGE = {
     f"{LISTS}: the offsets fall": lambda file: file[LISTS].__setitem__(11, 0),
     f"{LISTS}: the offset {2**62} overruns": lambda file: file[LISTS].__setitem__(20, 2**62),
     "do not share": lambda file: replace(file, OFFSETS, file[OFFSETS][:]),
-    "2 dimensions": lambda file: replace(file, VALUES, np.zeros((400, 2), "u8")),
-    "does not hold integers": lambda file: replace(file, VALUES, ["text"] * 400),
+    "is u64[2], not u64": lambda file: replace(file, VALUES, np.zeros((400, 2), "u8")),
+    "does not hold integers": lambda file: replace(file, VALUES, np.zeros(400, "c8")),
     "not an array of u32": lambda file: replace(file, "events/run", np.full(100, -1)),
     "/events/number/value": lambda file: file["events/number"].pop("value"),
     "is not a table": lambda file: file["events/hits"].attrs.modify("datatype", "real"),

@@ -103,6 +103,10 @@ typedef struct weft_module_type {
    * a filter and has an input with one row per event, since that keeps the rows of rejected events.
    */
   bool checks_passed;
+
+  /* Its WEFT_ANY_INPUT and WEFT_PRODUCTS take columns of arrays and texts, whose values are wider
+   * than their `type`. Otherwise such an input is refused, and such a result is not listed. */
+  bool any_columns;
 } weft_module_type;
 
 #define WEFT_ABI 2

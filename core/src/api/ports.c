@@ -39,7 +39,7 @@ weft_status weft_add_inputs(weft_context *ctx, weft_texts products, weft_product
     weft_port *port;
     WEFT_TRY(weft_add_input(ctx, dot ? dot + 1 : origin, origin, NULL, WEFT_ROWS, &port));
   }
-  return node_list_products(ctx->building, being_created(ctx), first_port, inputs);
+  return node_list_products(ctx->building, being_created(ctx), first_port, true, inputs);
 }
 
 weft_status weft_add_output(weft_context *ctx, const char *name, const weft_schema *schema,

@@ -151,7 +151,8 @@ weft_status weft_put_table_values(weft_context *ctx, weft_port *port, uint32_t c
   list->values = (void *)values;
   list->capacity = (uint32_t)count;
   if (values) return WEFT_OK;
-  return scope_allocate(&ctx->own, value_bytes(&buffer->table, column), &list->values);
+  return scope_allocate(&ctx->own, count * weft_value_size(&port->schema->columns[column]),
+                        &list->values);
 }
 
 weft_status weft_put_copy(weft_context *ctx, weft_port *port, const weft_table *from,
@@ -174,9 +175,9 @@ weft_status weft_put_copy(weft_context *ctx, weft_port *port, const weft_table *
   WEFT_TRY(put(ctx, port, end - first, NULL, &copy));
   for (uint32_t e = 0; copy->offsets && e <= events; e++)
     copy->offsets[e] = from->offsets[first_event + e] - first;
-  for (uint32_t c = 0; c < port->schema->column_count; c++) {
+  WEFT_FOR_LIST_BUFFERS(buffer, port->schema) {
+    const uint32_t c = buffer.column;
     const weft_column *column = &port->schema->columns[c];
-    if (!column->list) continue;
     const weft_column_data *list = &from->columns[weft_schema_find(from->schema, column->name)];
     WEFT_TRY(weft_put_table_values(ctx, port, c, NULL, weft_list_values(list, first, end - first)));
     copy->columns[c].capacity = 0; /* copying counts it up again */

@@ -46,8 +46,10 @@ const weft_column *graph_column_wanted(const graph *g, const node *producer, con
 /* Narrows an output's input to the columns that the configuration names. */
 weft_status port_keep_columns(graph *g, weft_port *input, weft_texts columns);
 
-/* Lists the module's untyped inputs, from the port with this index on. */
-weft_status node_list_products(graph *g, node *self, uint32_t first_port, weft_products *products);
+/* Lists the module's untyped inputs, from the port with this index on. An output also gets the
+ * results of the job; without `any_columns`, only those with no arrays or texts. */
+weft_status node_list_products(graph *g, node *self, uint32_t first_port, bool any_columns,
+                               weft_products *products);
 
 /* plan.c */
 

@@ -153,6 +153,20 @@ static weft_status connect_filters(graph *g, node *self, const spec_filters *fil
   return WEFT_OK;
 }
 
+/* A module that was written before there were arrays and texts would take them for numbers. */
+static weft_status check_known_columns(const node *reader, weft_port *port) {
+  if (port->schema || reader->type->any_columns) return WEFT_OK;
+  const weft_column *wide = weft_schema_wide_column(port_describe(port).schema);
+  for (const product *range = port->product->next_range; range && !wide; range = range->next_range)
+    wide = weft_schema_wide_column(range->schema);
+  if (!wide) return WEFT_OK;
+  return weft_fail(WEFT_ERROR_CONFIG,
+                   "'%s' cannot be its '%s': the column '%s' is %s, and the type '%s' takes no "
+                   "arrays or texts, since it does not set .any_columns",
+                   port->product->full_name, port->name, wide->name, weft_value_type(wide).text,
+                   reader->type->name);
+}
+
 static weft_status connect_input(graph *g, node *self, const spec_input *input) {
   weft_port *port;
   WEFT_TRY(node_add_input(g, self, input->name, input->product.text, input->field, &port));
@@ -160,6 +174,7 @@ static weft_status connect_input(graph *g, node *self, const spec_input *input) 
   if (input->field->kind == WEFT_FIELD_INPUT)
     memcpy((char *)self->self + input->field->offset, &port, sizeof port);
   if (input->columns.count) WEFT_TRY(port_keep_columns(g, port, input->columns));
+  WEFT_TRY(check_known_columns(self, port));
   return connect_filters(g, self, &input->filters, port);
 }
 
@@ -175,7 +190,8 @@ static weft_port *port_of_field(const node *self, const char *name) {
 static weft_status create(graph *g, node *self) {
   FOR_EACH_FIELD(field, self->type->fields) {
     if (field->kind == WEFT_FIELD_PRODUCTS)
-      WEFT_TRY(node_list_products(g, self, 0, (void *)((char *)self->self + field->offset)));
+      WEFT_TRY(node_list_products(g, self, 0, self->type->any_columns,
+                                  (void *)((char *)self->self + field->offset)));
     if (field->like && port_of_field(self, field->name) && port_of_field(self, field->like))
       WEFT_TRY(port_share_rows(port_of_field(self, field->name), port_of_field(self, field->like)));
   }

@@ -2,6 +2,7 @@
 #include "graph/build.h"
 
 #include <string.h>
+#include <weft/internal/tables.h>
 
 typedef struct {
   graph *graph;
@@ -92,7 +93,8 @@ weft_status port_keep_columns(graph *g, weft_port *input, weft_texts columns) {
   return WEFT_OK;
 }
 
-weft_status node_list_products(graph *g, node *self, uint32_t first_port, weft_products *products) {
+weft_status node_list_products(graph *g, node *self, uint32_t first_port, bool any_columns,
+                               weft_products *products) {
   listing list = {g, self};
   uint32_t end_port = self->port_count;
   size_t most = (size_t)g->product_count + end_port;
@@ -107,7 +109,8 @@ weft_status node_list_products(graph *g, node *self, uint32_t first_port, weft_p
   if (node_is(self, WEFT_WRITER))
     FOR_EACH_NODE(producer, g->created)
       FOR_EACH_PORT(port, producer)
-        if (port->use == PORT_OUTPUT && is_result(port->product))
+        if (port->use == PORT_OUTPUT && is_result(port->product) &&
+            (any_columns || !weft_schema_wide_column(port->product->schema)))
           WEFT_TRY(add_unless_listed(&list, port->product));
   *products = (weft_products){list.count, list.items};
   return WEFT_OK;

@@ -37,12 +37,8 @@ static weft_status publish_sums(weft_context *ctx) {
   const request *asked = weft_type_data(ctx);
   for (uint32_t i = 0; i < asked->options.count; i++) {
     const weft_table *sum = asked->options.sums[i].table;
-    weft_table *copy;
-    if (!name_in(&asked->options.sums[i], weft_label(ctx))) continue;
-    WEFT_TRY(weft_put_table(ctx, asked->ports[i], sum->capacity, &copy));
-    for (uint32_t c = 0; c < sum->schema->column_count; c++)
-      memcpy(copy->columns[c].values, sum->columns[c].values,
-             sum->capacity * weft_type_size(sum->schema->columns[c].type));
+    if (name_in(&asked->options.sums[i], weft_label(ctx)))
+      WEFT_TRY(weft_put_copy(ctx, asked->ports[i], sum, 0));
   }
   return WEFT_OK;
 }
@@ -147,6 +143,7 @@ weft_status weft_summarize(const weft_registry *registry, const weft_summarize_o
        .kind = WEFT_WRITER,
        .size = sizeof(taker),
        .fields = taker_fields,
+       .any_columns = true,
        .data = &asked,
        .end_job = take_summaries},
   };

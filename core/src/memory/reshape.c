@@ -4,6 +4,10 @@
 
 #include "memory/reshape_kernels.h"
 
+static entry_form form_of(weft_buffer buffer) {
+  return (entry_form){buffer.word, (uint32_t)(buffer.width / buffer.word), buffer.blank};
+}
+
 weft_status table_select(const scoped_allocator *in, weft_stream *stream, const weft_table *from,
                          const uint8_t *passed, table_buffer **to) {
   WEFT_TRY(table_buffer_create(in, from, NULL, to));
@@ -14,24 +18,21 @@ weft_status table_select(const scoped_allocator *in, weft_stream *stream, const 
                          from->events, selected->offsets));
     WEFT_TRY(weft_prefix_sum(stream, selected->offsets, entries, selected->offsets));
   }
-  for (uint32_t i = 0; i < row_array_count(from); i++) {
-    row_array array = row_array_of(from, i);
-    if (array.width)
-      WEFT_TRY(WEFT_LAUNCH(stream, select_rows, weft_groups_for(from->capacity), array.data,
-                           from->offsets, row_array_of(selected, i).data, selected->offsets,
-                           (uint32_t)array.width, passed, from->events));
-  }
-  for (uint32_t c = 0; c < from->schema->column_count; c++) {
-    if (!from->schema->columns[c].list) continue;
-    selected->columns[c].values = from->columns[c].values;
-    selected->columns[c].capacity = from->columns[c].capacity;
+  WEFT_FOR_ROW_BUFFERS(buffer, from->schema)
+    WEFT_TRY(WEFT_LAUNCH(stream, select_rows, weft_groups_for(from->capacity),
+                         weft_buffer_at(from, buffer, 0), from->offsets,
+                         weft_buffer_at(selected, buffer, 0), selected->offsets, form_of(buffer),
+                         passed, from->events));
+  WEFT_FOR_LIST_BUFFERS(buffer, from->schema) {
+    selected->columns[buffer.column].values = from->columns[buffer.column].values;
+    selected->columns[buffer.column].capacity = from->columns[buffer.column].capacity;
   }
   return WEFT_OK;
 }
 
 weft_status list_pack(const scoped_allocator *in, weft_stream *stream, const weft_table *from,
-                      uint32_t c, weft_table *copy, void **values) {
-  weft_column_data *list = &copy->columns[c];
+                      weft_buffer lists, weft_table *copy, void **values) {
+  weft_column_data *list = &copy->columns[lists.column];
   uint32_t rows = copy->capacity, *starts;
   list->capacity = 0;
   for (uint32_t r = 0; r < rows; r++) {
@@ -39,13 +40,12 @@ weft_status list_pack(const scoped_allocator *in, weft_stream *stream, const wef
     list->capacity += list->length[r];
   }
   WEFT_TRY(scope_allocate(in, ((size_t)rows + 1) * sizeof *starts, &starts));
-  WEFT_TRY(scope_allocate(in, value_bytes(copy, c), values));
+  WEFT_TRY(scope_allocate(in, weft_buffer_bytes(copy, lists), values));
   WEFT_TRY(weft_copy_to_device(stream, starts, list->start, rows * sizeof *starts));
   WEFT_TRY(weft_copy_to_device(stream, starts + rows, &list->capacity, sizeof *starts));
-  const weft_column_data *old = &from->columns[c];
+  const weft_column_data *old = &from->columns[lists.column];
   return WEFT_LAUNCH(stream, move_lists, weft_groups_for(list->capacity), old->values, old->start,
-                     *values, starts, (uint32_t)weft_type_size(from->schema->columns[c].type),
-                     rows);
+                     *values, starts, form_of(lists), rows);
 }
 
 weft_status counting_begin(counting *self, const scoped_allocator *in, const scoped_allocator *host,

@@ -4,14 +4,15 @@
 
 #include "memory/table_buffer.h"
 
-/* A copy in which events that did not pass have no rows, or zeros. It shares the lists' values. */
+/* A copy in which events that did not pass have no rows, or a blank one. It shares the lists'
+ * values. */
 weft_status table_select(const scoped_allocator *in, weft_stream *stream, const weft_table *from,
                          const uint8_t *passed, table_buffer **to);
 
-/* Puts the lists of column `c` end to end in `*values`. `copy` holds the table's rows on the host,
+/* Puts the lists of one column end to end in `*values`. `copy` holds the table's rows on the host,
  * and gets the new starts and capacity. */
 weft_status list_pack(const scoped_allocator *in, weft_stream *stream, const weft_table *from,
-                      uint32_t c, weft_table *copy, void **values);
+                      weft_buffer lists, weft_table *copy, void **values);
 
 /* From a count for each row of a parent table to the offsets of a new one. */
 typedef struct counting {

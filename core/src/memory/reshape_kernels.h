@@ -10,29 +10,45 @@ WEFT_KERNEL(count_selected, (const uint32_t *, offsets), (const uint8_t *, passe
     counts[e] = e < events && passed[e] ? offsets[e + 1] - offsets[e] : 0;
 }
 
-/* Arrays are at least as aligned as their entries are wide, which is a power of two. */
-WEFT_FUNCTION void move_entry(void *to, uint32_t i, const void *from, uint32_t j, uint32_t width,
+/* An entry of a buffer is `words` words of `word` bytes. */
+typedef struct entry_form {
+  uint32_t word, words;
+  uint8_t blank;
+} entry_form;
+
+WEFT_FUNCTION void move_word(void *to, size_t i, const void *from, size_t j, entry_form form,
+                             bool keep) {
+  const uint64_t blank = form.blank * 0x0101010101010101u;
+  if (form.word == 1) ((uint8_t *)to)[i] = keep ? ((const uint8_t *)from)[j] : (uint8_t)blank;
+  if (form.word == 2) ((uint16_t *)to)[i] = keep ? ((const uint16_t *)from)[j] : (uint16_t)blank;
+  if (form.word == 4) ((uint32_t *)to)[i] = keep ? ((const uint32_t *)from)[j] : (uint32_t)blank;
+  if (form.word == 8) ((uint64_t *)to)[i] = keep ? ((const uint64_t *)from)[j] : blank;
+}
+
+WEFT_FUNCTION void move_entry(void *to, size_t i, const void *from, size_t j, entry_form form,
                               bool keep) {
-  if (width == 1) ((uint8_t *)to)[i] = keep ? ((const uint8_t *)from)[j] : 0;
-  if (width == 2) ((uint16_t *)to)[i] = keep ? ((const uint16_t *)from)[j] : 0;
-  if (width == 4) ((uint32_t *)to)[i] = keep ? ((const uint32_t *)from)[j] : 0;
-  if (width == 8) ((uint64_t *)to)[i] = keep ? ((const uint64_t *)from)[j] : 0;
+  if (form.words == 1) {
+    move_word(to, i, from, j, form, keep);
+    return;
+  }
+  for (uint32_t w = 0; w < form.words; w++)
+    move_word(to, i * form.words + w, from, j * form.words + w, form, keep);
 }
 
 WEFT_KERNEL(select_rows, (const void *, from), (const uint32_t *, offsets), (void *, to),
-            (const uint32_t *, selected), (uint32_t, width), (const uint8_t *, passed),
+            (const uint32_t *, selected), (entry_form, form), (const uint8_t *, passed),
             (uint32_t, events)) {
   WEFT_FOR_ROWS(r, e, selected, events) {
     uint32_t source = offsets ? offsets[e] + (r - selected[e]) : r;
-    move_entry(to, r, from, source, width, passed[e]);
+    move_entry(to, r, from, source, form, passed[e]);
   }
 }
 
 /* `new_start` has one more entry than there are rows. */
 WEFT_KERNEL(move_lists, (const void *, from), (const uint32_t *, start), (void *, to),
-            (const uint32_t *, new_start), (uint32_t, width), (uint32_t, rows)) {
+            (const uint32_t *, new_start), (entry_form, form), (uint32_t, rows)) {
   WEFT_FOR_ROWS(i, r, new_start, rows)
-    move_entry(to, i, from, start[r] + (i - new_start[r]), width, true);
+    move_entry(to, i, from, start[r] + (i - new_start[r]), form, true);
 }
 
 enum { COUNTS_PER_GROUP = 4096 };

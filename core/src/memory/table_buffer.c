@@ -7,18 +7,6 @@ static size_t padded(size_t bytes) {
   return (bytes / 128 + 1) * 128;
 }
 
-row_array row_array_of(const weft_table *table, uint32_t index) {
-  const weft_column *column = &table->schema->columns[index / 2];
-  const weft_column_data *data = &table->columns[index / 2];
-  if (column->list)
-    return (row_array){(char *)(index % 2 ? data->length : data->start), sizeof(uint32_t)};
-  return (row_array){data->values, index % 2 ? 0 : weft_type_size(column->type)};
-}
-
-size_t value_bytes(const weft_table *table, uint32_t column) {
-  return table->columns[column].capacity * weft_type_size(table->schema->columns[column].type);
-}
-
 static weft_status describe(scope *in, const weft_table *shape, table_buffer **made) {
   size_t bytes = sizeof(table_buffer) + shape->schema->column_count * sizeof(weft_column_data);
   WEFT_TRY(weft_allocated(*made = arena_alloc(&in->notes, 1, bytes)));
@@ -34,10 +22,7 @@ static bool has_own_offsets(const table_buffer *self) {
 static size_t measure_block(const table_buffer *self) {
   const weft_table *table = &self->table;
   size_t bytes = has_own_offsets(self) ? padded(((size_t)table->events + 1) * sizeof(uint32_t)) : 0;
-  for (uint32_t i = 0; i < row_array_count(table); i++) {
-    size_t width = row_array_of(table, i).width;
-    if (width) bytes += padded(self->allocated_rows * width);
-  }
+  WEFT_FOR_ROW_BUFFERS(buffer, table->schema) bytes += padded(self->allocated_rows * buffer.width);
   return bytes;
 }
 
@@ -51,16 +36,8 @@ static void lay_out(table_buffer *self) {
   weft_table *table = &self->table;
   if (has_own_offsets(self))
     table->offsets = next_array(self, (size_t)table->events + 1, sizeof(uint32_t));
-  for (uint32_t c = 0; c < table->schema->column_count; c++) {
-    const weft_column *column = &table->schema->columns[c];
-    if (column->list) {
-      table->columns[c].start = next_array(self, self->allocated_rows, sizeof(uint32_t));
-      table->columns[c].length = next_array(self, self->allocated_rows, sizeof(uint32_t));
-    } else {
-      table->columns[c].values =
-          next_array(self, self->allocated_rows, weft_type_size(column->type));
-    }
-  }
+  WEFT_FOR_ROW_BUFFERS(buffer, table->schema)
+    weft_buffer_set(table, buffer, next_array(self, self->allocated_rows, buffer.width));
 }
 
 weft_status table_buffer_create(const scoped_allocator *in, const weft_table *shape,
@@ -95,7 +72,11 @@ weft_status table_buffer_create_empty(const scoped_allocator *in, const weft_tab
   if (shape->extent != WEFT_NO_EVENTS)
     empty.capacity = shape->extent == WEFT_ROWS ? 0 : shape->events;
   WEFT_TRY(table_buffer_create(in, &empty, NULL, made));
+  const weft_table *table = &(*made)->table;
   memset((*made)->block, 0, (*made)->block_bytes);
+  WEFT_FOR_ROW_BUFFERS(buffer, table->schema)
+    if (buffer.blank)
+      memset(weft_buffer_at(table, buffer, 0), buffer.blank, weft_buffer_bytes(table, buffer));
   return WEFT_OK;
 }
 
@@ -124,9 +105,10 @@ weft_status table_buffer_trim(table_buffer *self) {
   weft_table *table = &self->table;
   if (weft_table_check(table) != WEFT_OK) return WEFT_ERROR_MISUSE;
   table->capacity = weft_rows(*table);
-  for (uint32_t c = 0; c < table->schema->column_count; c++)
-    if (table->schema->columns[c].list)
-      table->columns[c].capacity = span_of(&table->columns[c], table->capacity).end;
+  WEFT_FOR_LIST_BUFFERS(buffer, table->schema) {
+    weft_column_data *list = &table->columns[buffer.column];
+    list->capacity = span_of(list, table->capacity).end;
+  }
   return WEFT_OK;
 }
 
@@ -154,18 +136,11 @@ weft_status table_buffer_slice(const scoped_allocator *in, const weft_table *who
     WEFT_TRY(scope_allocate(in, ((size_t)count + 1) * sizeof(uint32_t), &table->offsets));
     for (uint32_t e = 0; e <= count; e++) table->offsets[e] = whole->offsets[first + e] - row;
   }
-  for (uint32_t c = 0; c < whole->schema->column_count; c++) {
-    weft_column_data *data = &table->columns[c];
-    size_t size = weft_type_size(whole->schema->columns[c].type);
-    *data = whole->columns[c];
-    if (whole->schema->columns[c].list) {
-      data->start += row;
-      data->length += row;
-      WEFT_TRY(narrow_list(in, data, table->capacity, size));
-    } else {
-      data->values = (char *)data->values + row * size;
-    }
-  }
+  for (uint32_t c = 0; c < whole->schema->column_count; c++) table->columns[c] = whole->columns[c];
+  WEFT_FOR_ROW_BUFFERS(buffer, whole->schema)
+    weft_buffer_set(table, buffer, weft_buffer_at(whole, buffer, row));
+  WEFT_FOR_LIST_BUFFERS(buffer, whole->schema)
+    WEFT_TRY(narrow_list(in, &table->columns[buffer.column], table->capacity, buffer.width));
   return WEFT_OK;
 }
 
@@ -174,20 +149,20 @@ static weft_status too_many(uint64_t count, const char *what) {
   return weft_fail(WEFT_ERROR_MEMORY, "a table would have more than %u %s", WEFT_MAX_ROWS, what);
 }
 
-static weft_status join_values(const scoped_allocator *in, weft_table *table, uint32_t c,
+static weft_status join_values(const scoped_allocator *in, weft_table *table, weft_buffer values,
                                table_buffer *const *parts) {
+  const uint32_t c = values.column;
   weft_column_data *list = &table->columns[c];
-  size_t size = weft_type_size(table->schema->columns[c].type);
   uint64_t total = 0;
   for (uint32_t e = 0; e < table->events; e++)
     total += parts[e] ? parts[e]->table.columns[c].capacity : 0;
   WEFT_TRY(too_many(total, "values in a list column"));
-  WEFT_TRY(scope_allocate(in, total * size, &list->values));
+  WEFT_TRY(scope_allocate(in, total * values.width, &list->values));
   for (uint32_t e = 0; e < table->events; e++) {
     if (!parts[e] || !parts[e]->table.columns[c].capacity) continue;
     const weft_table *part = &parts[e]->table;
-    memcpy((char *)list->values + list->capacity * size, part->columns[c].values,
-           value_bytes(part, c));
+    memcpy(weft_buffer_at(table, values, list->capacity), part->columns[c].values,
+           weft_buffer_bytes(part, values));
     for (uint32_t r = weft_first_row(table, e); r < weft_first_row(table, e + 1); r++)
       list->start[r] += list->capacity;
     list->capacity += part->columns[c].capacity;
@@ -201,12 +176,12 @@ static uint32_t rows_of_part(const weft_table *shape, const table_buffer *part) 
 }
 
 static void copy_part(weft_table *table, uint32_t row, uint32_t rows, const table_buffer *part) {
-  for (uint32_t i = 0; i < row_array_count(table); i++) {
-    row_array to = row_array_of(table, i);
+  WEFT_FOR_ROW_BUFFERS(buffer, table->schema) {
+    char *to = weft_buffer_at(table, buffer, row);
     if (part)
-      memcpy(to.data + row * to.width, row_array_of(&part->table, i).data, rows * to.width);
+      memcpy(to, weft_buffer_at(&part->table, buffer, 0), rows * buffer.width);
     else
-      memset(to.data + row * to.width, 0, rows * to.width);
+      memset(to, buffer.blank, rows * buffer.width);
   }
 }
 
@@ -227,7 +202,6 @@ weft_status table_buffer_join(const scoped_allocator *in, const weft_table *shap
     row += rows;
     if (table->offsets) table->offsets[e + 1] = row;
   }
-  for (uint32_t c = 0; c < table->schema->column_count; c++)
-    if (table->schema->columns[c].list) WEFT_TRY(join_values(in, table, c, parts));
+  WEFT_FOR_LIST_BUFFERS(buffer, table->schema) WEFT_TRY(join_values(in, table, buffer, parts));
   return WEFT_OK;
 }

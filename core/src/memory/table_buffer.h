@@ -7,7 +7,7 @@
 
 #include "memory/scope.h"
 
-/* The arrays with an entry per row lie in one block, so that one copy can move them all. */
+/* The buffers with an entry per row lie in one block, so that one copy can move them all. */
 typedef struct table_buffer {
   weft_table table;
   char *block; /* null for a slice of another table */
@@ -15,21 +15,6 @@ typedef struct table_buffer {
   uint32_t allocated_rows; /* the rows that the block is laid out for */
   bool shares_offsets;     /* they lie outside the block */
 } table_buffer;
-
-/* An array with an entry per row: a column's values, or a list's starts or lengths. */
-typedef struct row_array {
-  char *data;
-  size_t width; /* 0 where a column has no second array */
-} row_array;
-
-static inline uint32_t row_array_count(const weft_table *table) {
-  return 2 * table->schema->column_count;
-}
-
-row_array row_array_of(const weft_table *table, uint32_t index);
-
-/* The bytes of a list's values; 0 for another column. */
-size_t value_bytes(const weft_table *table, uint32_t column);
 
 /* A table with the schema, extent, events and capacity of `shape`, and undefined rows. It shares
  * `offsets`, or has its own if that is null. */
@@ -41,7 +26,7 @@ weft_status table_keep_columns(scope *in, const weft_schema *schema, const weft_
 
 /* The rest is for tables in host memory. */
 
-/* No rows, or zeros where the extent asks for rows. */
+/* No rows, or blank ones where the extent asks for rows. */
 weft_status table_buffer_create_empty(const scoped_allocator *in, const weft_table *shape,
                                       table_buffer **made);
 
@@ -54,7 +39,7 @@ weft_status table_buffer_trim(table_buffer *self);
 weft_status table_buffer_slice(const scoped_allocator *in, const weft_table *whole, uint32_t first,
                                uint32_t count, table_buffer **made);
 
-/* One table from tables of one event each. A null part is an event with no rows, or zeros. */
+/* One table from tables of one event each. A null part is an event with no rows, or a blank one. */
 weft_status table_buffer_join(const scoped_allocator *in, const weft_table *shape,
                               table_buffer *const *parts, table_buffer **made);
 

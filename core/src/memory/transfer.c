@@ -26,11 +26,9 @@ static weft_status upload_arrays(const scoped_allocator *device, weft_stream *st
   WEFT_TRY(table_buffer_create(device, from, NULL, to));
   const weft_table *copy = &(*to)->table;
   WEFT_TRY(weft_copy_to_device(stream, copy->offsets, from->offsets, offset_bytes(from)));
-  for (uint32_t i = 0; i < row_array_count(from); i++) {
-    row_array array = row_array_of(from, i);
-    WEFT_TRY(weft_copy_to_device(stream, row_array_of(copy, i).data, array.data,
-                                 from->capacity * array.width));
-  }
+  WEFT_FOR_ROW_BUFFERS(buffer, from->schema)
+    WEFT_TRY(weft_copy_to_device(stream, weft_buffer_at(copy, buffer, 0),
+                                 weft_buffer_at(from, buffer, 0), weft_buffer_bytes(from, buffer)));
   return WEFT_OK;
 }
 
@@ -42,13 +40,12 @@ weft_status table_upload(const scoped_allocator *device, weft_stream *stream,
   table_buffer *copy;
   WEFT_TRY(whole ? upload_block(device, stream, from, &copy)
                  : upload_arrays(device, stream, table, &copy));
-  for (uint32_t c = 0; c < table->schema->column_count; c++) {
-    if (!table->schema->columns[c].list) continue;
-    weft_column_data *list = &copy->table.columns[c];
-    list->capacity = table->columns[c].capacity;
-    WEFT_TRY(scope_allocate(device, value_bytes(table, c), &list->values));
-    WEFT_TRY(
-        weft_copy_to_device(stream, list->values, table->columns[c].values, value_bytes(table, c)));
+  WEFT_FOR_LIST_BUFFERS(buffer, table->schema) {
+    weft_column_data *list = &copy->table.columns[buffer.column];
+    size_t bytes = weft_buffer_bytes(table, buffer);
+    list->capacity = table->columns[buffer.column].capacity;
+    WEFT_TRY(scope_allocate(device, bytes, &list->values));
+    WEFT_TRY(weft_copy_to_device(stream, list->values, weft_buffer_at(table, buffer, 0), bytes));
   }
   *to = copy;
   return WEFT_OK;
@@ -63,9 +60,7 @@ static weft_status fetch_offsets(download *self, const scoped_allocator *host, w
 
 static weft_status fetch_rows(download *self, const scoped_allocator *host, weft_stream *stream,
                               const weft_table *from) {
-  self->stage = DOWNLOAD_LAST;
-  for (uint32_t c = 0; c < from->schema->column_count; c++)
-    if (from->schema->columns[c].list) self->stage = DOWNLOAD_ROWS;
+  self->stage = weft_has_lists(from->schema) ? DOWNLOAD_ROWS : DOWNLOAD_LAST;
   weft_table shape = *from;
   shape.offsets = self->offsets;
   shape.capacity = weft_rows(shape);
@@ -73,11 +68,10 @@ static weft_status fetch_rows(download *self, const scoped_allocator *host, weft
     return weft_fail(WEFT_ERROR_MISUSE, "it has %u rows but room for %u", shape.capacity,
                      from->capacity);
   WEFT_TRY(table_buffer_create(host, &shape, self->offsets, &self->copy));
-  for (uint32_t i = 0; i < row_array_count(from); i++) {
-    row_array to = row_array_of(&self->copy->table, i);
-    WEFT_TRY(
-        weft_copy_to_host(stream, to.data, row_array_of(from, i).data, shape.capacity * to.width));
-  }
+  const weft_table *copy = &self->copy->table;
+  WEFT_FOR_ROW_BUFFERS(buffer, from->schema)
+    WEFT_TRY(weft_copy_to_host(stream, weft_buffer_at(copy, buffer, 0),
+                               weft_buffer_at(from, buffer, 0), weft_buffer_bytes(copy, buffer)));
   return WEFT_OK;
 }
 
@@ -95,14 +89,14 @@ static weft_status fetch_values(download *self, const scoped_allocator *host,
     copy->columns[c].capacity = from->columns[c].capacity;
   WEFT_TRY(table_buffer_trim(self->copy));
   self->stage = DOWNLOAD_LAST;
-  for (uint32_t c = 0; c < from->schema->column_count; c++) {
-    if (!value_bytes(copy, c)) continue;
-    weft_column_data *list = &copy->columns[c];
-    void *values = from->columns[c].values;
+  WEFT_FOR_LIST_BUFFERS(buffer, from->schema) {
+    weft_column_data *list = &copy->columns[buffer.column];
+    if (!list->capacity) continue;
+    void *values = weft_buffer_at(from, buffer, 0);
     if (is_mostly_gaps(list, copy->capacity))
-      WEFT_TRY(list_pack(device, stream, from, c, copy, &values));
-    WEFT_TRY(scope_allocate(host, value_bytes(copy, c), &list->values));
-    WEFT_TRY(weft_copy_to_host(stream, list->values, values, value_bytes(copy, c)));
+      WEFT_TRY(list_pack(device, stream, from, buffer, copy, &values));
+    WEFT_TRY(scope_allocate(host, weft_buffer_bytes(copy, buffer), &list->values));
+    WEFT_TRY(weft_copy_to_host(stream, list->values, values, weft_buffer_bytes(copy, buffer)));
   }
   return WEFT_OK;
 }

@@ -41,6 +41,7 @@ target_sources(weft_io PRIVATE
   store.c
   struct_table.c
   table.c
+  values.c
   warnings.c)
 target_include_directories(weft_io SYSTEM PRIVATE ${HDF5_C_INCLUDE_DIRS})
 target_link_libraries(weft_io PRIVATE ${HDF5_C_LIBRARIES})

@@ -64,14 +64,17 @@ static void submit_chunk(dataset_state *of, queued_chunk *it, uint32_t rows) {
 
 static void append(appender *self, int s, const char *values, uint64_t count, bool lasting) {
   dataset_state *of = &self->states[s];
+  const weft_column *value = &self->plan->datasets[s].value;
+  const bool untidy = weft_column_needs_tidying(value);
   while (count > 0) {
     if (!of->tail && !(of->tail = chunk_take(self, s))) return;
     queued_chunk *it = of->tail;
     uint32_t rows = WEFT_MIN(count, of->chunk_rows - it->rows);
-    if (lasting && rows == of->chunk_rows)
+    if (lasting && !untidy && rows == of->chunk_rows)
       it->data = values;
     else
       memcpy(it->buffer + it->rows * of->size, values, rows * of->size);
+    if (untidy) weft_values_tidy(value, it->buffer + it->rows * of->size, rows);
     it->rows += rows;
     of->length += rows;
     values += rows * of->size;

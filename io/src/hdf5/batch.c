@@ -37,29 +37,51 @@ static void append_failure(appender *out, const weft_event_id *id, const char *w
   appender_append(out, DATASET_CAUSE, cause, 1);
 }
 
-static void append_values(appender *out, int s, const weft_column_data *data, size_t size,
-                          uint64_t first, uint64_t end) {
-  if (end > first)
-    appender_append_from_batch(out, s, (char *)data->values + first * size, end - first);
+/* The offsets of `count` lists that are all `size` long. */
+static void append_equal_lists(appender *out, int s, uint64_t count, uint32_t size) {
+  for (uint64_t done = 0, rows; done < count; done += rows) {
+    uint64_t ends[BLOCK], before = appender_length(out, s);
+    rows = WEFT_MIN(count - done, BLOCK);
+    for (uint64_t i = 0; i < rows; i++) ends[i] = (before + i + 1) * size;
+    appender_append(out, s, ends, rows);
+  }
+}
+
+/* A column of a batch, and where it goes. */
+typedef struct {
+  const weft_table *table;
+  weft_buffer values;
+  column_layout datasets;
+} outgoing;
+
+static void append_values(appender *out, const outgoing *column, uint64_t first, uint64_t end) {
+  if (end == first) return;
+  const uint32_t *shape = column->table->schema->columns[column->values.column].shape;
+  uint64_t count = end - first;
+  for (int s = column->datasets.arrays; s < column->datasets.items; s++, count *= *shape++)
+    append_equal_lists(out, s, count, *shape);
+  appender_append_from_batch(out, column->datasets.items,
+                             weft_buffer_at(column->table, column->values, first), count);
 }
 
 /* Lists that follow one another in memory are appended together. */
-static void append_lists(appender *out, column_layout datasets, const weft_column_data *data,
-                         size_t size, uint32_t first_row, uint32_t end_row) {
-  uint64_t total = appender_length(out, datasets.values), first = 0, end = 0, ends[BLOCK];
+static void append_lists(appender *out, const outgoing *column, uint32_t first_row,
+                         uint32_t end_row) {
+  const weft_column_data *data = &column->table->columns[column->values.column];
+  uint64_t total = appender_length(out, column->datasets.arrays), first = 0, end = 0, ends[BLOCK];
   uint32_t count = 0;
   for (uint32_t r = first_row; r < end_row; r++) {
     if (data->length[r] > 0 && data->start[r] != end) {
-      append_values(out, datasets.values, data, size, first, end);
+      append_values(out, column, first, end);
       first = end = data->start[r];
     }
     end += data->length[r];
     ends[count++] = total += data->length[r];
     if (count < BLOCK && r + 1 < end_row) continue;
-    appender_append(out, datasets.lists, ends, count);
+    appender_append(out, column->datasets.lists, ends, count);
     count = 0;
   }
-  append_values(out, datasets.values, data, size, first, end);
+  append_values(out, column, first, end);
 }
 
 static void append_offsets(appender *out, int s, const uint32_t *offsets, uint32_t events) {
@@ -77,11 +99,11 @@ static void append_table(appender *out, const table_layout *datasets, const weft
   uint32_t first_row = weft_first_row(table, first), end_row = weft_first_row(table, end);
   if (datasets->rows >= 0) append_offsets(out, datasets->rows, table->offsets + first, end - first);
   for (uint32_t c = 0; c < table->schema->column_count; c++) {
-    size_t size = weft_type_size(table->schema->columns[c].type);
-    if (datasets->columns[c].lists >= 0)
-      append_lists(out, datasets->columns[c], &table->columns[c], size, first_row, end_row);
+    const outgoing column = {table, weft_value_buffer(table->schema, c), datasets->columns[c]};
+    if (column.datasets.lists >= 0)
+      append_lists(out, &column, first_row, end_row);
     else
-      append_values(out, datasets->columns[c].values, &table->columns[c], size, first_row, end_row);
+      append_values(out, &column, first_row, end_row);
   }
 }
 

@@ -71,7 +71,7 @@ static double guess_seconds(weft_results sums) {
   double bytes = 0;
   for (const weft_result *it = sums.items; it < sums.items + sums.count; it++)
     for (uint32_t c = 0; c < it->table.schema->column_count; c++)
-      bytes += (double)it->table.capacity * weft_type_size(it->table.schema->columns[c].type);
+      bytes += (double)it->table.capacity * weft_value_size(&it->table.schema->columns[c]);
   return bytes * guessed_seconds_per_byte;
 }
 

@@ -50,7 +50,7 @@ static uint32_t result_crc(const weft_result *result) {
   uint32_t crc = crc32c(0, result->name, strlen(result->name));
   for (uint32_t c = 0; c < table->schema->column_count; c++) {
     const weft_column_data *data = &table->columns[c];
-    size_t size = weft_type_size(table->schema->columns[c].type);
+    size_t size = weft_value_size(&table->schema->columns[c]);
     if (!table->schema->columns[c].list) {
       crc = crc32c(crc, data->values, table->capacity * size);
       continue;

@@ -49,8 +49,10 @@ static void compress(queued_chunk *it) {
   pthread_mutex_unlock(&self->mutex);
 
   weft_status status = tools ? WEFT_OK : compressor_create(self->largest_chunk, &tools);
+  const weft_column *value = &self->plan->datasets[it->dataset].value;
   if (status == WEFT_OK)
-    status = chunk_compress(tools, it->data, of->chunk_rows, of->size, it->buffer, &it->bytes);
+    status = chunk_compress(tools, it->data, of->chunk_rows * weft_value_items(value),
+                            weft_item_size(value), it->buffer, &it->bytes);
   keep_failure(self, status);
   it->data = it->buffer;
 
@@ -119,10 +121,11 @@ static void choose_encoding(appender *self, queued_chunk *it) {
 
 static void write_chunk(h5_scope *scope, appender *self, queued_chunk *it) {
   hid_t dataset = self->handles[it->dataset];
-  const hsize_t first = it->first, length = first + it->rows;
+  const weft_column *value = &self->plan->datasets[it->dataset].value;
+  const extents first = {{it->first}}, sizes = values_extents(value, it->first + it->rows);
   uint32_t mask = self->states[it->dataset].uncompressed ? SKIP_BOTH_FILTERS : 0;
-  if (h5_ok(scope, H5Dset_extent(dataset, &length)))
-    h5_ok(scope, H5Dwrite_chunk(dataset, H5P_DEFAULT, mask, &first, it->bytes, it->data));
+  if (h5_ok(scope, H5Dset_extent(dataset, sizes.of)))
+    h5_ok(scope, H5Dwrite_chunk(dataset, H5P_DEFAULT, mask, first.of, it->bytes, it->data));
   if (is_checksummed(it)) self->full_chunks_checksum += it->crc;
   start_write_back(self, it->bytes);
 }

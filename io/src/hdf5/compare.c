@@ -44,9 +44,9 @@ static weft_status compare_ids(comparison *self) {
 
 static weft_status compare_schemas(comparison *self, const char *name, const weft_schema *a,
                                    const weft_schema *b) {
-  if (weft_schema_fits(b, a) != WEFT_OK)
+  if (weft_schema_agrees(b, a) != WEFT_OK)
     return differ(self, "table '%s' of %s: %.1000s", name, self->b->path, weft_message());
-  if (weft_schema_fits(a, b) != WEFT_OK)
+  if (weft_schema_agrees(a, b) != WEFT_OK)
     return differ(self, "table '%s' of %s: %.1000s", name, self->a->path, weft_message());
   return WEFT_OK;
 }

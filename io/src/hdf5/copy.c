@@ -11,11 +11,11 @@ typedef struct {
   weft_store *from;
   appender *to;
   verifier verifier;
-  void *buffer; /* of STEP_BYTES */
+  void *buffer; /* of STEP_BYTES, or of the largest value if that is more */
 } copier;
 
 static weft_status copy_values(copier *self, int s, span rows) {
-  uint64_t most = STEP_BYTES / dataset_value_size(&self->from->plan.datasets[s]);
+  uint64_t most = WEFT_MAX(STEP_BYTES / dataset_value_size(&self->from->plan.datasets[s]), 1);
   for (span step = {rows.first}; step.first < rows.first + rows.count; step.first += step.count) {
     step.count = WEFT_MIN(most - step.first % most, rows.first + rows.count - step.first);
     WEFT_TRY(store_read(self->from, s, step, self->buffer));
@@ -79,7 +79,10 @@ static weft_status copy_each(copier *self, uint64_t count, weft_commit *total, u
 static weft_status copy(copier *self, uint64_t count, weft_commit *total, uint64_t *whole) {
   *whole = 0;
   weft_pool *helpers = NULL;
-  weft_status status = weft_allocated(self->buffer = malloc(STEP_BYTES));
+  size_t bytes = STEP_BYTES;
+  for (int s = 0; s < self->from->plan.dataset_count; s++)
+    bytes = WEFT_MAX(bytes, dataset_value_size(&self->from->plan.datasets[s]));
+  weft_status status = weft_allocated(self->buffer = malloc(bytes));
   /* One thread inflates, which a few that deflate keep up with. */
   if (status == WEFT_OK) status = weft_pool_create(WEFT_MIN(weft_usable_cores(), 4), &helpers);
   appender_work_with(self->to, NULL, helpers);

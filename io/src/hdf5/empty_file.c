@@ -10,8 +10,9 @@
 static weft_status create_dataset(hid_t file, const dataset_spec *it, storage options) {
   h5_scope scope;
   h5_enter(&scope);
-  h5_create_array(&scope, file, it->path, dataset_type(&scope, it), dataset_chunk_rows(it, options),
-                  options.compress);
+  const extents chunk = values_extents(&it->value, dataset_chunk_rows(it, options));
+  h5_create_dataset(&scope, file, it->path, dataset_type(&scope, it), 1 + it->value.rank, chunk.of,
+                    options.compress, values_datatype(&it->value, 0).text);
   return h5_leave(&scope);
 }
 
@@ -38,15 +39,12 @@ static weft_status describe_table(hid_t file, arena *memory, const layout *plan,
     const weft_column *column = &table->schema.columns[c];
     const char *path = arena_print(memory, "%s/%s", group, column->name);
     WEFT_TRY(weft_allocated(path));
-    unsigned depth = has_rows + column->list;
-    if (depth > 0) WEFT_TRY(set_datatype(file, path, array_datatype(depth)));
-    if (depth > 1)
-      WEFT_TRY(
-          set_datatype(file, arena_print(memory, "%s/flattened_data", path), array_datatype(1)));
+    const column_layout datasets = plan->table_layouts[t].columns[c];
+    WEFT_TRY(column_describe(file, memory, path, column, has_rows + column->list,
+                             datasets.arrays < datasets.items));
     if (has_rows && c > 0)
       WEFT_TRY(share_offsets(file, plan->datasets[plan->table_layouts[t].rows].path,
                              arena_print(memory, "%s/cumulative_length", path)));
-    if (column->unit && *column->unit) WEFT_TRY(h5_set_text(file, path, "units", column->unit));
   }
   return WEFT_OK;
 }
@@ -66,7 +64,10 @@ static weft_status describe_events(hid_t file, arena *memory, const layout *plan
 }
 
 static weft_status fill(hid_t file, arena *memory, const layout *plan, storage options) {
-  WEFT_TRY(h5_set_number(file, "/", "weft_format", WEFT_I64, &(int64_t){WEFT_FORMAT}));
+  int64_t format = WEFT_FORMAT;
+  for (uint32_t t = 0; t < plan->table_count; t++)
+    if (weft_schema_wide_column(&plan->tables[t].schema)) format = WEFT_FORMAT_2;
+  WEFT_TRY(h5_set_number(file, "/", "weft_format", WEFT_I64, &format));
   WEFT_TRY(h5_write_number(file, "/committed", 0));
   for (int s = 0; s < plan->dataset_count; s++)
     WEFT_TRY(create_dataset(file, &plan->datasets[s], options));

@@ -260,21 +260,28 @@ hid_t h5_link_options(h5_scope *scope) {
   return options;
 }
 
-hid_t h5_create_array(h5_scope *scope, hid_t parent, const char *path, hid_t type,
-                      uint32_t chunk_rows, bool compress) {
-  const hsize_t none = 0, unlimited = H5S_UNLIMITED, chunk = chunk_rows;
-  hid_t space = h5_own(scope, H5Screate_simple(1, &none, &unlimited));
+hid_t h5_create_dataset(h5_scope *scope, hid_t parent, const char *path, hid_t type, int rank,
+                        const hsize_t *chunk, bool compress, const char *datatype) {
+  hsize_t now[H5S_MAX_RANK] = {0}, most[H5S_MAX_RANK] = {H5S_UNLIMITED};
+  for (int d = 1; d < rank; d++) now[d] = most[d] = chunk[d];
+  hid_t space = h5_own(scope, H5Screate_simple(rank, now, most));
   hid_t creation = h5_own(scope, H5Pcreate(H5P_DATASET_CREATE));
-  h5_ok(scope, H5Pset_chunk(creation, 1, &chunk));
+  h5_ok(scope, H5Pset_chunk(creation, rank, chunk));
   if (compress) {
     h5_ok(scope, H5Pset_shuffle(creation));
     h5_ok(scope, H5Pset_deflate(creation, 1));
   }
   hid_t links = h5_link_options(scope);
   hid_t array = h5_own(scope, H5Dcreate2(parent, path, type, space, links, creation, H5P_DEFAULT));
-  const char *datatype = H5Tget_class(type) == H5T_STRING ? "array<1>{string}" : "array<1>{real}";
   if (scope->status == WEFT_OK) h5_try(scope, h5_set_text(array, ".", "datatype", datatype));
   return array;
+}
+
+hid_t h5_create_array(h5_scope *scope, hid_t parent, const char *path, hid_t type,
+                      uint32_t chunk_rows, bool compress) {
+  const char *datatype = H5Tget_class(type) == H5T_STRING ? "array<1>{string}" : "array<1>{real}";
+  return h5_create_dataset(scope, parent, path, type, 1, &(hsize_t){chunk_rows}, compress,
+                           datatype);
 }
 
 uint64_t h5_length(h5_scope *scope, hid_t dataset) {

@@ -58,7 +58,12 @@ bool h5_column_type(hid_t stored, weft_type *type);
 /* Makes the groups on the way, and names things in UTF-8. */
 hid_t h5_link_options(h5_scope *scope);
 
-/* An empty 1-D dataset that can grow, with its `datatype` attribute. The scope owns it. */
+/* An empty dataset that grows in its first dimension, and has the sizes of `chunk` in the others.
+ * The scope owns it. */
+hid_t h5_create_dataset(h5_scope *scope, hid_t parent, const char *path, hid_t type, int rank,
+                        const hsize_t *chunk, bool compress, const char *datatype);
+
+/* The same in one dimension, of numbers or texts. */
 hid_t h5_create_array(h5_scope *scope, hid_t parent, const char *path, hid_t type,
                       uint32_t chunk_rows, bool compress);
 

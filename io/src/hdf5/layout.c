@@ -4,28 +4,47 @@
 #include <weft/internal/tables.h>
 
 static const dataset_spec fixed_datasets[DATASET_OF_TABLES] = {
-    {"/commits/position", WEFT_U64, OF_NUMBERS, PER_COMMIT},
-    {"/commits/read", WEFT_U64, OF_NUMBERS, PER_COMMIT},
-    {"/commits/written", WEFT_U64, OF_NUMBERS, PER_COMMIT},
-    {"/commits/rejected", WEFT_U64, OF_NUMBERS, PER_COMMIT},
-    {"/commits/failed", WEFT_U64, OF_NUMBERS, PER_COMMIT},
-    {"/failed/run", WEFT_U32, OF_NUMBERS, PER_FAILURE},
-    {"/failed/lumi", WEFT_U32, OF_NUMBERS, PER_FAILURE},
-    {"/failed/event", WEFT_U64, OF_NUMBERS, PER_FAILURE},
-    {"/failed/cause", WEFT_U8, OF_TEXT, PER_FAILURE},
-    {"/events/run", WEFT_U32, OF_NUMBERS, PER_EVENT},
-    {"/events/lumi", WEFT_U32, OF_NUMBERS, PER_EVENT},
-    {"/events/event", WEFT_U64, OF_NUMBERS, PER_EVENT},
+    {"/commits/position", {.type = WEFT_U64}, OF_VALUES, PER_COMMIT},
+    {"/commits/read", {.type = WEFT_U64}, OF_VALUES, PER_COMMIT},
+    {"/commits/written", {.type = WEFT_U64}, OF_VALUES, PER_COMMIT},
+    {"/commits/rejected", {.type = WEFT_U64}, OF_VALUES, PER_COMMIT},
+    {"/commits/failed", {.type = WEFT_U64}, OF_VALUES, PER_COMMIT},
+    {"/failed/run", {.type = WEFT_U32}, OF_VALUES, PER_FAILURE},
+    {"/failed/lumi", {.type = WEFT_U32}, OF_VALUES, PER_FAILURE},
+    {"/failed/event", {.type = WEFT_U64}, OF_VALUES, PER_FAILURE},
+    {"/failed/cause", {.type = WEFT_U8, .text = CAUSE_BYTES}, OF_CAUSES, PER_FAILURE},
+    {"/events/run", {.type = WEFT_U32}, OF_VALUES, PER_EVENT},
+    {"/events/lumi", {.type = WEFT_U32}, OF_VALUES, PER_EVENT},
+    {"/events/event", {.type = WEFT_U64}, OF_VALUES, PER_EVENT},
 };
 
 static int add_offsets(layout *self, arena *memory, const char *group, int parent) {
   const char *path = group ? arena_print(memory, "%s/cumulative_length", group) : NULL;
-  self->datasets[self->dataset_count] = (dataset_spec){path, WEFT_I64, OF_OFFSETS, parent};
+  self->datasets[self->dataset_count] =
+      (dataset_spec){path, {.type = WEFT_I64}, OF_OFFSETS, parent};
   return self->dataset_count++;
 }
 
 static const char *flattened(arena *memory, const char *group) {
   return group ? arena_print(memory, "%s/flattened_data", group) : NULL;
+}
+
+/* `parent` counts the column's rows. */
+static column_layout add_column(layout *self, arena *memory, const char *path, weft_column value,
+                                int parent, bool may_nest) {
+  column_layout datasets = {.lists = -1};
+  if (value.list) {
+    parent = datasets.lists = add_offsets(self, memory, path, parent);
+    path = flattened(memory, path);
+  }
+  datasets.arrays = self->dataset_count;
+  for (; may_nest && parent >= 0 && value.rank > 0; value.rank--) {
+    parent = add_offsets(self, memory, path, parent);
+    path = flattened(memory, path);
+  }
+  datasets.items = self->dataset_count;
+  self->datasets[self->dataset_count++] = (dataset_spec){path, value, OF_VALUES, parent};
+  return datasets;
 }
 
 static weft_status add_table(layout *self, arena *memory, const weft_stored_table *table,
@@ -39,11 +58,8 @@ static weft_status add_table(layout *self, arena *memory, const weft_stored_tabl
       if (c == 0) datasets->rows = add_offsets(self, memory, path, PER_EVENT);
       path = flattened(memory, path);
     }
-    int lists = column->list ? add_offsets(self, memory, path, datasets->rows) : -1;
-    datasets->columns[c] = (column_layout){lists, self->dataset_count};
-    self->datasets[self->dataset_count++] =
-        column->list ? (dataset_spec){flattened(memory, path), column->type, OF_NUMBERS, lists}
-                     : (dataset_spec){path, column->type, OF_NUMBERS, datasets->rows};
+    datasets->columns[c] = add_column(self, memory, path, *column, datasets->rows,
+                                      !table->unnested || !table->unnested[c]);
   }
   datasets->end = self->dataset_count;
   return WEFT_OK;
@@ -58,7 +74,9 @@ weft_status layout_create(arena *memory, const weft_stored_table *tables, uint32
                           layout *self) {
   *self = (layout){count, tables, .dataset_count = DATASET_OF_TABLES};
   size_t most = DATASET_OF_TABLES;
-  for (uint32_t t = 0; t < count; t++) most += 1 + 2 * tables[t].schema.column_count;
+  for (uint32_t t = 0; t < count; t++)
+    for (uint32_t c = 0; c < tables[t].schema.column_count; c++)
+      most += (c == 0) + 2u + tables[t].schema.columns[c].rank;
   WEFT_TRY(ARENA_NEW(memory, self->datasets, most));
   WEFT_TRY(ARENA_NEW(memory, self->table_layouts, count));
   memcpy(self->datasets, fixed_datasets, sizeof fixed_datasets);
@@ -82,7 +100,7 @@ static weft_status match_table(const weft_stored_table *a, const weft_stored_tab
   if (a->extent != b->extent)
     return weft_fail(WEFT_ERROR_DATA, "it has %s, not %s", weft_extent_text(b->extent),
                      weft_extent_text(a->extent));
-  if (weft_schema_fits(&b->schema, &a->schema) != WEFT_OK) return WEFT_ERROR_DATA;
+  if (weft_schema_agrees(&b->schema, &a->schema) != WEFT_OK) return WEFT_ERROR_DATA;
   for (uint32_t c = 0; c < b->schema.column_count; c++) {
     const char *name = b->schema.columns[c].name;
     int found = weft_schema_find(&a->schema, name);
@@ -111,6 +129,24 @@ weft_status layout_match(const layout *a, const layout *b) {
     }
     WEFT_TRY(weft_explain(match_table(wanted, &b->tables[t]), "table '%s'", wanted->name));
   }
+  for (int s = 0; s < a->dataset_count; s++)
+    if (s == b->dataset_count || strcmp(a->datasets[s].path, b->datasets[s].path) != 0)
+      return weft_fail(WEFT_ERROR_DATA, "it has no dataset %s", a->datasets[s].path);
+  return WEFT_OK;
+}
+
+weft_status layout_learn_units(arena *memory, layout *self, const layout *other) {
+  for (uint32_t t = 0; t < self->table_count; t++) {
+    const weft_schema *own = &self->tables[t].schema;
+    const int found = layout_find(other, self->tables[t].name);
+    for (uint32_t c = 0; found >= 0 && c < own->column_count; c++) {
+      weft_column *column = (weft_column *)&own->columns[c]; /* layout_read() made it */
+      const int theirs = weft_schema_find(&other->tables[found].schema, column->name);
+      const char *unit = theirs < 0 ? NULL : other->tables[found].schema.columns[theirs].unit;
+      if (unit && !(column->unit && *column->unit))
+        WEFT_TRY(weft_allocated(column->unit = arena_print(memory, "%s", unit)));
+    }
+  }
   return WEFT_OK;
 }
 
@@ -132,12 +168,6 @@ const char *table_datatype(arena *memory, const weft_schema *schema) {
     end = stpcpy(stpcpy(end, c ? "," : ""), schema->columns[c].name);
   *end = '}';
   return text;
-}
-
-const char *array_datatype(unsigned depth) {
-  static const char *const texts[] = {"array<1>{real}", "array<1>{array<1>{real}}",
-                                      "array<1>{array<1>{array<1>{real}}}"};
-  return texts[depth];
 }
 
 static int compare_texts(const void *a, const void *b) {
@@ -172,16 +202,38 @@ weft_status datatype_names(arena *memory, const char *datatype, weft_texts *name
   return check_distinct(memory, *names);
 }
 
+weft_status column_describe(hid_t parent, arena *memory, const char *path,
+                            const weft_column *column, unsigned depth, bool nested) {
+  if (column->unit && *column->unit) WEFT_TRY(h5_set_text(parent, path, "units", column->unit));
+  if (column->row_of) WEFT_TRY(h5_set_text(parent, path, "weft_row_of", column->row_of));
+  weft_column innermost = *column;
+  if (nested) {
+    const char *sizes = ""; /* a text, since lh5 reads no attribute with several numbers */
+    for (unsigned d = 0; d < column->rank; d++)
+      WEFT_TRY(weft_allocated(sizes = arena_print(memory, "%s,%u", sizes, column->shape[d])));
+    WEFT_TRY(h5_set_text(parent, path, "weft_shape", sizes + 1));
+    depth += column->rank;
+    innermost.rank = 0;
+  }
+  for (; depth > 0; depth--) {
+    WEFT_TRY(h5_set_text(parent, path, "datatype", values_datatype(&innermost, depth).text));
+    WEFT_TRY(weft_allocated(path = flattened(memory, path)));
+  }
+  return WEFT_OK;
+}
+
 size_t dataset_value_size(const dataset_spec *self) {
-  return self->holds == OF_TEXT ? CAUSE_BYTES : weft_type_size(self->type);
+  return weft_value_size(&self->value);
 }
 
 /* Each commit writes every unfinished chunk again, so datasets that grow slowly have small ones. */
 uint32_t dataset_chunk_rows(const dataset_spec *self, storage options) {
-  if (self->parent >= 0) return options.chunk_rows;
-  return WEFT_MIN(options.chunk_rows, self->parent == PER_EVENT ? 8192u : 128u);
+  uint32_t rows = options.chunk_rows;
+  if (self->parent < 0) rows = WEFT_MIN(rows, self->parent == PER_EVENT ? 8192u : 128u);
+  return values_chunk_rows(&self->value, rows);
 }
 
 hid_t dataset_type(h5_scope *scope, const dataset_spec *self) {
-  return self->holds == OF_TEXT ? h5_text_type(scope, CAUSE_BYTES) : h5_type(self->type);
+  return self->holds == OF_CAUSES ? h5_text_type(scope, CAUSE_BYTES)
+                                  : values_type(scope, &self->value);
 }

@@ -1,10 +1,10 @@
-/* Where everything lies in a file. All that grows is a 1-D dataset with a value for each
+/* Where everything lies in a file. All that grows is a dataset with a value for each
  * commit, failure or event, or for each row that another dataset of offsets counts. Writing,
  * copying and checking a file go through its datasets and need not know about tables. */
 #ifndef WEFT_IO_LAYOUT_H
 #define WEFT_IO_LAYOUT_H
 
-#include "h5.h"
+#include "values.h"
 
 #include <weft/internal/stored.h>
 
@@ -24,14 +24,19 @@ enum { PER_EVENT = -1, PER_FAILURE = -2, PER_COMMIT = -3 };
 
 typedef struct dataset_spec {
   const char *path;
-  weft_type type;
-  enum { OF_NUMBERS, OF_OFFSETS, OF_TEXT } holds;
+  weft_column value;
+  enum { OF_VALUES, OF_OFFSETS, OF_CAUSES } holds;
   int parent; /* the offsets that count its rows, which come before it; or one of the above */
 } dataset_spec;
 
-/* Indices of datasets. `lists` is -1 unless the column has them, as is `rows` for one per event. */
+/* Indices of datasets. `lists` is -1 unless the column has them, as is `rows` for one per event.
+ *
+ * lh5 cannot read a dataset of several dimensions that lies inside `flattened_data`. So there an
+ * array is nested lists of equal length. The datasets from `arrays` up to `items` are then the
+ * offsets of its dimensions. Otherwise the two are the same. Either way `arrays` has an entry for
+ * each of the column's values. */
 typedef struct column_layout {
-  int lists, values;
+  int lists, arrays, items;
 } column_layout;
 
 typedef struct table_layout {
@@ -61,8 +66,8 @@ typedef struct storage {
 weft_status layout_create(arena *memory, const weft_stored_table *tables, uint32_t count,
                           layout *self);
 
-/* The layout of an existing file. */
-weft_status layout_read(arena *memory, hid_t file, layout *self);
+/* The layout of an existing file. A `max_text` other than 0 becomes the length of all texts. */
+weft_status layout_read(arena *memory, hid_t file, uint32_t max_text, layout *self);
 
 /* The index of a table, or -1. */
 int layout_find(const layout *self, const char *name);
@@ -73,15 +78,23 @@ weft_status layout_has(const layout *self, const weft_stored_table *table);
 /* Fails, saying how, unless `b` has the same tables and columns as `a`, in the same order. */
 weft_status layout_match(const layout *a, const layout *b);
 
+/* Gives columns with no unit those of another file that matches, so that a third must match both.
+ * `self` is from layout_read(), with the same `memory`. */
+weft_status layout_learn_units(arena *memory, layout *self, const layout *other);
+
 /* Refuses a name of a table or column that the `datatype` attributes could not hold. */
 weft_status layout_check_name(const char *name);
 
 /* The text of a `datatype` attribute, such as "table{a,b}"; null if memory is short. */
 const char *table_datatype(arena *memory, const weft_schema *schema);
-const char *array_datatype(unsigned depth);
 
 /* The names within such a text. */
 weft_status datatype_names(arena *memory, const char *datatype, weft_texts *names);
+
+/* Sets the attributes of a column whose datasets are there. Its values lie within `depth` groups.
+ * `nested` says that they are arrays, stored as lists. */
+weft_status column_describe(hid_t parent, arena *memory, const char *path,
+                            const weft_column *column, unsigned depth, bool nested);
 
 size_t dataset_value_size(const dataset_spec *self);
 uint32_t dataset_chunk_rows(const dataset_spec *self, storage options);

@@ -77,7 +77,7 @@ static weft_status match_setting_files(const weft_record *was, const weft_record
   }
 }
 
-static weft_status match(checker *self, const weft_store *reference, const weft_store *part) {
+static weft_status match(checker *self, weft_store *reference, const weft_store *part) {
   const weft_record *ours = part->record, *theirs = reference->record;
   bool whole = self->merge->whole_jobs;
   if (ours->shards != theirs->shards)
@@ -89,7 +89,8 @@ static weft_status match(checker *self, const weft_store *reference, const weft_
     status = whole ? match_setting_files(ours, theirs) : match_shard_inputs(self, ours, theirs);
   /* It is the files that are at fault, not the command. */
   WEFT_TRY(status == WEFT_ERROR_CONFIG ? WEFT_ERROR_DATA : status);
-  return layout_match(&reference->plan, &part->plan);
+  WEFT_TRY(layout_match(&reference->plan, &part->plan));
+  return layout_learn_units(&reference->memory, &reference->plan, &part->plan);
 }
 
 static weft_status note_coverage(checker *self, weft_store *part, const char *path) {

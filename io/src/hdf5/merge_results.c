@@ -22,10 +22,12 @@ static weft_status add_table(weft_result *sum, const weft_result *part) {
                part->table.schema->column_count == schema->column_count;
   for (uint32_t c = 0; alike && c < schema->column_count; c++) {
     const weft_column *a = &schema->columns[c], *b = &part->table.schema->columns[c];
-    alike = strcmp(a->name, b->name) == 0 && a->type == b->type && !a->list && !b->list;
+    alike = strcmp(a->name, b->name) == 0 && weft_columns_alike(a, b) && !a->list;
   }
   if (!alike)
     return weft_fail(WEFT_ERROR_DATA, "/job/%s is missing or has another shape", sum->name);
+  if (weft_schema_agrees(part->table.schema, schema) != WEFT_OK)
+    return weft_explain(WEFT_ERROR_DATA, "/job/%s", sum->name);
   const char *wrapped = weft_table_add(&sum->table, &part->table);
   if (wrapped)
     return weft_fail(WEFT_ERROR_DATA, "the sum of /job/%s does not fit the type of its column '%s'",
@@ -57,25 +59,8 @@ weft_status merge_add_results(merger *self, weft_store *part) {
 }
 
 static weft_status replace_rows(arena *memory, weft_table *table, const weft_table *by) {
-  WEFT_TRY(weft_schema_fits(by->schema, table->schema));
-  uint32_t rows = table->capacity = by->capacity;
-  for (uint32_t c = 0; c < table->schema->column_count; c++) {
-    const weft_column *column = &table->schema->columns[c];
-    weft_column_data *data = &table->columns[c];
-    *data = (weft_column_data){0};
-    uint64_t values = rows;
-    if (column->list) {
-      values = weft_list_values(&by->columns[weft_schema_find(by->schema, column->name)], 0, rows);
-      if (values > WEFT_MAX_ROWS)
-        return weft_fail(WEFT_ERROR_DATA, "its column '%s' has too many values", column->name);
-      WEFT_TRY(ARENA_NEW(memory, data->start, rows));
-      WEFT_TRY(ARENA_NEW(memory, data->length, rows));
-    }
-    data->values = arena_alloc(memory, values, weft_type_size(column->type));
-    WEFT_TRY(weft_allocated(data->values));
-  }
-  weft_copy_rows(table, 0, by, 0, rows);
-  return WEFT_OK;
+  WEFT_TRY(weft_schema_agrees(by->schema, table->schema));
+  return weft_table_clone(memory, by, table->schema, table);
 }
 
 static weft_status take_summary(void *data, const char *origin, const weft_table *table) {

@@ -17,6 +17,29 @@ static weft_status check_product(const weft_product *product) {
   return WEFT_OK;
 }
 
+static bool stores(const hdf5_output *self, const char *name) {
+  for (uint32_t i = 0; i < self->products.count; i++)
+    if (strcmp(self->products.items[i].name, name) == 0) return true;
+  return false;
+}
+
+/* In the file, a link names its target as that is stored. If it is not, the link keeps the name
+ * that it was declared with, unless a reader would take another table for it. */
+static weft_status describe_table(hdf5_output *self, const weft_product *product,
+                                  weft_stored_table *table) {
+  weft_column *columns;
+  WEFT_TRY(ARENA_NEW(&self->memory, columns, product->schema->column_count));
+  *table = (weft_stored_table){product->name, *product->schema, product->extent};
+  table->schema.columns = columns;
+  for (uint32_t c = 0; c < product->schema->column_count; c++) {
+    columns[c] = product->schema->columns[c];
+    if (!columns[c].row_of) continue;
+    const char *target = weft_link_target(product->port, c);
+    if (target || stores(self, columns[c].row_of)) columns[c].row_of = target;
+  }
+  return WEFT_OK;
+}
+
 static weft_status create(weft_context *ctx) {
   hdf5_output *self = weft_self(ctx);
   pthread_mutex_init(&self->mutex, NULL);
@@ -41,7 +64,7 @@ static weft_status create(weft_context *ctx) {
     self->accumulator_count += product->role == WEFT_OF_ACCUMULATOR;
     if (product->role != WEFT_OF_EVENTS) continue;
     self->ports[count] = product->port;
-    tables[count++] = (weft_stored_table){product->name, *product->schema, product->extent};
+    WEFT_TRY(describe_table(self, product, &tables[count++]));
   }
   WEFT_TRY(ARENA_NEW(&self->memory, self->checkpoint.items, self->accumulator_count));
   return layout_create(&self->memory, tables, count, &self->plan);
@@ -185,4 +208,5 @@ const weft_module_type hdf5_output_type = {
     .tick = tick,
     .end_job = end_job,
     .destroy = destroy,
+    .any_columns = true,
 };

@@ -11,39 +11,66 @@ typedef struct {
   hid_t file;
   arena *memory;
   weft_table *table;
+  uint32_t max_text;
   weft_column *columns;
 } builder;
 
-/* `member` picks one of a compound type, or is null. */
-static weft_status read_array(builder *self, const char *path, const char *member, weft_type type,
-                              void **values, uint32_t *count) {
+/* Reads the field of a compound type that is named like `value`, and is stored as `member`. */
+static void read_field(h5_scope *scope, hid_t array, const weft_column *value, hid_t member,
+                       void *values) {
+  hid_t own = weft_column_is_scalar(value)
+                  ? h5_type(value->type)
+                  : h5_own(scope, H5Tget_native_type(member, H5T_DIR_ASCEND));
+  hid_t wanted = h5_own(scope, H5Tcreate(H5T_COMPOUND, weft_value_size(value)));
+  if (h5_ok(scope, H5Tinsert(wanted, value->name, 0, own)))
+    h5_ok(scope, H5Dread(array, wanted, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
+}
+
+/* `member` is 0 unless the dataset has a compound type. */
+static weft_status read_array(builder *self, const char *path, hid_t member,
+                              const weft_column *value, void **values, uint32_t *count) {
   WEFT_TRY(weft_allocated(path));
   h5_scope scope;
   h5_enter(&scope);
-  hid_t array = h5_own(&scope, H5Dopen2(self->file, path, H5P_DEFAULT)), wanted = h5_type(type);
+  hid_t array = h5_own(&scope, H5Dopen2(self->file, path, H5P_DEFAULT));
   check_self_contained(&scope, h5_own(&scope, H5Dget_create_plist(array)));
-  uint64_t length = h5_length(&scope, array);
+  uint64_t length = member ? h5_length(&scope, array) : values_count(&scope, array, value);
   if (length > WEFT_MAX_ROWS)
     h5_try(&scope, weft_fail(WEFT_ERROR_DATA, "%" PRIu64 " rows are too many", length));
-  if (member) {
-    wanted = h5_own(&scope, H5Tcreate(H5T_COMPOUND, weft_type_size(type)));
-    h5_ok(&scope, H5Tinsert(wanted, member, 0, h5_type(type)));
-  }
   *count = length;
-  if (scope.status == WEFT_OK &&
-      h5_try(&scope,
-             weft_allocated(*values = arena_alloc(self->memory, length, weft_type_size(type)))))
-    h5_ok(&scope, H5Dread(array, wanted, H5S_ALL, H5S_ALL, H5P_DEFAULT, *values));
+  *values =
+      scope.status == WEFT_OK ? arena_alloc(self->memory, length, weft_value_size(value)) : NULL;
+  if (scope.status == WEFT_OK && h5_try(&scope, weft_allocated(*values))) {
+    if (member)
+      read_field(&scope, array, value, member, *values);
+    else
+      h5_try(&scope, values_read(array, value, 0, length, *values));
+    weft_values_tidy(value, *values, length);
+  }
   return weft_explain(h5_leave(&scope), "%s", path);
 }
 
-static weft_status read_lists(builder *self, const char *path, weft_type type,
-                              weft_column_data *list, uint32_t *rows) {
+/* The values of a list column whose arrays are nested lists. */
+static weft_status read_nested(builder *self, const char *path, const weft_column *column,
+                               weft_column_data *list) {
+  weft_column item = *column;
+  for (; item.rank > 0 && path; item.rank--)
+    path = arena_print(self->memory, "%s/flattened_data", path);
+  uint32_t items = 0;
+  WEFT_TRY(read_array(self, path, 0, &item, &list->values, &items));
+  list->capacity = (uint32_t)(items / weft_value_items(column));
+  if (list->capacity * weft_value_items(column) == items) return WEFT_OK;
+  return weft_fail(WEFT_ERROR_DATA, "%s: it does not hold whole arrays of its weft_shape", path);
+}
+
+static weft_status read_lists(builder *self, const char *path, const weft_column *column,
+                              bool unnested, weft_column_data *list, uint32_t *rows) {
   void *offsets = NULL;
-  WEFT_TRY(read_array(self, arena_print(self->memory, "%s/flattened_data", path), NULL, type,
-                      &list->values, &list->capacity));
-  WEFT_TRY(read_array(self, arena_print(self->memory, "%s/cumulative_length", path), NULL, WEFT_I64,
-                      &offsets, rows));
+  const char *inner = arena_print(self->memory, "%s/flattened_data", path);
+  WEFT_TRY(unnested ? read_array(self, inner, 0, column, &list->values, &list->capacity)
+                    : read_nested(self, inner, column, list));
+  WEFT_TRY(read_array(self, arena_print(self->memory, "%s/cumulative_length", path), 0,
+                      &(weft_column){.type = WEFT_I64}, &offsets, rows));
   WEFT_TRY(ARENA_NEW(self->memory, list->start, *rows));
   WEFT_TRY(ARENA_NEW(self->memory, list->length, *rows));
   const int64_t *ends = offsets;
@@ -106,11 +133,13 @@ static weft_status read_column(builder *self, const char *group, uint32_t c) {
   weft_column_data *data = &self->table->columns[c];
   const char *path = arena_print(self->memory, "%s/%s", group, column->name);
   unsigned depth;
+  bool unnested;
   uint32_t rows = 0;
-  WEFT_TRY(read_column_schema(self->file, path, 1, self->memory, column, &depth));
+  WEFT_TRY(read_column_schema(self->file, path, 1, self->max_text, self->memory, column, &depth,
+                              &unnested));
   column->list = depth > 0;
-  WEFT_TRY(column->list ? read_lists(self, path, column->type, data, &rows)
-                        : read_array(self, path, NULL, column->type, &data->values, &rows));
+  WEFT_TRY(column->list ? read_lists(self, path, column, unnested, data, &rows)
+                        : read_array(self, path, 0, column, &data->values, &rows));
   if (c > 0 && rows != self->table->capacity)
     return weft_fail(WEFT_ERROR_DATA, "%s: it has %u rows, but '%s' has %u", path, rows,
                      self->columns[0].name, self->table->capacity);
@@ -134,20 +163,33 @@ static weft_status read_group(builder *self, const char *path) {
   return WEFT_OK;
 }
 
+static void describe_member(h5_scope *scope, hid_t type, arena *memory, weft_column *column) {
+  hsize_t sizes[H5S_MAX_RANK];
+  int rank = H5Tget_class(type) == H5T_ARRAY ? H5Tget_array_dims2(type, sizes) : 0;
+  hid_t item = rank > 0 ? h5_own(scope, H5Tget_super(type)) : type;
+  if (!h5_ok(scope, rank)) return;
+  if (H5Tis_variable_str(item) > 0)
+    h5_try(scope, weft_fail(WEFT_ERROR_DATA, "a field's text must have a fixed length"));
+  else if (h5_try(scope, values_describe_item(item, 0, column)))
+    h5_try(scope, values_describe_shape(sizes, rank, memory, column));
+}
+
 static weft_status read_member(builder *self, const char *path, hid_t compound, uint32_t c) {
   weft_column *column = &self->columns[c];
   char *name = H5Tget_member_name(compound, c);
   column->name = name ? arena_print(self->memory, "%s", name) : NULL;
   H5free_memory(name);
   WEFT_TRY(weft_allocated(column->name));
-  hid_t type = H5Tget_member_type(compound, c);
-  bool known = h5_column_type(type, &column->type);
-  h5_close(&type);
-  if (!known)
-    return weft_fail(WEFT_ERROR_DATA, "%s: its field '%s' is not an integer, float or double", path,
-                     column->name);
-  return read_array(self, path, column->name, column->type, &self->table->columns[c].values,
-                    &self->table->capacity);
+  h5_scope scope;
+  h5_enter(&scope);
+  hid_t type = h5_own(&scope, H5Tget_member_type(compound, c));
+  describe_member(&scope, type, self->memory, column);
+  if (scope.status != WEFT_OK)
+    weft_explain(scope.status, "%s: its field '%s'", path, column->name);
+  else
+    h5_try(&scope, read_array(self, path, type, column, &self->table->columns[c].values,
+                              &self->table->capacity));
+  return h5_leave(&scope);
 }
 
 static weft_status read_compound(builder *self, const char *path, hid_t type) {
@@ -160,8 +202,9 @@ static weft_status read_compound(builder *self, const char *path, hid_t type) {
   return WEFT_OK;
 }
 
-weft_status plain_table_read(hid_t file, const char *path, arena *memory, weft_table *table) {
-  builder self = {file, memory, table};
+weft_status plain_table_read(hid_t file, const char *path, uint32_t max_text, arena *memory,
+                             weft_table *table) {
+  builder self = {file, memory, table, max_text};
   h5_scope scope;
   h5_enter(&scope);
   hid_t object = h5_own(&scope, H5Oopen(file, path, H5P_DEFAULT));
@@ -184,7 +227,7 @@ static weft_status read_result(hid_t file, arena *memory, const char *name, bool
   weft_result *result = &results->items[results->count++];
   *result = (weft_result){name, origin};
   WEFT_TRY(is_histogram ? histogram_read(file, path, memory, result)
-                        : plain_table_read(file, path, memory, &result->table));
+                        : plain_table_read(file, path, 0, memory, &result->table));
   WEFT_TRY(h5_get_text(file, path, "weft_role", memory, &result->role));
   if (!result->origin) result->origin = "";
   if (!result->role) result->role = "";

@@ -22,12 +22,16 @@ static void choose_method(h5_scope *scope, reader *self) {
   hid_t stored = h5_own(scope, H5Dget_type(self->dataset));
   check_self_contained(scope, creation);
   if (scope->status != WEFT_OK || H5Pget_layout(creation) != H5D_CHUNKED) return;
-  hsize_t rows = 0;
-  h5_ok(scope, H5Pget_chunk(creation, 1, &rows));
+  const weft_column *value = &self->spec->value;
+  extents chunk = {{0}};
+  h5_ok(scope, H5Pget_chunk(creation, 1 + value->rank, chunk.of));
+  const hsize_t rows = chunk.of[0];
+  const extents of_whole_values = values_extents(value, rows);
   int filters = H5Pget_nfilters(creation);
   self->compressed = filters == 2 && filter_at(creation, 0) == H5Z_FILTER_SHUFFLE &&
                      filter_at(creation, 1) == H5Z_FILTER_DEFLATE;
   if ((self->compressed || filters == 0) && H5Tequal(stored, dataset_type(scope, self->spec)) > 0 &&
+      memcmp(chunk.of, of_whole_values.of, sizeof chunk.of) == 0 &&
       rows * dataset_value_size(self->spec) <= LARGEST_CHUNK)
     self->chunk_rows = rows;
 }
@@ -38,7 +42,8 @@ weft_status reader_open(reader *self, hid_t file, const dataset_spec *which) {
   h5_scope scope;
   h5_enter(&scope);
   self->dataset = H5Dopen2(file, which->path, H5P_DEFAULT);
-  if (h5_ok(&scope, self->dataset)) self->length = h5_length(&scope, self->dataset);
+  if (h5_ok(&scope, self->dataset))
+    self->length = values_count(&scope, self->dataset, &which->value);
   if (scope.status == WEFT_OK) choose_method(&scope, self);
   return h5_leave(&scope);
 }
@@ -48,17 +53,6 @@ void reader_close(reader *self) {
   h5_close(&self->dataset);
   pthread_mutex_destroy(&self->mutex);
   free(self->cached);
-}
-
-static weft_status read_through_hdf5(reader *self, hsize_t first, hsize_t count, void *values) {
-  h5_scope scope;
-  h5_enter(&scope);
-  hid_t from = h5_own(&scope, H5Dget_space(self->dataset));
-  hid_t to = h5_own(&scope, H5Screate_simple(1, &count, NULL));
-  hid_t type = dataset_type(&scope, self->spec);
-  if (h5_ok(&scope, H5Sselect_hyperslab(from, H5S_SELECT_SET, &first, NULL, &count, NULL)))
-    h5_ok(&scope, H5Dread(self->dataset, type, to, from, H5P_DEFAULT, values));
-  return h5_leave(&scope);
 }
 
 typedef struct {
@@ -74,34 +68,37 @@ static weft_status allocate_chunk(const reader *self, stored_chunk *chunk) {
   return self->compressed ? weft_allocated(chunk->data = malloc(bytes)) : WEFT_OK;
 }
 
-static herr_t read_stored_chunk(hid_t dataset, hsize_t first, stored_chunk *chunk) {
+static herr_t read_stored_chunk(hid_t dataset, const hsize_t *first, stored_chunk *chunk) {
 #if H5_VERSION_GE(2, 0, 0)
   size_t capacity = chunk->bytes;
-  return H5Dread_chunk2(dataset, H5P_DEFAULT, &first, &chunk->skipped_filters, chunk->data,
+  return H5Dread_chunk2(dataset, H5P_DEFAULT, first, &chunk->skipped_filters, chunk->data,
                         &capacity);
 #else
-  return H5Dread_chunk(dataset, H5P_DEFAULT, &first, &chunk->skipped_filters, chunk->data);
+  return H5Dread_chunk(dataset, H5P_DEFAULT, first, &chunk->skipped_filters, chunk->data);
 #endif
 }
 
 static weft_status fetch_chunk(reader *self, hsize_t first, stored_chunk *chunk) {
+  const extents start = {{first}};
   h5_scope scope;
   h5_enter(&scope);
-  if (h5_ok(&scope, H5Dget_chunk_storage_size(self->dataset, &first, &chunk->bytes)))
+  if (h5_ok(&scope, H5Dget_chunk_storage_size(self->dataset, start.of, &chunk->bytes)))
     h5_try(&scope, allocate_chunk(self, chunk));
-  if (scope.status == WEFT_OK) h5_ok(&scope, read_stored_chunk(self->dataset, first, chunk));
+  if (scope.status == WEFT_OK) h5_ok(&scope, read_stored_chunk(self->dataset, start.of, chunk));
   return h5_leave(&scope);
 }
 
 static weft_status read_chunk(reader *self, uint64_t first, void *values) {
+  const weft_column *value = &self->spec->value;
   stored_chunk chunk = {self->compressed ? NULL : values};
   weft_status status = fetch_chunk(self, first, &chunk);
   if (self->compressed && status == WEFT_OK)
-    status = chunk.skipped_filters
-                 ? read_through_hdf5(self, first, WEFT_MIN(self->chunk_rows, self->length - first),
-                                     values)
-                 : chunk_decompress(chunk.data, chunk.bytes, self->chunk_rows,
-                                    dataset_value_size(self->spec), values);
+    status =
+        chunk.skipped_filters
+            ? values_read(self->dataset, value, first,
+                          WEFT_MIN(self->chunk_rows, self->length - first), values)
+            : chunk_decompress(chunk.data, chunk.bytes, self->chunk_rows * weft_value_items(value),
+                               weft_item_size(value), values);
   if (self->compressed) free(chunk.data);
   return weft_explain(status, "from row %" PRIu64, first);
 }
@@ -126,7 +123,8 @@ weft_status reader_read(reader *self, uint64_t first, uint64_t count, void *valu
   if (first > self->length || count > self->length - first)
     return weft_fail(WEFT_ERROR_DATA, "it ends at row %" PRIu64 ", before row %" PRIu64,
                      self->length, first + count);
-  if (!self->chunk_rows) return read_through_hdf5(self, first, count, values);
+  if (!self->chunk_rows)
+    return values_read(self->dataset, &self->spec->value, first, count, values);
   for (uint64_t done = 0, rows; done < count; done += rows) {
     uint64_t at = first + done;
     void *to = (char *)values + done * dataset_value_size(self->spec);

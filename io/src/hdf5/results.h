@@ -24,7 +24,9 @@ bool result_is(const weft_result *result, const char *role);
 /* Null if there is none of that name. */
 weft_result *results_find(weft_results results, const char *name);
 
-/* The table at `path`: a group of columns of equal length, or a dataset of a compound type. */
-weft_status plain_table_read(hid_t file, const char *path, arena *memory, weft_table *table);
+/* The table at `path`: a group of columns of equal length, or a dataset of a compound type.
+ * `max_text` is as for layout_read(). */
+weft_status plain_table_read(hid_t file, const char *path, uint32_t max_text, arena *memory,
+                             weft_table *table);
 
 #endif

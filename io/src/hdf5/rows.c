@@ -118,6 +118,19 @@ static weft_status load_lists(weft_store *self, column_layout datasets, span row
   return WEFT_OK;
 }
 
+/* Fails unless the nested lists of these arrays begin and end where their shape says. */
+static weft_status find_items(weft_store *self, column_layout datasets, const weft_column *column,
+                              uint64_t first, uint32_t events, span *entries) {
+  for (int s = datasets.arrays; s < datasets.items; s++) {
+    const uint32_t size = column->shape[s - datasets.arrays];
+    const span expected = {entries->first * size, entries->count * size};
+    WEFT_TRY(store_span(self, s + 1, first, first + events, entries));
+    if (entries->first != expected.first || entries->count != expected.count)
+      return in_dataset(weft_fail(WEFT_ERROR_DATA, "its lists are not all %u long", size), self, s);
+  }
+  return WEFT_OK;
+}
+
 weft_status store_load(weft_store *self, uint32_t t, uint64_t first, uint32_t events,
                        const table_maker *maker) {
   const table_layout *datasets = &self->plan.table_layouts[t];
@@ -130,16 +143,20 @@ weft_status store_load(weft_store *self, uint32_t t, uint64_t first, uint32_t ev
     WEFT_TRY(load_ends(self, datasets->rows, (span){first, events}, rows, table->offsets + 1));
   }
   for (uint32_t c = 0; c < table->schema->column_count; c++) {
-    column_layout column = datasets->columns[c];
+    const column_layout stored = datasets->columns[c];
+    const weft_column *column = &table->schema->columns[c];
     weft_column_data *data = &table->columns[c];
     span values;
-    WEFT_TRY(batch_span(self, column.values, first, events, &values));
-    if (column.lists >= 0) {
-      WEFT_TRY(load_lists(self, column, rows, values, data));
-      WEFT_TRY(maker->values(maker->data, data, table->schema->columns[c].type, values.count));
+    WEFT_TRY(batch_span(self, stored.arrays, first, events, &values));
+    if (stored.lists >= 0) {
+      WEFT_TRY(load_lists(self, stored, rows, values, data));
+      WEFT_TRY(maker->values(maker->data, c, values.count));
     }
-    if (!maker->wants || maker->wants(maker->data, c))
-      WEFT_TRY(store_read(self, column.values, values, data->values));
+    if (maker->wants && !maker->wants(maker->data, c)) continue;
+    span items = values;
+    WEFT_TRY(find_items(self, stored, column, first, events, &items));
+    WEFT_TRY(store_read(self, stored.items, items, data->values));
+    weft_values_tidy(column, data->values, values.count);
   }
   return WEFT_OK;
 }
@@ -149,32 +166,22 @@ typedef struct {
   weft_table *table;
 } own_table;
 
-static weft_status make_own_values(void *data, weft_column_data *column, weft_type type,
-                                   uint32_t count) {
+static weft_status make_own_values(void *data, uint32_t c, uint32_t count) {
   own_table *own = data;
-  column->capacity = count;
-  column->values = arena_alloc(&own->store->last_rows, count, weft_type_size(type));
-  return weft_allocated(column->values);
+  weft_column_data *list = &own->table->columns[c];
+  list->capacity = count;
+  list->values =
+      arena_alloc(&own->store->last_rows, count, weft_value_size(&own->table->schema->columns[c]));
+  return weft_allocated(list->values);
 }
 
 static weft_status make_own_table(void *data, uint32_t t, uint32_t events, uint32_t rows,
                                   weft_table **table) {
   own_table *own = data;
-  arena *memory = &own->store->last_rows;
   const weft_stored_table *stored = &own->store->plan.tables[t];
-  weft_table *it = *table = own->table;
-  *it = (weft_table){&stored->schema, stored->extent, events, rows};
-  if (stored->extent == WEFT_ROWS) WEFT_TRY(ARENA_NEW(memory, it->offsets, events + 1));
-  WEFT_TRY(ARENA_NEW(memory, it->columns, stored->schema.column_count));
-  for (uint32_t c = 0; c < stored->schema.column_count; c++) {
-    if (stored->schema.columns[c].list) {
-      WEFT_TRY(ARENA_NEW(memory, it->columns[c].start, rows));
-      WEFT_TRY(ARENA_NEW(memory, it->columns[c].length, rows));
-    } else {
-      WEFT_TRY(make_own_values(own, &it->columns[c], stored->schema.columns[c].type, rows));
-    }
-  }
-  return WEFT_OK;
+  *table = own->table;
+  **table = (weft_table){&stored->schema, stored->extent, events, rows};
+  return weft_table_allocate(&own->store->last_rows, *table);
 }
 
 weft_status weft_store_rows(weft_store *store, uint32_t table, uint64_t first, uint32_t count,

@@ -21,6 +21,7 @@ typedef struct {
 
 typedef struct {
   weft_texts files, tables;
+  uint32_t max_text;
   bool all_tables;
   weft_store *model; /* the first file, which the others must match */
   weft_port **ports; /* of its tables; null for those left out */
@@ -28,7 +29,8 @@ typedef struct {
   uint64_t position, end;
   uint32_t current;
 
-  pthread_mutex_t mutex; /* guards `oldest_open`, and each input from `store` on */
+  pthread_mutex_t
+      mutex; /* guards `oldest_open`, the model's units, and each input from `store` on */
   uint32_t oldest_open;
 } hdf5_source;
 
@@ -38,9 +40,21 @@ typedef struct {
   weft_port *loading;
 } batch_state;
 
+/* A column of u8 is offered as bools to a module that declares it so. */
 static weft_status offer(hdf5_source *self, weft_context *ctx, uint32_t t) {
   const weft_stored_table *table = &self->model->plan.tables[t];
-  return weft_add_output(ctx, table->name, &table->schema, table->extent, &self->ports[t]);
+  weft_schema *schema;
+  weft_column *columns;
+  WEFT_TRY(ARENA_NEW(&self->model->memory, schema, 1));
+  WEFT_TRY(ARENA_NEW(&self->model->memory, columns, table->schema.column_count));
+  *schema = (weft_schema){table->name, table->schema.column_count, columns};
+  for (uint32_t c = 0; c < schema->column_count; c++) {
+    columns[c] = table->schema.columns[c];
+    const weft_column *wanted = weft_column_wanted(ctx, columns[c].name);
+    if (wanted && wanted->boolean && weft_columns_alike(wanted, &columns[c]))
+      columns[c].boolean = true;
+  }
+  return weft_add_output(ctx, table->name, schema, table->extent, &self->ports[t]);
 }
 
 static weft_status offer_by_name(hdf5_source *self, weft_context *ctx, const char *name) {
@@ -63,7 +77,7 @@ static weft_status create(weft_context *ctx) {
   pthread_mutex_init(&self->mutex, NULL);
   if (self->files.count == 0) return weft_fail(WEFT_ERROR_CONFIG, "'files' is empty");
   WEFT_TRY(WEFT_NEW(self->inputs, self->files.count));
-  WEFT_TRY(weft_store_open(self->files.items[0], &self->model));
+  WEFT_TRY(store_open(self->files.items[0], self->max_text, &self->model));
   for (uint32_t f = 0; f < self->files.count; f++)
     WEFT_TRY(input_file_look(self->files.items[f], &self->inputs[f].identity));
   WEFT_TRY(check_unchanged(&self->inputs[0], self->model));
@@ -107,6 +121,7 @@ static weft_status check_input(hdf5_source *self, weft_context *ctx, input *file
   WEFT_TRY(ARENA_NEW(&store->memory, file->ports, store->plan.table_count));
   WEFT_TRY(weft_explain(find_ports(self, store, file->ports), "%s does not match %s", store->path,
                         self->model->path));
+  WEFT_TRY(layout_learn_units(&self->model->memory, &self->model->plan, &store->plan));
   if (!file->was_opened) WEFT_TRY(warn_of_contents(ctx, &file->summary, store, file->ports));
   file->was_opened = true;
   return WEFT_OK;
@@ -114,7 +129,7 @@ static weft_status check_input(hdf5_source *self, weft_context *ctx, input *file
 
 static weft_status open_input(hdf5_source *self, weft_context *ctx, uint32_t file) {
   weft_store *store;
-  WEFT_TRY(weft_store_open(self->files.items[file], &store));
+  WEFT_TRY(store_open(self->files.items[file], self->max_text, &store));
   weft_status status = check_input(self, ctx, &self->inputs[file], store);
   if (status != WEFT_OK) {
     weft_store_close(store);
@@ -249,9 +264,9 @@ static weft_status put_table(void *ctx, uint32_t t, uint32_t events, uint32_t ro
   return weft_put_table(ctx, state->loading, rows, table);
 }
 
-static weft_status put_values(void *ctx, weft_column_data *list, weft_type type, uint32_t count) {
-  (void)type;
-  return weft_put_values(ctx, *list, count);
+static weft_status put_values(void *ctx, uint32_t column, uint32_t count) {
+  const batch_state *state = weft_state(ctx);
+  return weft_put_table_values(ctx, state->loading, column, NULL, count);
 }
 
 static bool is_read(void *ctx, uint32_t column) {
@@ -304,6 +319,8 @@ const weft_module_type hdf5_source_type = {
         (const weft_field[]){
             WEFT_FILES(hdf5_source, files, "files with the same tables"),
             WEFT_PARAM(hdf5_source, tables, "read only these tables", .optional = true),
+            WEFT_PARAM(hdf5_source, max_text, "read all texts at this many bytes", .optional = true,
+                       .min = 1, .max = 1 << 20),
             {0},
         },
     .state_size = sizeof(batch_state),

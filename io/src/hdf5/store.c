@@ -28,10 +28,10 @@ static weft_status open_dataset(weft_store *self, int s) {
 }
 
 /* /committed comes first: a running job has written all that it counts. */
-static weft_status open_contents(weft_store *self) {
+static weft_status open_contents(weft_store *self, uint32_t max_text) {
   WEFT_TRY(store_read_header(self->file, &self->events));
   WEFT_TRY(h5_get_number(self->file, "/", "weft_format", WEFT_I32, &self->format));
-  WEFT_TRY(layout_read(&self->memory, self->file, &self->plan));
+  WEFT_TRY(layout_read(&self->memory, self->file, max_text, &self->plan));
   WEFT_TRY(ARENA_NEW(&self->memory, self->readers, self->plan.dataset_count));
   for (int s = 0; s < self->plan.dataset_count; s++)
     WEFT_TRY(weft_explain(open_dataset(self, s), "%s", self->plan.datasets[s].path));
@@ -39,6 +39,10 @@ static weft_status open_contents(weft_store *self) {
 }
 
 weft_status weft_store_open(const char *path, weft_store **store) {
+  return store_open(path, 0, store);
+}
+
+weft_status store_open(const char *path, uint32_t max_text, weft_store **store) {
   weft_store *self;
   WEFT_TRY(WEFT_NEW(self, 1));
   h5_scope scope;
@@ -46,7 +50,7 @@ weft_status weft_store_open(const char *path, weft_store **store) {
   if (h5_try(&scope, weft_allocated(self->path = arena_print(&self->memory, "%s", path))))
     self->file = h5_open_to_read(&scope, path, &self->unclosed);
   if (scope.status == WEFT_OK) self->descriptor = h5_descriptor(&scope, self->file);
-  if (scope.status == WEFT_OK) h5_try(&scope, open_contents(self));
+  if (scope.status == WEFT_OK) h5_try(&scope, open_contents(self, max_text));
   weft_status status = h5_leave(&scope);
   if (status == WEFT_OK)
     *store = self;
@@ -77,7 +81,8 @@ weft_store_view weft_store_view_of(const weft_store *store) {
 storage store_storage(const weft_store *self) {
   storage options = {self->readers[DATASET_IDS].compressed, DEFAULT_CHUNK_ROWS};
   for (int s = 0; s < self->plan.dataset_count; s++)
-    if (self->plan.datasets[s].parent >= 0 && self->readers[s].chunk_rows)
+    if (self->plan.datasets[s].parent >= 0 && self->readers[s].chunk_rows &&
+        dataset_value_size(&self->plan.datasets[s]) <= sizeof(uint64_t))
       options.chunk_rows = self->readers[s].chunk_rows;
   return options;
 }

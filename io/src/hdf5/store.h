@@ -17,6 +17,9 @@ struct weft_store {
   weft_record *record;
 };
 
+/* weft_store_open(), with a `max_text` as for layout_read(). */
+weft_status store_open(const char *path, uint32_t max_text, weft_store **store);
+
 /* Checks a file's format, and gives its committed events. */
 weft_status store_read_header(hid_t file, uint64_t *events);
 
@@ -48,7 +51,7 @@ weft_status store_bytes(weft_store *self, uint32_t t, uint64_t first, uint64_t e
  * a list column memory for its values. */
 typedef struct table_maker {
   weft_status (*table)(void *data, uint32_t t, uint32_t events, uint32_t rows, weft_table **table);
-  weft_status (*values)(void *data, weft_column_data *list, weft_type type, uint32_t count);
+  weft_status (*values)(void *data, uint32_t column, uint32_t count);
   void *data;
   bool (*wants)(void *data, uint32_t column); /* null for all; others' values stay undefined */
 } table_maker;

@@ -1,37 +1,62 @@
 /* The conditions provider `table`. */
 #include "results.h"
 
-#include <weft/internal/tables.h>
 #include <weft/ports.h>
 
 typedef struct {
   const char *file, *path;
+  uint32_t max_text;
   weft_port *port;
   arena memory;
   weft_schema schema;
   weft_table table;
 } table_provider;
 
-static weft_status convert_column(table_provider *self, weft_column *column, weft_column_data *data,
-                                  weft_type type) {
-  uint32_t rows = self->table.capacity;
-  void *values =
-      arena_alloc(&self->memory, column->list ? data->capacity : rows, weft_type_size(type));
-  WEFT_TRY(weft_allocated(values));
-  for (uint32_t r = 0; r < rows; r++) {
-    uint32_t first = column->list ? data->start[r] : r, count = column->list ? data->length[r] : 1;
-    for (uint32_t i = first; i < first + count; i++) {
-      if (weft_value_convert(column->type, data->values, i, type, values)) continue;
-      char text[WEFT_VALUE_TEXT];
-      weft_value_print(column->type, data->values, i, text);
+/* Item `i` of a column's values. */
+static weft_status convert_item(const weft_column *column, const char *from, size_t i,
+                                const weft_column *wanted, char *to) {
+  if (column->text)
+    return text_copy(to + i * wanted->text, wanted->text, from + i * column->text, column->text);
+  if (weft_value_convert(column->type, from, i, wanted->type, to) &&
+      (!wanted->boolean || (uint8_t)to[i] <= 1))
+    return WEFT_OK;
+  return WEFT_ERROR_DATA;
+}
+
+static weft_status convert_column(table_provider *self, uint32_t c, weft_column *column,
+                                  const weft_column *wanted) {
+  const weft_table *table = &self->table;
+  const weft_buffer buffer = weft_value_buffer(table->schema, c);
+  const char *from = weft_buffer_at(table, buffer, 0);
+  const size_t items = weft_value_items(column);
+  char *to = arena_alloc(&self->memory, weft_buffer_bytes(table, buffer) / buffer.width,
+                         weft_value_size(wanted));
+  WEFT_TRY(weft_allocated(to));
+  for (uint32_t r = 0; r < table->capacity; r++) {
+    const weft_span values = weft_values_of_row(table, buffer, r);
+    for (size_t i = values.first * items; i < ((size_t)values.first + values.count) * items; i++) {
+      if (convert_item(column, from, i, wanted, to) == WEFT_OK) continue;
+      char text[WEFT_ITEM_TEXT];
+      weft_item_print(column, from, i, text);
       return weft_fail(WEFT_ERROR_CONFIG,
                        "column '%s' is read as %s, which cannot hold the %s of row %u",
-                       column->name, weft_type_name(type), text, r);
+                       column->name, weft_value_type(wanted).text, text, r);
     }
   }
-  column->type = type;
-  data->values = values;
+  column->type = wanted->type;
+  column->boolean = wanted->boolean;
+  column->text = wanted->text;
+  weft_buffer_set(table, buffer, to);
   return WEFT_OK;
+}
+
+/* Whether it has the wanted shape, but other numbers or another length of text. */
+static bool is_convertible(const weft_column *column, const weft_column *wanted) {
+  weft_column converted = *column;
+  converted.type = wanted->type;
+  converted.text = wanted->text;
+  return !column->text == !wanted->text && weft_columns_alike(&converted, wanted) &&
+         (!weft_columns_alike(column, wanted) || (wanted->boolean && !column->boolean));
 }
 
 /* numpy saves int64 and float64 unless it is told otherwise. */
@@ -42,8 +67,8 @@ static weft_status convert_for_readers(table_provider *self, const weft_context 
   for (uint32_t c = 0; c < self->schema.column_count; c++) {
     columns[c] = self->schema.columns[c];
     const weft_column *wanted = weft_column_wanted(ctx, columns[c].name);
-    if (wanted && wanted->list == columns[c].list && wanted->type != columns[c].type)
-      WEFT_TRY(convert_column(self, &columns[c], &self->table.columns[c], wanted->type));
+    if (wanted && is_convertible(&columns[c], wanted))
+      WEFT_TRY(convert_column(self, c, &columns[c], wanted));
   }
   self->schema.columns = columns;
   self->table.schema = &self->schema;
@@ -58,7 +83,7 @@ static weft_status create(weft_context *ctx) {
   bool unclosed;
   hid_t file = h5_open_to_read(&scope, self->file, &unclosed);
   if (scope.status == WEFT_OK)
-    h5_try(&scope, plain_table_read(file, self->path, &self->memory, &self->table));
+    h5_try(&scope, plain_table_read(file, self->path, self->max_text, &self->memory, &self->table));
   h5_close(&file);
   WEFT_TRY(weft_explain(h5_leave(&scope), "%s", self->file));
   WEFT_TRY(weft_explain(convert_for_readers(self, ctx), "%s: %s", self->file, self->path));
@@ -83,7 +108,9 @@ const weft_module_type table_type = {
         (const weft_field[]){
             WEFT_FILE(table_provider, file, "an HDF5 file"),
             WEFT_PARAM(table_provider, path,
-                       "a group of 1-D datasets of equal length, or a dataset with named fields"),
+                       "a group of datasets of equal length, or a dataset with named fields"),
+            WEFT_PARAM(table_provider, max_text, "read a group's texts at this many bytes",
+                       .optional = true, .min = 1, .max = 1 << 20),
             {0},
         },
     .host.produce = produce,

@@ -7,16 +7,6 @@
 
 typedef char key_text[512];
 
-/* How the views of <weft/table.h> begin. Their columns follow: a pointer, or a weft_column_data. */
-typedef struct {
-  uint32_t events, capacity;
-  uint32_t *offsets;
-} view_head;
-
-static size_t size_in_view(const weft_column *column) {
-  return column->list ? sizeof(weft_column_data) : sizeof(void *);
-}
-
 harness_table *harness_find(const weft_harness *harness, const char *name) {
   for (uint32_t i = 0; i < harness->table_count; i++)
     if (strcmp(harness->tables[i].field->name, name) == 0) return &harness->tables[i];
@@ -144,28 +134,23 @@ static weft_status find_table(const weft_harness *harness, const char *name, boo
                    result ? "output" : "input", name, nearest.hint);
 }
 
-static weft_status read_view(const weft_field *field, const weft_schema *schema, const char *view,
+static weft_status read_view(const weft_field *field, const weft_schema *schema, const void *view,
                              weft_table *table) {
-  view_head head;
-  memcpy(&head, view, sizeof head);
-  weft_extent extent = field->schema ? field->extent : head.offsets ? WEFT_ROWS : WEFT_PER_EVENT;
-  if ((extent == WEFT_ROWS) != (head.offsets != NULL))
-    return weft_fail(WEFT_ERROR_CONFIG, "it has %s, so its view must have %s",
-                     weft_extent_text(extent), head.offsets ? "no offsets" : "offsets");
-  uint32_t rows = extent == WEFT_NO_EVENTS ? head.capacity
-                  : head.offsets           ? head.offsets[head.events]
-                                           : head.events;
-  *table = (weft_table){schema, extent, head.events, rows, head.offsets};
+  *table = (weft_table){schema};
   WEFT_TRY(WEFT_NEW(table->columns, schema->column_count));
-  view += sizeof head;
-  for (uint32_t c = 0; c < schema->column_count; c++) {
-    const weft_column *column = &schema->columns[c];
-    weft_column_data *data = &table->columns[c];
-    memcpy(data, view, size_in_view(column));
-    view += size_in_view(column);
-    if (data->values && !data->capacity) data->capacity = WEFT_MAX_ROWS;
-    if (rows && (column->list ? !data->start || !data->length : !data->values))
-      return weft_fail(WEFT_ERROR_CONFIG, "its column '%s' is null", column->name);
+  weft_view_read(view, table);
+  table->extent = field->schema ? field->extent : table->offsets ? WEFT_ROWS : WEFT_PER_EVENT;
+  if ((table->extent == WEFT_ROWS) != (table->offsets != NULL))
+    return weft_fail(WEFT_ERROR_CONFIG, "it has %s, so its view must have %s",
+                     weft_extent_text(table->extent), table->offsets ? "no offsets" : "offsets");
+  if (table->extent != WEFT_NO_EVENTS) table->capacity = weft_first_row(table, table->events);
+  WEFT_FOR_ROW_BUFFERS(buffer, schema)
+    if (table->capacity && !weft_buffer_at(table, buffer, 0))
+      return weft_fail(WEFT_ERROR_CONFIG, "its column '%s' is null",
+                       schema->columns[buffer.column].name);
+  WEFT_FOR_LIST_BUFFERS(buffer, schema) {
+    weft_column_data *list = &table->columns[buffer.column];
+    if (list->values && !list->capacity) list->capacity = WEFT_MAX_ROWS;
   }
   return weft_table_check(table);
 }
@@ -235,13 +220,6 @@ weft_status weft_harness_output_view_(weft_harness *harness, const char *name,
   if (!table->columns)
     return weft_fail(WEFT_ERROR_MISUSE, "output '%s' needs a run that succeeded", name);
   WEFT_TRY(weft_explain(weft_schema_fits(table->schema, schema), "output '%s'", name));
-  memcpy(view, &(view_head){table->events, table->capacity, table->offsets}, sizeof(view_head));
-  char *member = (char *)view + sizeof(view_head);
-  for (uint32_t c = 0; c < schema->column_count; c++) {
-    const weft_column *column = &schema->columns[c];
-    memcpy(member, &table->columns[weft_schema_find(table->schema, column->name)],
-           size_in_view(column));
-    member += size_in_view(column);
-  }
+  weft_view_fill(view, schema, table);
   return WEFT_OK;
 }

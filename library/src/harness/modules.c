@@ -6,44 +6,6 @@
 #include <weft/internal/tables.h>
 #include <weft/source.h>
 
-static uint32_t count_values(const weft_column_data *list, uint32_t first, uint32_t rows) {
-  uint32_t count = 0;
-  for (uint32_t r = 0; r < rows; r++) count += list->length[first + r];
-  return count;
-}
-
-/* Lists are packed, from value `used` on. */
-static void copy_rows(const weft_column *column, const weft_column_data *from, uint32_t first,
-                      uint32_t rows, weft_column_data *to, uint32_t row, uint32_t used) {
-  size_t size = weft_type_size(column->type);
-  if (!column->list) {
-    if (rows)
-      memcpy((char *)to->values + row * size, (char *)from->values + first * size, rows * size);
-    return;
-  }
-  for (uint32_t r = 0; r < rows; r++) {
-    uint32_t start = from->start[first + r], length = from->length[first + r];
-    if (length)
-      memcpy((char *)to->values + used * size, (char *)from->values + start * size, length * size);
-    to->start[row + r] = used;
-    to->length[row + r] = length;
-    used += length;
-  }
-}
-
-static weft_status publish(weft_context *ctx, const harness_table *input, uint32_t first,
-                           uint32_t rows, weft_table **table) {
-  WEFT_TRY(weft_put_table(ctx, input->port, rows, table));
-  for (uint32_t c = 0; c < input->table.schema->column_count; c++) {
-    const weft_column *column = &input->table.schema->columns[c];
-    const weft_column_data *from = &input->table.columns[c];
-    weft_column_data *to = &(*table)->columns[c];
-    if (column->list) WEFT_TRY(weft_put_values(ctx, *to, count_values(from, first, rows)));
-    copy_rows(column, from, first, rows, to, 0, 0);
-  }
-  return WEFT_OK;
-}
-
 static weft_status offer(weft_context *ctx, harness_table *input) {
   return weft_add_output(ctx, input->field->name, input->table.schema, input->table.extent,
                          &input->port);
@@ -61,17 +23,6 @@ static weft_status create_source(weft_context *ctx) {
   return WEFT_OK;
 }
 
-static weft_status publish_events(weft_context *ctx, const harness_table *input, uint32_t event,
-                                  uint32_t count) {
-  uint32_t first = weft_first_row(&input->table, event);
-  weft_table *table;
-  WEFT_TRY(
-      publish(ctx, input, first, weft_first_row(&input->table, event + count) - first, &table));
-  for (uint32_t e = 0; table->offsets && e <= count; e++)
-    table->offsets[e] = weft_first_row(&input->table, event + e) - first;
-  return WEFT_OK;
-}
-
 static weft_status read_events(weft_context *ctx) {
   const weft_harness *harness = weft_type_data(ctx);
   uint32_t *next = weft_self(ctx), first = *next;
@@ -83,7 +34,7 @@ static weft_status read_events(weft_context *ctx) {
   }
   for (uint32_t i = 0; *next > first && i < harness->table_count; i++)
     if (is_event_input(&harness->tables[i]))
-      WEFT_TRY(publish_events(ctx, &harness->tables[i], first, *next - first));
+      WEFT_TRY(weft_put_copy(ctx, harness->tables[i].port, &harness->tables[i].table, first));
   return WEFT_OK;
 }
 
@@ -109,8 +60,7 @@ static weft_status create_conditions(weft_context *ctx) {
 }
 
 static weft_status provide(weft_context *ctx) {
-  weft_table *table;
-  return publish(ctx, provided(ctx), 0, provided(ctx)->table.capacity, &table);
+  return weft_put_copy(ctx, provided(ctx)->port, &provided(ctx)->table, 0);
 }
 
 const weft_module_type harness_conditions_type = {
@@ -134,25 +84,22 @@ static weft_status resize(void *pointer, size_t count, size_t size) {
   return WEFT_OK;
 }
 
-static weft_status append_column(const weft_column *column, const weft_column_data *from,
-                                 uint32_t rows, weft_column_data *to, uint32_t row) {
-  uint32_t used = to->capacity;
-  if (column->list) {
-    to->capacity += count_values(from, 0, rows);
-    WEFT_TRY(resize(&to->start, row + rows, sizeof *to->start));
-    WEFT_TRY(resize(&to->length, row + rows, sizeof *to->length));
-  }
-  WEFT_TRY(
-      resize(&to->values, column->list ? to->capacity : row + rows, weft_type_size(column->type)));
-  copy_rows(column, from, 0, rows, to, row, used);
+static weft_status resize_buffer(weft_table *table, weft_buffer buffer, size_t entries) {
+  void *address = weft_buffer_at(table, buffer, 0);
+  WEFT_TRY(resize(&address, entries, buffer.width));
+  weft_buffer_set(table, buffer, address);
   return WEFT_OK;
 }
 
 static weft_status append(weft_table *to, const weft_table *from) {
   uint32_t rows = weft_rows(*from);
-  for (uint32_t c = 0; c < to->schema->column_count; c++)
-    WEFT_TRY(append_column(&to->schema->columns[c], &from->columns[c], rows, &to->columns[c],
-                           to->capacity));
+  WEFT_FOR_ROW_BUFFERS(buffer, to->schema)
+    WEFT_TRY(resize_buffer(to, buffer, (size_t)to->capacity + rows));
+  WEFT_FOR_LIST_BUFFERS(buffer, to->schema) {
+    uint64_t added = weft_list_values(&from->columns[buffer.column], 0, rows);
+    WEFT_TRY(resize_buffer(to, buffer, to->columns[buffer.column].capacity + added));
+  }
+  weft_copy_rows(to, to->capacity, from, 0, rows);
   if (from->offsets) {
     WEFT_TRY(resize(&to->offsets, to->events + from->events + 1, sizeof *to->offsets));
     for (uint32_t e = 0; e <= from->events; e++)
@@ -208,4 +155,5 @@ const weft_module_type harness_keeper_type = {
     .begin_job = begin_keeping,
     .host.consume = keep_batch,
     .end_job = keep_results,
+    .any_columns = true,
 };

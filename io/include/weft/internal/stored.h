@@ -13,6 +13,8 @@ typedef struct weft_stored_table {
   const char *name;
   weft_schema schema;
   weft_extent extent;
+  /* Null, or for each column whether it has arrays in one dataset, where Weft would nest lists. */
+  const bool *unnested;
 } weft_stored_table;
 
 /* A row of /commits. */
