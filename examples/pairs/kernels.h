@@ -5,32 +5,30 @@
 #include <weft/kernel.h>
 #include <weft/pixel.h>
 
-/* A row per module: where its pixel (0, 0) is, and the steps to the next row and column, in cm. */
-#define CORNER(X) X(float, x) X(float, y) X(float, z)
-#define ROW_STEP(X) X(float, row_dx) X(float, row_dy) X(float, row_dz)
-#define COL_STEP(X) X(float, col_dx) X(float, col_dy) X(float, col_dz)
-#define GEOMETRY_COLUMNS(X) X(uint8_t, layer) CORNER(X) ROW_STEP(X) COL_STEP(X)
+/* A row per module. Its `frame` takes (1, row, column) of a pixel to (x, y, z), in cm. */
+#define GEOMETRY_COLUMNS(X) X(uint8_t, layer) X(array(float, 3, 3), frame)
 WEFT_TABLE(module_places, GEOMETRY_COLUMNS);
 
 #define HIT_COLUMNS(X)                                                                             \
   X(uint8_t, layer) X(float, x, "cm") X(float, y, "cm") X(float, z, "cm") X(float, r, "cm")
 WEFT_TABLE(space_hits, HIT_COLUMNS);
 
-/* `inner` and `outer` are rows among the event's hits. Their line meets the beam at z0. */
-#define PAIR_COLUMNS(X) X(uint32_t, inner) X(uint32_t, outer) X(float, z0, "cm")
+/* The line through the two hits meets the beam at z0. */
+#define PAIR_COLUMNS(X) X(row_of(space_hits), inner) X(row_of(space_hits), outer) X(float, z0, "cm")
 WEFT_TABLE(hit_pairs, PAIR_COLUMNS);
 
 WEFT_KERNEL(place_hits, (pixel_clusters, clusters), (module_places, at), (space_hits_out, hits)) {
   WEFT_FOR_ELEMENTS(c, weft_rows(clusters)) {
     uint32_t m = clusters.module[c];
-    float row = clusters.x[c], col = clusters.y[c];
-    float x = at.x[m] + row * at.row_dx[m] + col * at.col_dx[m];
-    float y = at.y[m] + row * at.row_dy[m] + col * at.col_dy[m];
+    float p[3];
+    for (int k = 0; k < 3; k++)
+      p[k] =
+          at.frame[m][k][0] + clusters.x[c] * at.frame[m][k][1] + clusters.y[c] * at.frame[m][k][2];
     hits.layer[c] = at.layer[m];
-    hits.x[c] = x;
-    hits.y[c] = y;
-    hits.z[c] = at.z[m] + row * at.row_dz[m] + col * at.col_dz[m];
-    hits.r[c] = sqrtf(x * x + y * y);
+    hits.x[c] = p[0];
+    hits.y[c] = p[1];
+    hits.z[c] = p[2];
+    hits.r[c] = sqrtf(p[0] * p[0] + p[1] * p[1]);
   }
 }
 
@@ -71,8 +69,8 @@ WEFT_KERNEL(fill_pairs, (space_hits, hits), (pair_cuts, cuts), (const uint32_t *
       uint32_t i = begin + inner;
       for (uint32_t o = begin, p = first[i]; p < first[i + 1]; o++) {
         if (!is_partner(hits, cuts, i, o)) continue;
-        pairs.inner[p] = inner;
-        pairs.outer[p] = o - begin;
+        pairs.inner[p] = (int32_t)inner;
+        pairs.outer[p] = (int32_t)(o - begin);
         pairs.z0[p++] = z0_of(hits, i, o);
       }
     }

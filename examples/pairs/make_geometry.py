@@ -15,7 +15,6 @@ ROW_PITCH, COL_PITCH = 0.0100, 0.0150  # cm
 BARREL = [(12, 2.9), (28, 6.8), (44, 10.9), (64, 16.0)]  # ladders of eight modules, and radius
 DISKS = [-29.1, -39.6, -51.6, 29.1, 39.6, 51.6]  # z of each, with two rings of 56 modules
 BEAM = np.array([0.0, 0.0, 1.0])
-FLOATS = ["x", "y", "z", "row_dx", "row_dy", "row_dz", "col_dx", "col_dy", "col_dz"]
 
 
 def around(count: int) -> Iterator[tuple[Vector, Vector]]:
@@ -42,9 +41,9 @@ def main() -> None:
     for layer, centre, along_rows, along_cols in modules():
         row_step, col_step = ROW_PITCH * along_rows, COL_PITCH * along_cols
         corner = centre - (ROWS - 1) / 2 * row_step - (COLS - 1) / 2 * col_step
-        rows.append((layer, *corner, *row_step, *col_step))
+        rows.append((layer, np.column_stack([corner, row_step, col_step])))
     with h5py.File(parser.parse_args().file, "x") as file:
-        file["geometry"] = np.array(rows, [("layer", "u1")] + [(name, "f4") for name in FLOATS])
+        file["geometry"] = np.array(rows, [("layer", "u1"), ("frame", "f4", (3, 3))])
 
 
 if __name__ == "__main__":

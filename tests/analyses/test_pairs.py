@@ -27,16 +27,14 @@ def run(weft, backend, data, tmp_path):
 
 def hits_of(clusters, geometry):
     at = geometry[clusters["module"]]
-    hits = {
-        axis: at[axis] + clusters["x"] * at[f"row_d{axis}"] + clusters["y"] * at[f"col_d{axis}"]
-        for axis in "xyz"
-    }
+    frames = dict(zip("xyz", at["frame"].transpose(1, 2, 0), strict=True))
+    hits = {k: f[0] + clusters["x"] * f[1] + clusters["y"] * f[2] for k, f in frames.items()}
     return hits | {"r": np.sqrt(hits["x"] ** 2 + hits["y"] ** 2), "layer": at["layer"]}
 
 
 def pairs_of(hits, inner, outer, max_dphi, max_z0):
     """Of one event."""
-    layers = (np.flatnonzero(hits["layer"] == layer).astype("u4") for layer in (inner, outer))
+    layers = (np.flatnonzero(hits["layer"] == layer).astype("i4") for layer in (inner, outer))
     i, o = (grid.ravel() for grid in np.meshgrid(*layers, indexing="ij"))
     x, y, z, r = (hits[name] for name in "xyzr")
     z0 = (z[i] * r[o] - z[o] * r[i]) / (r[o] - r[i])

@@ -24,8 +24,8 @@ WEFT_TABLE(pixel_errors, PIXEL_ERROR_COLUMNS);
   X(uint16_t, module) X(uint32_t, size) X(uint32_t, charge, "e") X(float, x) X(float, y)
 WEFT_TABLE(pixel_clusters, PIXEL_CLUSTER_COLUMNS);
 
-/* A row per digi. `cluster` is a row among its event's clusters, or -1. */
-#define PIXEL_MEMBER_COLUMNS(X) X(uint16_t, charge, "e") X(int32_t, cluster)
+/* A row per digi. */
+#define PIXEL_MEMBER_COLUMNS(X) X(uint16_t, charge, "e") X(row_of(pixel_clusters), cluster)
 WEFT_TABLE(pixel_members, PIXEL_MEMBER_COLUMNS);
 
 #endif
