@@ -120,9 +120,8 @@ static const weft_module_type event_list_type = {
     .size = sizeof(event_list),
     .fields =
         (const weft_field[]){
-            WEFT_PARAM(event_list, file, "the list to write", .untracked = true),
-            WEFT_PARAM(event_list, commit_every, "events between commits", .fallback = "1000000",
-                       .untracked = true),
+            WEFT_PARAM(event_list, file, "the list to write"),
+            WEFT_PARAM(event_list, commit_every, "events between commits", .fallback = "1000000"),
             {0},
         },
     .create = create,

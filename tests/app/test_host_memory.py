@@ -30,3 +30,14 @@ def test_a_limit_slows_a_job_and_does_not_end_it(weft, build, tmp_path, kind):
         said = weft(*job, preexec_fn=limit(least + spare * MIB)).stderr
         assert spare > 32 or "memory is short" in said
         weft("compare", "pixels.h5", "whole.h5")
+
+
+def test_auto_takes_no_more_threads_than_the_memory_can_feed(weft, tmp_path):
+    job = "{source: {type: empty, events: 9}, outputs: {out: {type: discard, products: []}}}"
+    (tmp_path / "job.yaml").write_text(job)
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_DATA, (120 * MIB, 120 * MIB))
+
+    said = weft("run", "job.yaml", "--backend", "cpu", preexec_fn=limit).stderr
+    assert "1 thread, 2 slots" in said

@@ -17,7 +17,7 @@ static const weft_field summer_fields[] = {
     WEFT_INPUT(summer, input, test_values, WEFT_PER_EVENT, "what to add up"),
     WEFT_ACCUMULATOR(summer, total, test_values, "the sum"),
     WEFT_PARAM(summer, bad_event, "fails in `prepare`", .fallback = "0"),
-    WEFT_PARAM(summer, how, "event, batch, file, backend or accumulate", .fallback = "event"),
+    WEFT_PARAM(summer, how, "event, batch, file, wrap, backend or accumulate", .fallback = "event"),
     {0}};
 
 static atomic_int inside, most_inside;
@@ -49,6 +49,7 @@ static weft_status prepare(weft_context *ctx) {
     if (events.ids[e].event != self->bad_event) continue;
     if (strcmp(self->how, "batch") == 0) return weft_fail(WEFT_ERROR_DATA, "planted");
     if (strcmp(self->how, "file") == 0) return weft_fail(WEFT_ERROR_IO, "planted");
+    if (strcmp(self->how, "wrap") == 0) return weft_scratch(ctx, SIZE_MAX / 8 + 2, &sum);
     if (strcmp(self->how, "backend") == 0) return weft_fail(WEFT_ERROR_UNAVAILABLE, "planted");
     if (strcmp(self->how, "accumulate") == 0)
       return weft_accumulate(ctx, self->total, &(test_values_out){0});
@@ -173,6 +174,14 @@ static void what_is_no_fault_of_an_event_stops_the_job(void **state WEFT_UNUSED)
   trial_destroy(t);
 }
 
+static void a_size_of_scratch_memory_cannot_wrap_around(void **state WEFT_UNUSED) {
+  trial *t = summed_by(&summer_type);
+  trial_set(t, "modules.sum.bad_event", "77");
+  trial_set(t, "modules.sum.how", "wrap");
+  assert_fails(trial_run(t), WEFT_ERROR_DATA, "of 8 bytes are more than any memory holds");
+  trial_destroy(t);
+}
+
 static void skipping_an_event_for_a_file_error_gets_a_warning(void **state WEFT_UNUSED) {
   trial *t = summed_by(&summer_type);
   trial_set(t, "modules.sum.bad_event", "77");
@@ -277,6 +286,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(an_event_that_fails_in_prepare_reaches_no_consumer),
       cmocka_unit_test(what_is_no_fault_of_an_event_stops_the_job),
+      cmocka_unit_test(a_size_of_scratch_memory_cannot_wrap_around),
       cmocka_unit_test(skipping_an_event_for_a_file_error_gets_a_warning),
       cmocka_unit_test(batches_do_not_grow_while_a_consumers_own_work_is_slow),
       cmocka_unit_test(a_finished_output_is_not_given_empty_sums),

@@ -96,7 +96,10 @@ def test_conditions_count_towards_the_budget_and_make_way_for_the_next_run(run):
     result = run(config, device_memory="3MiB")
     totals = [sum(range(r, r + rows)) for r in (1, 1, 2, 2, 3, 3)]
     assert result["sum"] == [3 * n + total for n, total in enumerate(totals, 1)]
-    assert "memory" in run(config, device_memory="1MiB", status=1).log
+    for on_error in ("stop", "skip"):  # conditions that do not fit are no event's fault
+        log = run(config, device_memory="1MiB", on_error=on_error, status=1).log
+        assert "memory" in log
+        assert "skipped" not in log
 
 
 def test_no_event_is_lost_for_the_room_that_another_run_s_conditions_take(run):
