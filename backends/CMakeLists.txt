@@ -4,7 +4,7 @@ add_library(weft_device SHARED
   src/algorithms/algorithms.c src/algorithms/host.c
   src/sim/memory.c src/sim/queue.c src/sim/sim.c
   src/tasks/flow.c src/tasks/graphviz.c src/tasks/replay.c src/tasks/task.c src/tasks/tracks.c)
-weft_add_kernels(weft_device src/algorithms/bin_kernels.h)
+weft_add_kernels(weft_device src/algorithms/bin_kernels.h src/algorithms/sort_kernels.h)
 add_library(Weft::device ALIAS weft_device)
 target_link_libraries(weft_device PRIVATE weft_utilities Threads::Threads PUBLIC m
                       INTERFACE $<BUILD_INTERFACE:weft_helpers>)

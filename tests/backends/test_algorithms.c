@@ -120,6 +120,33 @@ static void small_inputs_match_plain_references(void **state WEFT_UNUSED) {
   }
 }
 
+/* Every length up to 100, and those around each at which the sort of segments gains a merge. */
+static void segments_of_any_length_are_sorted(void **state WEFT_UNUSED) {
+  enum { DENSEST = 300 };
+  uint32_t offsets[600] = {0}, segments = 0;
+  for (uint32_t length = 0; length <= 100; length++, segments++)
+    offsets[segments + 1] = offsets[segments] + length;
+  for (uint32_t length = 21; length < 12000; length *= 2)
+    for (uint32_t i = 0; i < 6; i++, segments++)
+      offsets[segments + 1] = offsets[segments] + (i % 2 ? i / 2 : length - 1 + i / 2);
+  for (uint32_t i = 0; i < DENSEST; i++, segments++) offsets[segments + 1] = offsets[segments] + 22;
+
+  sample s = sample_open(offsets[segments], 1000);
+  const uint32_t *device_offsets = rig_upload(&s.rig, offsets, sizeof offsets);
+  assert_ok(weft_sort_segments(s.rig.stream, s.device_keys, s.device_indices, s.count,
+                               device_offsets, segments, s.out, s.out_values));
+  check_sorted(&s, offsets, segments);
+
+  const uint32_t *indices = rig_download(&s.rig, s.out_values, s.bytes);
+  assert_ok(weft_sort_segments(s.rig.stream, s.device_keys, NULL, s.count, device_offsets, segments,
+                               s.out, s.out_values));
+  const uint32_t *in_segment = rig_download(&s.rig, s.out_values, s.bytes);
+  for (uint32_t segment = 0; segment < segments; segment++)
+    for (uint32_t i = offsets[segment]; i < offsets[segment + 1]; i++)
+      assert_int_equal(in_segment[i], indices[i] - offsets[segment]);
+  weft_backend_close(s.rig.backend);
+}
+
 static void ten_million_items_match_plain_references(void **state WEFT_UNUSED) {
   const char *sanitizers = getenv("WEFT_TEST_SANITIZE");
   if (sanitizers && *sanitizers) skip();
@@ -156,6 +183,7 @@ static void sorting_in_place_is_refused(void **state WEFT_UNUSED) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(small_inputs_match_plain_references),
+      cmocka_unit_test(segments_of_any_length_are_sorted),
       cmocka_unit_test(ten_million_items_match_plain_references),
       cmocka_unit_test(algorithms_can_be_recorded),
       cmocka_unit_test(sorting_in_place_is_refused),

@@ -20,7 +20,8 @@ WEFT_API weft_status weft_sort_by_key(weft_stream *stream, const uint32_t *keys,
                                       uint32_t *sorted_values);
 
 /* The same within each range offsets[s] to offsets[s + 1]. The `segments + 1` offsets must not fall
- * or pass `count`. Output outside all segments is left as it is. */
+ * or pass `count`. Output outside all segments is left as it is. Null `values` stand for each
+ * key's index in its segment. */
 WEFT_API weft_status weft_sort_segments(weft_stream *stream, const uint32_t *keys,
                                         const uint32_t *values, uint32_t count,
                                         const uint32_t *offsets, uint32_t segments,

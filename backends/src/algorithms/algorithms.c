@@ -3,9 +3,13 @@
 #include "../backend.h"
 #include "bin_kernels.h"
 #include "forms.h"
+#include "sort_kernels.h"
 
 /* With more bins, CUB's scratch holds a whole histogram for each block of threads. */
 enum { MOST_CUB_BINS = 256 };
+
+/* About what a large GPU holds at once. A merge often has nothing to do, and must end quickly. */
+enum { MOST_MERGING_GROUPS = 1280 };
 
 #define ALGORITHM(name)                                                                            \
   static const weft_kernel_ name##_forms = {#name, sizeof(operands), host_##name, host_##name,     \
@@ -13,8 +17,9 @@ enum { MOST_CUB_BINS = 256 };
 ALGORITHM(prefix_sum);
 ALGORITHM(select);
 ALGORITHM(sort);
-ALGORITHM(sort_segments);
 ALGORITHM(histogram);
+static const weft_kernel_ sort_segments_on_cpu = {"sort_segments", sizeof(operands),
+                                                  host_sort_segments};
 
 static weft_status check_counts(size_t count, size_t groups) {
   if (count <= INT32_MAX && groups < INT32_MAX) return WEFT_OK;
@@ -67,13 +72,52 @@ weft_status weft_sort_by_key(weft_stream *stream, const uint32_t *keys, const ui
                         .out_values = sorted_values});
 }
 
+/* Only the device knows the longest segment, so there are merges for one of `count` items. */
+static weft_status merge_sort(weft_stream *stream, sorting s, uint32_t count, uint64_t *words) {
+  WEFT_TRY(WEFT_LAUNCH(stream, find_windows,
+                       weft_groups_for(WEFT_MAX(s.segments / 8, s.window_count + 1)), s, count));
+  WEFT_TRY(WEFT_LAUNCH(stream, sort_blocks, s.window_count, s, words));
+  uint32_t groups = WEFT_MIN(s.window_count, MOST_MERGING_GROUPS);
+  for (uint32_t level = BLOCK_LEVEL, from = 0; (uint32_t)RUN << level < count; level++) {
+    WEFT_TRY(
+        WEFT_LAUNCH(stream, merge_blocks, groups, s, level, words + from, words + count - from));
+    from = count - from;
+  }
+  return WEFT_OK;
+}
+
+static weft_status sort_segments_on_device(weft_stream *stream, const operands *o) {
+  WEFT_TRY(check_counts(o->count, o->groups));
+  WEFT_TRY(check_sort(o));
+  size_t words = o->count > BLOCK ? 2 * o->count : 0, windows = o->count / BLOCK + 1;
+  size_t long_blocks = 2 * windows;
+  size_t bytes = words * sizeof(uint64_t) + (windows + 1) * sizeof(window) +
+                 long_blocks * sizeof(place) + sizeof(uint32_t);
+  void *scratch;
+  WEFT_TRY(weft_alloc(stream->device->allocator, stream, bytes, &scratch));
+  sorting s = {o->keys, o->values, o->offsets, o->out, o->out_values, o->groups, windows};
+  s.windows = (window *)((uint64_t *)scratch + words);
+  s.long_blocks = (place *)(s.windows + windows + 1);
+  s.long_block_count = (uint32_t *)(s.long_blocks + long_blocks);
+  weft_status status = merge_sort(stream, s, o->count, scratch);
+  weft_free(stream->device->allocator, stream, scratch);
+  return status;
+}
+
 weft_status weft_sort_segments(weft_stream *stream, const uint32_t *keys, const uint32_t *values,
                                uint32_t count, const uint32_t *offsets, uint32_t segments,
                                uint32_t *sorted_keys, uint32_t *sorted_values) {
-  if (segments == 0) return WEFT_OK;
-  return run(stream, &sort_segments_forms,
-             (operands){keys, values, offsets, .count = count, .groups = segments, .key_bits = 32,
-                        .out = sorted_keys, .out_values = sorted_values});
+  if (segments == 0 || count == 0) return WEFT_OK;
+  operands o = {keys,
+                values,
+                offsets,
+                .count = count,
+                .groups = segments,
+                .key_bits = 32,
+                .out = sorted_keys,
+                .out_values = sorted_values};
+  if (stream->ops == &cpu_ops) return run(stream, &sort_segments_on_cpu, o);
+  return sort_segments_on_device(stream, &o);
 }
 
 weft_status weft_histogram(weft_stream *stream, const uint32_t *keys, uint32_t count, uint32_t bins,

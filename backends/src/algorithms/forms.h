@@ -25,7 +25,6 @@ WEFT_HIDDEN_ weft_host_form_ host_histogram;
 WEFT_HIDDEN_ __attribute__((weak)) weft_cuda_form_ cub_prefix_sum;
 WEFT_HIDDEN_ __attribute__((weak)) weft_cuda_form_ cub_select;
 WEFT_HIDDEN_ __attribute__((weak)) weft_cuda_form_ cub_sort;
-WEFT_HIDDEN_ __attribute__((weak)) weft_cuda_form_ cub_sort_segments;
 WEFT_HIDDEN_ __attribute__((weak)) weft_cuda_form_ cub_histogram;
 
 #endif

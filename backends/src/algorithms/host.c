@@ -35,7 +35,7 @@ static void sort_by_insertion(const operands *o, size_t first, size_t end) {
       o->out_values[place] = o->out_values[place - 1];
     }
     o->out[place] = o->keys[i];
-    o->out_values[place] = o->values[i];
+    o->out_values[place] = o->values ? o->values[i] : (uint32_t)(i - first);
   }
 }
 
@@ -47,13 +47,13 @@ static void sort_by_digit(const uint32_t *keys, const uint32_t *values, size_t c
   for (size_t i = 0; i < count; i++) {
     uint32_t place = places[(keys[i] >> shift) % DIGITS]++;
     to_keys[place] = keys[i];
-    to_values[place] = values[i];
+    to_values[place] = values ? values[i] : (uint32_t)i;
   }
 }
 
 /* The passes alternate between scratch and output, so that the last one writes the output. */
 static void sort_by_digits(const operands *o, size_t first, size_t end) {
-  const uint32_t *keys = o->keys + first, *values = o->values + first;
+  const uint32_t *keys = o->keys + first, *values = o->values ? o->values + first : NULL;
   uint32_t *scratch = o->scratch;
   size_t passes = (o->key_bits + DIGIT_BITS - 1) / DIGIT_BITS;
   for (size_t pass = 0; pass < passes; pass++) {

@@ -1,0 +1,172 @@
+/* A merge sort within segments, whose speed hardly depends on how long they are.
+ *
+ * It sorts words that hold a key above its index in the segment. No two are equal, which makes the
+ * sort stable. A segment is cut into blocks, a block into runs, and a run into pieces:
+ *
+ *   sort_blocks   ranks each word in its run, and merges a block's runs in local memory
+ *   merge_blocks  merges the blocks of longer segments in pairs, and is launched until one is left
+ *
+ * In a merge each lane makes one piece of the result. */
+#ifndef WEFT_SORT_KERNELS_H
+#define WEFT_SORT_KERNELS_H
+
+#include <weft/kernel.h>
+
+/* An odd piece keeps the lanes in different banks of local memory. */
+enum { PIECE = 7, RUN = 3 * PIECE, BLOCK_LEVEL = 6, BLOCK = RUN << BLOCK_LEVEL };
+
+/* Item `at` of the segment that has `length` items from `first` on. */
+typedef struct place {
+  uint32_t first, length, at;
+} place;
+
+/* A group sorts the blocks that begin in one window of BLOCK items. This is the first of them. */
+typedef struct window {
+  uint32_t item, segment;
+} window;
+
+typedef struct sorting {
+  const uint32_t *keys, *values, *offsets;
+  uint32_t *sorted_keys, *sorted_values;
+  uint32_t segments, window_count;
+  window *windows;    /* with one more for the end */
+  place *long_blocks; /* those of segments that have several, in any order */
+  uint32_t *long_block_count;
+} sorting;
+
+WEFT_FUNCTION uint32_t lesser(uint32_t a, uint32_t b) {
+  return a < b ? a : b;
+}
+
+WEFT_FUNCTION place place_of(const uint32_t *offsets, uint32_t segment, uint32_t item) {
+  place found = {offsets[segment], offsets[segment + 1] - offsets[segment],
+                 item - offsets[segment]};
+  return found;
+}
+
+WEFT_FUNCTION uint64_t word_of(const uint32_t *keys, uint32_t index) {
+  return (uint64_t)keys[index] << 32 | index;
+}
+
+WEFT_FUNCTION void write_pair(sorting s, uint32_t first, uint32_t at, uint64_t word) {
+  uint32_t index = (uint32_t)word;
+  s.sorted_keys[first + at] = (uint32_t)(word >> 32);
+  s.sorted_values[first + at] = s.values ? s.values[first + index] : index;
+}
+
+/* `from` has `length` words, in sorted stretches of RUN << level. Writes the piece that begins at
+ * `at` when they are merged in pairs. */
+WEFT_FUNCTION void merge_piece(const uint64_t *from, uint32_t length, uint32_t level, uint32_t at,
+                               uint64_t *piece) {
+  uint32_t left = (at / RUN >> (level + 1) << (level + 1)) * RUN;
+  uint32_t right = left + lesser((uint32_t)RUN << level, length - left);
+  uint32_t end = right + lesser((uint32_t)RUN << level, length - right);
+
+  /* How many of the words before the piece come from the left stretch. */
+  uint32_t before = at - left, low = before - lesser(before, end - right);
+  for (uint32_t high = lesser(before, right - left); low < high;) {
+    uint32_t middle = (low + high) / 2;
+    if (from[left + middle] < from[right + before - 1 - middle])
+      low = middle + 1;
+    else
+      high = middle;
+  }
+
+  uint32_t a = left + low, b = right + before - low;
+  uint64_t x = a < right ? from[a] : UINT64_MAX, y = b < end ? from[b] : UINT64_MAX;
+  for (uint32_t i = 0; i < PIECE; i++) {
+    bool is_left = x < y;
+    if (at + i < end) piece[i] = is_left ? x : y;
+    uint32_t next = is_left ? ++a : ++b;
+    uint64_t word = next < (is_left ? right : end) ? from[next] : UINT64_MAX;
+    x = is_left ? word : x;
+    y = is_left ? y : word;
+  }
+}
+
+WEFT_KERNEL(find_windows, (sorting, s), (uint32_t, count)) {
+  WEFT_FOR_ELEMENTS(segment, s.segments)
+    if (s.offsets[segment] > s.offsets[segment + 1] || s.offsets[segment + 1] > count) weft_trap();
+  WEFT_FOR_ELEMENTS(w, s.window_count + 1) {
+    uint32_t item = s.offsets[0] + lesser(w * BLOCK, s.offsets[s.segments] - s.offsets[0]);
+    uint32_t segment = weft_event_of_row(s.offsets, s.segments, item);
+    place p = place_of(s.offsets, segment, item);
+    s.windows[w].item = p.first + lesser((p.at + BLOCK - 1) / BLOCK * BLOCK, p.length);
+    s.windows[w].segment = segment;
+    if (w == 0) *s.long_block_count = 0;
+  }
+}
+
+/* Finishes the segments of one block. The sorted blocks of longer ones go to `words`. */
+WEFT_KERNEL_WITH_LANES(sort_blocks, 384, (sorting, s), (uint64_t *, words)) {
+  WEFT_FOR_GROUPS(w, s.window_count) {
+    /* Pieces are densest in segments of RUN + 1 items. One more is for a long segment's end. */
+    WEFT_LOCAL place pieces[2 * BLOCK * (RUN / PIECE + 1) / (RUN + 1) + 2];
+    WEFT_LOCAL uint64_t local[2][2 * BLOCK];
+    WEFT_LOCAL uint32_t piece_count, longest;
+    window begin = s.windows[w], end = s.windows[w + 1];
+    const uint32_t *offsets = s.offsets + begin.segment;
+    WEFT_ONCE piece_count = longest = 0;
+
+    WEFT_FOR_LANES(i, end.item - begin.item) {
+      uint32_t item = begin.item + i;
+      place p = place_of(offsets, weft_event_of_row(offsets, end.segment - begin.segment + 1, item),
+                         item);
+      const uint32_t *keys = s.keys + p.first;
+      uint64_t word = word_of(keys, p.at);
+      uint32_t run = p.at / RUN * RUN, run_end = lesser(run + RUN, p.length), rank = run;
+      for (uint32_t other = run; other < run_end; other++) rank += word_of(keys, other) < word;
+      if (p.length <= RUN) {
+        write_pair(s, p.first, rank, word);
+        continue;
+      }
+      local[0][i - p.at + rank] = word;
+      if (p.at % PIECE == 0) pieces[weft_atomic_add(&piece_count, 1u)] = p;
+      if (p.at % BLOCK != 0) continue;
+      weft_atomic_max(&longest, lesser(p.length - p.at, BLOCK));
+      if (p.length > BLOCK) s.long_blocks[weft_atomic_add(s.long_block_count, 1u)] = p;
+    }
+
+    uint32_t level = 0;
+    for (; (uint32_t)RUN << level < longest; level++) {
+      WEFT_FOR_LANES(i, piece_count) {
+        place p = pieces[i];
+        uint32_t at = p.at % BLOCK, block = p.at - at, slot = p.first + block - begin.item;
+        merge_piece(local[level % 2] + slot, lesser(p.length - block, BLOCK), level, at,
+                    local[(level + 1) % 2] + slot + at);
+      }
+    }
+
+    WEFT_FOR_LANES(i, piece_count * PIECE) {
+      place p = pieces[i / PIECE];
+      uint32_t at = p.at + i % PIECE;
+      if (at >= p.length) continue;
+      uint64_t word = local[level % 2][p.first + at - begin.item];
+      if (p.length > BLOCK)
+        words[p.first + at] = word;
+      else
+        write_pair(s, p.first, at, word);
+    }
+  }
+}
+
+/* Finishes the segments for which this level is the last, and passes over shorter ones. */
+WEFT_KERNEL_WITH_LANES(merge_blocks, BLOCK / PIECE, (sorting, s), (uint32_t, level),
+                       (const uint64_t *, from), (uint64_t *, to)) {
+  WEFT_FOR_GROUPS(b, *s.long_block_count) {
+    WEFT_LOCAL uint64_t merged[BLOCK];
+    place p = s.long_blocks[b];
+    uint32_t stretch = (uint32_t)RUN << level, items = lesser(p.length - p.at, BLOCK);
+    if (p.length <= stretch) continue;
+    WEFT_FOR_LANES(i, (items + PIECE - 1) / PIECE)
+      merge_piece(from + p.first, p.length, level, p.at + i * PIECE, merged + (size_t)i * PIECE);
+    WEFT_FOR_LANES(i, items) {
+      if (p.length - stretch > stretch)
+        to[p.first + p.at + i] = merged[i];
+      else
+        write_pair(s, p.first, p.at + i, merged[i]);
+    }
+  }
+}
+
+#endif
