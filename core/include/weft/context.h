@@ -73,7 +73,7 @@ WEFT_API weft_status weft_get_events(weft_context *ctx, weft_events *events);
 
 /* Fails one event, and lets the module go on with the others. Later modules see it as not passed.
  * Its offsets and lists must still be valid, if only empty. For sources, producers, filters
- * and an analyzer's `prepare`. */
+ * and an analyzer's `prepare`. A kernel does it through <weft/reasons.h>. */
 WEFT_API void weft_fail_event(weft_context *ctx, uint32_t event, const char *format, ...)
     WEFT_PRINTF(3);
 

@@ -67,6 +67,20 @@ WEFT_API weft_status weft_count_table_rows(weft_context *ctx, weft_port *port, w
                                            uint32_t **counts);
 WEFT_API weft_status weft_put_table_counted(weft_context *ctx, weft_port *port, weft_table **table,
                                             const uint32_t **first);
+WEFT_API weft_status weft_put_table_first(weft_context *ctx, weft_port *port, weft_port *counted);
+
+/* A table that the module has put already. */
+WEFT_API weft_status weft_get_output_table(weft_context *ctx, weft_port *port, weft_table **table);
+
+WEFT_API weft_status weft_count_table_values(weft_context *ctx, weft_port *port, uint32_t column);
+WEFT_API weft_status weft_put_table_counted_values(weft_context *ctx, weft_port *port,
+                                                   weft_table **table);
+
+/* The table stays where it is, but its arrays may move. */
+WEFT_API weft_status weft_add_table_rows(weft_context *ctx, weft_port *port, uint32_t count,
+                                         weft_table **table);
+WEFT_API weft_status weft_add_table_values(weft_context *ctx, weft_port *port, uint32_t column,
+                                           uint32_t row, uint32_t count);
 
 /* Gives a list column of the table just put `count` values: those at `values`, or new ones if that
  * is null. */

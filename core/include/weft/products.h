@@ -35,6 +35,17 @@
 #define weft_put_counted(ctx, port, out, first)                                                    \
   weft_put_view_counted_(ctx, (port).handle, WEFT_AS_((port).out_, out), first)
 
+/* Publishes `first` of the output `counted`, for later modules. For each row of the parent, this
+ * table has the index of its first counted row within the event, and how many it has. */
+#define WEFT_FIRST_ROW_COLUMNS(X) X(uint32_t, first) X(uint32_t, count)
+WEFT_TABLE(weft_first_rows, WEFT_FIRST_ROW_COLUMNS);
+#define weft_put_first(ctx, port, counted)                                                         \
+  weft_put_table_first(ctx, (port).handle, (counted).handle)
+
+/* A table that the module has put already, such as in an earlier hook. */
+#define weft_get_output(ctx, port, out)                                                            \
+  weft_get_output_view_(ctx, (port).handle, WEFT_AS_((port).out_, out))
+
 /* Gives a list column of a table just put, such as `out.samples`, room for `count` values. The
  * module writes each row's start and length. */
 #define weft_put_values(ctx, list, count) weft_borrow_values(ctx, list, NULL, count)
@@ -43,6 +54,22 @@
  * scratch memory, or an input's values. */
 #define weft_borrow_values(ctx, list, values, count)                                               \
   weft_attach_values_(ctx, &(list), (list).start, values, count)
+
+/* Lists whose lengths only a kernel knows. Put the table, name each such list, and have the kernel
+ * write its lengths, which start as zeros. In the next hook, weft_put_counted_values() gives the
+ * table again, with those lists' starts in place and just enough room for their values. */
+#define weft_count_values(ctx, list) weft_count_list_(ctx, (list).start)
+#define weft_put_counted_values(ctx, port, out)                                                    \
+  weft_put_view_counted_values_(ctx, (port).handle, WEFT_AS_((port).out_, out))
+
+/* In `each_event`, or with no events: a table that has been put, perhaps with no rows, gets `count`
+ * more at its end. Its arrays may move, so this fills `out` anew. */
+#define weft_add_rows(ctx, port, count, out)                                                       \
+  weft_add_view_rows_(ctx, (port).handle, count, WEFT_AS_((port).out_, out))
+
+/* Likewise gives one row a list of `count` new values, and sets its start and length. */
+#define weft_add_values(ctx, list, row, count)                                                     \
+  weft_add_list_(ctx, &(list), (list).start, row, count)
 
 /* The batch owns `object` from this call on, even if it fails, and gives it to `destroy` (if not
  * null) when its devices are done. A consumer gets null if no event passed for the producer. */
@@ -71,6 +98,13 @@ WEFT_API weft_status weft_put_view_counted_(weft_context *ctx, weft_port *port, 
                                             const uint32_t **first);
 WEFT_API weft_status weft_attach_values_(weft_context *ctx, void *list, const uint32_t *start,
                                          const void *values, uint64_t count);
+WEFT_API weft_status weft_get_output_view_(weft_context *ctx, weft_port *port, void *out);
+WEFT_API weft_status weft_count_list_(weft_context *ctx, const uint32_t *start);
+WEFT_API weft_status weft_put_view_counted_values_(weft_context *ctx, weft_port *port, void *out);
+WEFT_API weft_status weft_add_view_rows_(weft_context *ctx, weft_port *port, uint32_t count,
+                                         void *out);
+WEFT_API weft_status weft_add_list_(weft_context *ctx, void *list, const uint32_t *start,
+                                    uint32_t row, uint32_t count);
 WEFT_API weft_status weft_size_port_(weft_context *ctx, weft_port *port, uint64_t rows);
 WEFT_API weft_status weft_accumulator_view_(weft_context *ctx, weft_port *port, void *out);
 

@@ -1,9 +1,11 @@
-/* <weft/context.h>: the events of a batch. */
+/* <weft/context.h> and <weft/reasons.h>: the events of a batch. */
 #include <stdarg.h>
 #include <stdio.h>
+#include <weft/reasons.h>
 
 #include "api/context.h"
 #include "batch/inputs.h"
+#include "batch/kernel_failures.h"
 
 weft_events weft_events_of(const weft_context *ctx) {
   uint32_t count = context_event_count(ctx);
@@ -32,6 +34,22 @@ void weft_fail_event(weft_context *ctx, uint32_t event, const char *format, ...)
   vsnprintf(cause, sizeof cause, format, args);
   va_end(args);
   batch_fail_event(ctx->batch, context_first_event(ctx) + event, ctx->module, cause);
+}
+
+weft_status weft_make_reason(weft_context *ctx, weft_reason *reason, const char *format, ...) {
+  WEFT_TRY(context_expect(ctx, STAGES_OF_STEP, "weft_make_reason"));
+  if (node_is_consumer(ctx->module) && ctx->step->phase != STEP_PREPARING)
+    return weft_fail(WEFT_ERROR_MISUSE,
+                     "`consume` cannot fail an event; an analyzer's `prepare` can");
+  char text[WEFT_MESSAGE_SIZE];
+  va_list args;
+  va_start(args, format);
+  vsnprintf(text, sizeof text, format, args);
+  va_end(args);
+  WEFT_TRY(kernel_failures_add_reason(ctx->attempt, ctx->step, text, &reason->number_));
+  reason->by_event_ = ctx->step->failures->by_event + ctx->event;
+  reason->events_ = context_event_count(ctx);
+  return WEFT_OK;
 }
 
 const char *weft_event_failure(const weft_context *ctx, uint32_t event) {

@@ -1,12 +1,12 @@
 /* <weft/ports.h> and <weft/products.h>: a module's outputs. */
+#include "api/put.h"
+
 #include <inttypes.h>
 #include <string.h>
 
-#include "api/context.h"
-
 enum { PUTTING_STAGES = STAGE_ONCE | STAGES_OF_SOURCE | STAGES_OF_STEP };
 
-static product_instance *output_instance(const weft_context *ctx, const weft_port *port) {
+product_instance *output_instance(const weft_context *ctx, const weft_port *port) {
   if (ctx->attempt) return instance_of(ctx->attempt, port->product);
   return ctx->batch ? &ctx->batch->products[port->product->index] : &ctx->published[port->index];
 }
@@ -16,8 +16,8 @@ static memory_space own_space(const weft_context *ctx) {
   return ctx->step ? ctx->module->space : SPACE_HOST;
 }
 
-static weft_status open_output(weft_context *ctx, weft_port *port, bool opaque,
-                               product_instance **instance) {
+weft_status output_open(weft_context *ctx, weft_port *port, bool opaque,
+                        product_instance **instance) {
   WEFT_TRY(context_expect(ctx, PUTTING_STAGES, "weft_put"));
   WEFT_TRY(context_expect_port(ctx, port, PORT_OUTPUT));
   const product *made = port->product;
@@ -31,19 +31,18 @@ static weft_status open_output(weft_context *ctx, weft_port *port, bool opaque,
 }
 
 /* A batch that runs out of memory is split, which is also the cure for this. */
-static weft_status check_size(const weft_port *port, uint64_t count, const char *what) {
+weft_status output_check_size(const weft_port *port, uint64_t count, const char *what) {
   if (count <= WEFT_MAX_ROWS) return WEFT_OK;
   return weft_fail(WEFT_ERROR_MEMORY,
                    "its output '%s' would have %" PRIu64 " %s, above the limit of %u", port->name,
                    count, what, WEFT_MAX_ROWS);
 }
 
-/* The table shares `offsets`, or has its own if that is null. */
-static weft_status put(weft_context *ctx, weft_port *port, uint64_t capacity, uint32_t *offsets,
+weft_status output_put(weft_context *ctx, weft_port *port, uint64_t capacity, uint32_t *offsets,
                        weft_table **table) {
   product_instance *instance;
-  WEFT_TRY(open_output(ctx, port, false, &instance));
-  WEFT_TRY(check_size(port, capacity, "rows"));
+  WEFT_TRY(output_open(ctx, port, false, &instance));
+  WEFT_TRY(output_check_size(port, capacity, "rows"));
   weft_table shape = {port->schema, port->product->extent, context_event_count(ctx),
                       (uint32_t)capacity};
   if (shape.extent == WEFT_PER_EVENT && capacity != shape.events)
@@ -60,8 +59,7 @@ static weft_status put(weft_context *ctx, weft_port *port, uint64_t capacity, ui
   return WEFT_OK;
 }
 
-/* Readers rely on what an output declares. `like` is null for rows of its own. */
-static weft_status expect_rows_of(weft_context *ctx, const weft_port *port, const weft_port *like) {
+weft_status output_expect_rows(weft_context *ctx, const weft_port *port, const weft_port *like) {
   WEFT_TRY(context_expect_port(ctx, port, PORT_OUTPUT));
   if (!port->like || port->like == like || port->product->extent != WEFT_ROWS) return WEFT_OK;
   return weft_fail(WEFT_ERROR_MISUSE,
@@ -69,16 +67,53 @@ static weft_status expect_rows_of(weft_context *ctx, const weft_port *port, cons
                    port->name, port->like->name);
 }
 
+weft_status output_table(weft_context *ctx, const char *call, weft_port *port,
+                         table_buffer **table) {
+  WEFT_TRY(context_expect(ctx, PUTTING_STAGES, call));
+  WEFT_TRY(context_expect_port(ctx, port, PORT_OUTPUT));
+  *table = output_instance(ctx, port)->in[own_space(ctx)];
+  if (*table) return WEFT_OK;
+  return weft_fail(WEFT_ERROR_MISUSE, "%s needs a table that it has put, and '%s' is not", call,
+                   port->name);
+}
+
+static weft_status no_list(const char *call) {
+  return weft_fail(WEFT_ERROR_MISUSE, "%s needs a list column of a table that it has put", call);
+}
+
+weft_status output_list(weft_context *ctx, const char *call, weft_port *port, uint32_t column,
+                        weft_column_data **list) {
+  table_buffer *buffer;
+  WEFT_TRY(output_table(ctx, call, port, &buffer));
+  if (column >= port->schema->column_count || !port->schema->columns[column].list)
+    return no_list(call);
+  *list = &buffer->table.columns[column];
+  return WEFT_OK;
+}
+
+weft_status output_find_list(weft_context *ctx, const char *call, const uint32_t *start,
+                             weft_port **port, uint32_t *column) {
+  WEFT_TRY(context_expect(ctx, PUTTING_STAGES, call));
+  FOR_EACH_PORT(it, ctx->module) {
+    const table_buffer *buffer =
+        it->use == PORT_OUTPUT ? output_instance(ctx, it)->in[own_space(ctx)] : NULL;
+    *port = it;
+    for (*column = 0; buffer && start && *column < it->schema->column_count; ++*column)
+      if (buffer->table.columns[*column].start == start) return WEFT_OK;
+  }
+  return no_list(call);
+}
+
 weft_status weft_put_table(weft_context *ctx, weft_port *port, uint64_t capacity,
                            weft_table **table) {
-  WEFT_TRY(expect_rows_of(ctx, port, NULL));
-  return put(ctx, port, capacity, NULL, table);
+  WEFT_TRY(output_expect_rows(ctx, port, NULL));
+  return output_put(ctx, port, capacity, NULL, table);
 }
 
 weft_status weft_put_table_like(weft_context *ctx, weft_port *port, weft_port *like,
                                 weft_table **table) {
   const weft_table *model;
-  WEFT_TRY(expect_rows_of(ctx, port, like));
+  WEFT_TRY(output_expect_rows(ctx, port, like));
   bool of_output = like && like->use == PORT_OUTPUT;
   if (of_output) {
     WEFT_TRY(context_expect(ctx, PUTTING_STAGES, "weft_put"));
@@ -87,6 +122,7 @@ weft_status weft_put_table_like(weft_context *ctx, weft_port *port, weft_port *l
     if (!earlier)
       return weft_fail(WEFT_ERROR_MISUSE, "its output '%s' must be put before '%s' can be like it",
                        like->name, port->name);
+    output_instance(ctx, like)->lends_rows = true;
     model = &earlier->table;
   } else {
     WEFT_TRY(weft_get_table(ctx, like, &model));
@@ -95,7 +131,7 @@ weft_status weft_put_table_like(weft_context *ctx, weft_port *port, weft_port *l
     return weft_fail(WEFT_ERROR_MISUSE, "its output '%s' has %s, but '%s' has %s", port->name,
                      weft_extent_text(port->product->extent), like->name,
                      weft_extent_text(model->extent));
-  WEFT_TRY(put(ctx, port, model->capacity, model->offsets, table));
+  WEFT_TRY(output_put(ctx, port, model->capacity, model->offsets, table));
   product_instance *instance = output_instance(ctx, port);
   instance->selected = of_output ? output_instance(ctx, like)->selected : model->offsets != NULL;
   if (ctx->attempt && model->offsets)
@@ -103,51 +139,20 @@ weft_status weft_put_table_like(weft_context *ctx, weft_port *port, weft_port *l
   return WEFT_OK;
 }
 
-weft_status weft_count_table_rows(weft_context *ctx, weft_port *port, weft_port *parent,
-                                  uint32_t **counts) {
-  product_instance *instance;
-  WEFT_TRY(context_expect(ctx, STAGE_BATCH, "weft_count_rows"));
-  WEFT_TRY(expect_rows_of(ctx, port, NULL));
-  WEFT_TRY(open_output(ctx, port, false, &instance));
-  uint32_t events = context_event_count(ctx);
-  weft_table per_event = {.extent = WEFT_PER_EVENT, .capacity = events};
-  const weft_table *counted = &per_event;
-  if (parent) WEFT_TRY(weft_get_table(ctx, parent, &counted));
-  if (port->product->extent != WEFT_ROWS || counted->extent == WEFT_NO_EVENTS ||
-      instance->counting.counts)
-    return weft_fail(
-        WEFT_ERROR_MISUSE,
-        "its output '%s' must be of WEFT_ROWS, and be counted once, by a table with events",
-        port->name);
-  instance->counting = (counting){counted->offsets, events};
-  WEFT_TRY(
-      counting_begin(&instance->counting, &ctx->own, &ctx->host, ctx->stream, counted->capacity));
-  *counts = instance->counting.counts;
+weft_status weft_get_output_table(weft_context *ctx, weft_port *port, weft_table **table) {
+  table_buffer *buffer;
+  WEFT_TRY(output_table(ctx, "weft_get_output", port, &buffer));
+  *table = &buffer->table;
   return WEFT_OK;
-}
-
-weft_status weft_put_table_counted(weft_context *ctx, weft_port *port, weft_table **table,
-                                   const uint32_t **first) {
-  product_instance *instance;
-  WEFT_TRY(open_output(ctx, port, false, &instance));
-  const counting *counted = &instance->counting;
-  if (!counted->queued)
-    return weft_fail(WEFT_ERROR_MISUSE, "its output '%s' was not counted in an earlier hook",
-                     port->name);
-  if (first) *first = counted->counts;
-  return put(ctx, port, *counted->total, counted->offsets, table);
 }
 
 weft_status weft_put_table_values(weft_context *ctx, weft_port *port, uint32_t column,
                                   const void *values, uint64_t count) {
-  WEFT_TRY(context_expect(ctx, PUTTING_STAGES, "weft_put_values"));
-  WEFT_TRY(context_expect_port(ctx, port, PORT_OUTPUT));
-  table_buffer *buffer = output_instance(ctx, port)->in[own_space(ctx)];
-  if (!buffer || column >= port->schema->column_count || !port->schema->columns[column].list)
-    return weft_fail(WEFT_ERROR_MISUSE,
-                     "weft_put_values needs a list column of a table that it has put");
-  WEFT_TRY(check_size(port, count, "values"));
-  weft_column_data *list = &buffer->table.columns[column];
+  weft_column_data *list;
+  WEFT_TRY(output_list(ctx, "weft_put_values", port, column, &list));
+  WEFT_TRY(output_check_size(port, count, "values"));
+  product_instance *instance = output_instance(ctx, port);
+  if (instance->value_room) instance->value_room[column] = 0;
   list->values = (void *)values;
   list->capacity = (uint32_t)count;
   if (values) return WEFT_OK;
@@ -157,7 +162,7 @@ weft_status weft_put_table_values(weft_context *ctx, weft_port *port, uint32_t c
 
 weft_status weft_put_copy(weft_context *ctx, weft_port *port, const weft_table *from,
                           uint32_t first_event) {
-  WEFT_TRY(expect_rows_of(ctx, port, NULL));
+  WEFT_TRY(output_expect_rows(ctx, port, NULL));
   uint32_t events = context_event_count(ctx);
   bool has_events = from->extent != WEFT_NO_EVENTS;
   if (own_space(ctx) != SPACE_HOST || from->extent != port->product->extent ||
@@ -172,7 +177,7 @@ weft_status weft_put_copy(weft_context *ctx, weft_port *port, const weft_table *
   uint32_t first = has_events ? weft_first_row(from, first_event) : 0;
   uint32_t end = has_events ? weft_first_row(from, first_event + events) : from->capacity;
   weft_table *copy;
-  WEFT_TRY(put(ctx, port, end - first, NULL, &copy));
+  WEFT_TRY(output_put(ctx, port, end - first, NULL, &copy));
   for (uint32_t e = 0; copy->offsets && e <= events; e++)
     copy->offsets[e] = from->offsets[first_event + e] - first;
   WEFT_FOR_LIST_BUFFERS(buffer, port->schema) {
@@ -195,7 +200,7 @@ weft_status weft_put_object(weft_context *ctx, weft_port *port, void *object,
     return status;
   }
   product_instance *instance;
-  WEFT_TRY(open_output(ctx, port, true, &instance));
+  WEFT_TRY(output_open(ctx, port, true, &instance));
   *instance = (product_instance){.object = object,
                                  .made_in = own_space(ctx),
                                  .put = true,
@@ -219,29 +224,20 @@ weft_status weft_put_view_like_(weft_context *ctx, weft_port *port, weft_port *l
   return WEFT_OK;
 }
 
-weft_status weft_put_view_counted_(weft_context *ctx, weft_port *port, void *out,
-                                   const uint32_t **first) {
+weft_status weft_get_output_view_(weft_context *ctx, weft_port *port, void *out) {
   weft_table *table;
-  WEFT_TRY(weft_put_table_counted(ctx, port, &table, first));
+  WEFT_TRY(weft_get_output_table(ctx, port, &table));
   weft_view_fill(out, port->schema, table);
   return WEFT_OK;
 }
 
-/* A view does not know its port, so the list is found by the address of its starts. */
 weft_status weft_attach_values_(weft_context *ctx, void *list, const uint32_t *start,
                                 const void *values, uint64_t count) {
-  WEFT_TRY(context_expect(ctx, PUTTING_STAGES, "weft_put_values"));
-  FOR_EACH_PORT(port, ctx->module) {
-    const table_buffer *buffer =
-        port->use == PORT_OUTPUT ? output_instance(ctx, port)->in[own_space(ctx)] : NULL;
-    for (uint32_t c = 0; buffer && start && c < port->schema->column_count; c++) {
-      const weft_column_data *column = &buffer->table.columns[c];
-      if (column->start != start) continue;
-      WEFT_TRY(weft_put_table_values(ctx, port, c, values, count));
-      memmove(list, column, sizeof *column);
-      return WEFT_OK;
-    }
-  }
-  return weft_fail(WEFT_ERROR_MISUSE,
-                   "weft_put_values needs a list column of a table that it has put");
+  weft_port *port;
+  uint32_t column;
+  WEFT_TRY(output_find_list(ctx, "weft_put_values", start, &port, &column));
+  WEFT_TRY(weft_put_table_values(ctx, port, column, values, count));
+  memmove(list, &output_instance(ctx, port)->in[own_space(ctx)]->table.columns[column],
+          sizeof(weft_column_data));
+  return WEFT_OK;
 }

@@ -37,7 +37,8 @@ typedef struct step {
   weft_events own_events;    /* in the module's memory, once it has asked for them */
   const weft_table **inputs; /* by port index */
   void *state;
-  weft_progress progress; /* of a consumer, once it has had the attempt's events */
+  struct kernel_failures *failures; /* null unless its kernels can fail an event */
+  weft_progress progress;           /* of a consumer, once it has had the attempt's events */
 } step;
 
 typedef struct attempt {

@@ -54,19 +54,39 @@ weft_status counting_begin(counting *self, const scoped_allocator *in, const sco
   /* The counts follow the total in one block, so that one fill clears both. */
   size_t bytes = sizeof(uint64_t) + ((size_t)rows + 1) * sizeof(uint32_t);
   WEFT_TRY(scope_allocate(in, bytes, &self->device_total));
-  self->counts = (uint32_t *)(self->device_total + 1);
+  self->first = self->counts = (uint32_t *)(self->device_total + 1);
   WEFT_TRY(scope_allocate(in, ((size_t)self->events + 1) * sizeof(uint32_t), &self->offsets));
   WEFT_TRY(scope_allocate(host, sizeof(uint64_t), &self->total));
   return weft_fill(stream, self->device_total, 0, bytes);
 }
 
+weft_status counting_begin_values(counting *self, const scoped_allocator *in,
+                                  const scoped_allocator *host, weft_stream *stream,
+                                  const weft_column_data *list, uint32_t rows) {
+  /* The table's offsets may not be written yet, so all rows that it has room for count. */
+  counting made = {.events = rows, .capacity = rows, .counts = list->length, .first = list->start};
+  WEFT_TRY(scope_allocate(in, sizeof(uint64_t), &made.device_total));
+  WEFT_TRY(scope_allocate(host, sizeof(uint64_t), &made.total));
+  WEFT_TRY(weft_fill(stream, made.device_total, 0, sizeof(uint64_t)));
+  *self = made;
+  return weft_fill(stream, self->counts, 0, rows * sizeof(uint32_t));
+}
+
 weft_status counting_queue(counting *self, weft_stream *stream) {
+  if (!self->counts || self->queued) return WEFT_OK;
   uint32_t events = self->events;
   self->queued = true;
   WEFT_TRY(WEFT_LAUNCH(stream, sum_counts, self->capacity / COUNTS_PER_GROUP + 1, self->counts,
                        self->parent, events, self->device_total));
-  WEFT_TRY(weft_prefix_sum(stream, self->counts, self->capacity, self->counts));
-  WEFT_TRY(WEFT_LAUNCH(stream, find_offsets, weft_groups_for(events + 1), self->counts,
-                       self->parent, events, self->device_total, self->offsets));
+  WEFT_TRY(weft_prefix_sum(stream, self->counts, self->capacity, self->first));
+  if (self->offsets)
+    WEFT_TRY(WEFT_LAUNCH(stream, find_offsets, weft_groups_for(events + 1), self->first,
+                         self->parent, events, self->device_total, self->offsets));
   return weft_copy_to_host(stream, self->total, self->device_total, sizeof(uint64_t));
+}
+
+weft_status counting_describe(const counting *self, weft_stream *stream, uint32_t *first,
+                              uint32_t *count) {
+  return WEFT_LAUNCH(stream, describe_counted, weft_groups_for(self->capacity), self->first,
+                     self->parent, self->events, self->offsets, first, count);
 }

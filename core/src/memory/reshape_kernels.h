@@ -76,4 +76,13 @@ WEFT_KERNEL(find_offsets, (uint32_t *, first), (const uint32_t *, parent), (uint
   }
 }
 
+WEFT_KERNEL(describe_counted, (const uint32_t *, first), (const uint32_t *, parent),
+            (uint32_t, events), (const uint32_t *, offsets), (uint32_t *, first_in_event),
+            (uint32_t *, count)) {
+  WEFT_FOR_ROWS(r, e, parent, events) {
+    first_in_event[r] = first[r] - offsets[e];
+    count[r] = first[r + 1] - first[r];
+  }
+}
+
 #endif

@@ -144,6 +144,23 @@ weft_status table_buffer_slice(const scoped_allocator *in, const weft_table *who
   return WEFT_OK;
 }
 
+weft_status table_buffer_move(const scoped_allocator *in, table_buffer *self, uint32_t rows) {
+  weft_table *table = &self->table, shape = *table;
+  shape.capacity = rows;
+  table_buffer *larger;
+  WEFT_TRY(table_buffer_create(in, &shape, NULL, &larger));
+  if (table->offsets)
+    memcpy(larger->table.offsets, table->offsets, ((size_t)table->events + 1) * sizeof(uint32_t));
+  WEFT_FOR_ROW_BUFFERS(buffer, table->schema)
+    memcpy(weft_buffer_at(&larger->table, buffer, 0), weft_buffer_at(table, buffer, 0),
+           weft_buffer_bytes(table, buffer));
+  self->block = larger->block;
+  self->block_bytes = 0;
+  self->allocated_rows = rows;
+  lay_out(self);
+  return WEFT_OK;
+}
+
 static weft_status too_many(uint64_t count, const char *what) {
   if (count <= WEFT_MAX_ROWS) return WEFT_OK;
   return weft_fail(WEFT_ERROR_MEMORY, "a table would have more than %u %s", WEFT_MAX_ROWS, what);

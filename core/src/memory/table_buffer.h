@@ -30,6 +30,9 @@ weft_status table_keep_columns(scope *in, const weft_schema *schema, const weft_
 weft_status table_buffer_create_empty(const scoped_allocator *in, const weft_table *shape,
                                       table_buffer **made);
 
+/* Moves a table with offsets of its own, or none, to a block with room for `rows`. */
+weft_status table_buffer_move(const scoped_allocator *in, table_buffer *self, uint32_t rows);
+
 weft_status table_buffer_check_offsets(const table_buffer *self);
 
 /* Checks a finished table, and lowers its capacities to what it uses. */

@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "batch/inputs.h"
+#include "batch/kernel_failures.h"
 #include "batch/publish.h"
 #include "scheduler/each_event.h"
 
@@ -63,27 +64,36 @@ void step_start_consuming(step *self) {
   start_calling(self);
 }
 
+/* Sums what the hook has begun to count. */
+static weft_status queue_countings(product_instance *made, const weft_port *port,
+                                   weft_stream *stream) {
+  WEFT_TRY(counting_queue(&made->counting, stream));
+  for (uint32_t c = 0; made->value_countings && c < port->schema->column_count; c++)
+    WEFT_TRY(counting_queue(&made->value_countings[c], stream));
+  return WEFT_OK;
+}
+
 static weft_status call_next(slot *owner, step *self) {
   attempt *within = &owner->attempt;
   const node *module = self->module;
   weft_hook hook = self->next;
   self->next = NULL;
   weft_context ctx = context_in_step(within, self);
+  bool is_commit = node_is_consumer(module) && self->phase == STEP_CALLING;
   /* A commit cannot be run again, so the cpu's budget must not fail it. */
-  if (node_is_consumer(module) && self->phase == STEP_CALLING && module->space == SPACE_HOST)
+  if (is_commit && module->space == SPACE_HOST)
     ctx.own = ctx.host = pinned_allocator(owner->env, &within->memory, module);
   WEFT_TRY(slot_call(owner, &ctx, hook, WEFT_CALLING));
 
-  FOR_EACH_PORT(port, module) {
-    counting *asked = &instance_of(within, port->product)->counting;
-    if (port->use == PORT_OUTPUT && asked->counts && !asked->queued)
-      WEFT_TRY(counting_queue(asked, ctx.stream));
-  }
+  FOR_EACH_PORT(port, module)
+    if (port->use == PORT_OUTPUT)
+      WEFT_TRY(queue_countings(instance_of(within, port->product), port, ctx.stream));
+  if (!is_commit) WEFT_TRY(kernel_failures_fetch(within, self));
   if (!self->next && self->produce_is_due) {
     self->next = module->code->produce;
     self->produce_is_due = false;
   }
-  if (self->next) self->ticket = slot_stream_ticket(self->stream);
+  if (self->next || kernel_failures_are_due(self)) self->ticket = slot_stream_ticket(self->stream);
   return WEFT_OK;
 }
 
@@ -101,10 +111,14 @@ static weft_status advance(slot *owner, step *self) {
     }
   }
 
-  while (self->next) {
+  while (self->next || kernel_failures_are_due(self)) {
     /* A wait that ends in failure posts that first, so look for it last. */
     if (self->hold->count || !slot_stream_reached(self->stream, self->ticket)) return WEFT_OK;
     if (attempt_has_failed(within) || slot_is_abandoned(owner)) return WEFT_OK;
+    if (kernel_failures_are_due(self)) {
+      kernel_failures_collect(within, self);
+      continue;
+    }
     if (!order_begin_call(owner->order, owner->index, module)) return WEFT_OK;
     weft_status status = call_next(owner, self);
     order_end_call(owner->order, module);
