@@ -1,33 +1,24 @@
 #include "kernels.h"
 
 #include <weft/module.h>
+#include <weft/per_event.h>
 
 typedef struct {
   pixel_digis_port digis, quiet;
   pixel_bitmap_port noisy;
 } dropper;
 
-static weft_status count(weft_context *ctx) {
+static weft_status produce(weft_context *ctx) {
   const dropper *self = weft_self(ctx);
   pixel_digis digis;
   pixel_bitmap noisy;
-  uint32_t *counts;
+  bool *keep;
   WEFT_TRY(weft_get(ctx, self->digis, &digis));
   WEFT_TRY(weft_get(ctx, self->noisy, &noisy));
-  WEFT_TRY(weft_count_rows(ctx, self->quiet, self->digis, &counts));
-  return WEFT_LAUNCH(weft_stream_of(ctx), count_quiet, weft_groups_for(digis.capacity), digis,
-                     noisy, counts);
-}
-
-static weft_status fill(weft_context *ctx) {
-  const dropper *self = weft_self(ctx);
-  pixel_digis digis;
-  pixel_digis_out quiet;
-  const uint32_t *first;
-  WEFT_TRY(weft_get(ctx, self->digis, &digis));
-  WEFT_TRY(weft_put_counted(ctx, self->quiet, &quiet, &first));
-  return WEFT_LAUNCH(weft_stream_of(ctx), keep_quiet, weft_groups_for(digis.capacity), digis, first,
-                     quiet);
+  WEFT_TRY(weft_scratch(ctx, digis.capacity, &keep));
+  WEFT_TRY(WEFT_LAUNCH(weft_stream_of(ctx), find_quiet, weft_groups_for(digis.capacity), digis,
+                       noisy, keep));
+  return weft_compact(ctx, self->quiet, self->digis, keep);
 }
 
 const weft_module_type drop_type = {
@@ -41,5 +32,5 @@ const weft_module_type drop_type = {
             WEFT_OUTPUT(dropper, quiet, pixel_digis, WEFT_ROWS, "the others, in the same order"),
             {0},
         },
-    .device = {.acquire = count, .produce = fill},
+    .device.produce = produce,
 };

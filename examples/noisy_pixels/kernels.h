@@ -32,21 +32,10 @@ WEFT_KERNEL(count_hits, (weft_events, events), (pixel_digis, digis), (tally_out,
     if (events.passed[e]) weft_atomic_add(seen.count, 1u);
 }
 
-WEFT_KERNEL(count_quiet, (pixel_digis, digis), (pixel_bitmap, noisy), (uint32_t *, counts)) {
+WEFT_KERNEL(find_quiet, (pixel_digis, digis), (pixel_bitmap, noisy), (bool *, quiet)) {
   WEFT_FOR_ELEMENTS(d, weft_rows(digis)) {
     uint32_t pixel = pixel_number(digis.module[d], digis.row[d], digis.col[d]);
-    counts[d] = pixel / 8 >= noisy.capacity || !(noisy.bits[pixel / 8] >> pixel % 8 & 1);
-  }
-}
-
-WEFT_KERNEL(keep_quiet, (pixel_digis, digis), (const uint32_t *, first), (pixel_digis_out, out)) {
-  WEFT_FOR_ELEMENTS(d, weft_rows(digis)) {
-    uint32_t to = first[d];
-    if (to == first[d + 1]) continue;
-    out.module[to] = digis.module[d];
-    out.row[to] = digis.row[d];
-    out.col[to] = digis.col[d];
-    out.adc[to] = digis.adc[d];
+    quiet[d] = pixel / 8 >= noisy.capacity || !(noisy.bits[pixel / 8] >> pixel % 8 & 1);
   }
 }
 

@@ -50,29 +50,23 @@ WEFT_FUNCTION bool is_partner(space_hits hits, pair_cuts cuts, uint32_t i, uint3
 }
 
 WEFT_KERNEL(count_pairs, (space_hits, hits), (pair_cuts, cuts), (uint32_t *, counts)) {
-  WEFT_FOR_GROUPS(event, hits.events) {
-    uint32_t begin = hits.offsets[event], end = hits.offsets[event + 1];
-    WEFT_FOR_LANES(inner, end - begin) {
-      uint32_t i = begin + inner, partners = 0;
-      if (hits.layer[i] != cuts.inner_layer) continue;
-      for (uint32_t o = begin; o < end; o++) partners += is_partner(hits, cuts, i, o);
-      counts[i] = partners;
-    }
+  WEFT_FOR_ROWS(i, event, hits.offsets, hits.events) {
+    if (hits.layer[i] != cuts.inner_layer) continue;
+    uint32_t partners = 0;
+    for (uint32_t o = hits.offsets[event]; o < hits.offsets[event + 1]; o++)
+      partners += is_partner(hits, cuts, i, o);
+    counts[i] = partners;
   }
 }
 
 WEFT_KERNEL(fill_pairs, (space_hits, hits), (pair_cuts, cuts), (const uint32_t *, first),
             (hit_pairs_out, pairs)) {
-  WEFT_FOR_GROUPS(event, hits.events) {
-    uint32_t begin = hits.offsets[event], end = hits.offsets[event + 1];
-    WEFT_FOR_LANES(inner, end - begin) {
-      uint32_t i = begin + inner;
-      for (uint32_t o = begin, p = first[i]; p < first[i + 1]; o++) {
-        if (!is_partner(hits, cuts, i, o)) continue;
-        pairs.inner[p] = (int32_t)inner;
-        pairs.outer[p] = (int32_t)(o - begin);
-        pairs.z0[p++] = z0_of(hits, i, o);
-      }
+  WEFT_FOR_ROWS(i, event, hits.offsets, hits.events) {
+    for (uint32_t begin = hits.offsets[event], o = begin, p = first[i]; p < first[i + 1]; o++) {
+      if (!is_partner(hits, cuts, i, o)) continue;
+      pairs.inner[p] = (int32_t)(i - begin);
+      pairs.outer[p] = (int32_t)(o - begin);
+      pairs.z0[p++] = z0_of(hits, i, o);
     }
   }
 }

@@ -19,7 +19,8 @@ static weft_status count(weft_context *ctx) {
   uint32_t *counts;
   WEFT_TRY(weft_get(ctx, self->hits, &hits));
   WEFT_TRY(weft_count_rows(ctx, self->pairs, self->hits, &counts));
-  return WEFT_LAUNCH(weft_stream_of(ctx), count_pairs, hits.events, hits, cuts_of(self), counts);
+  return WEFT_LAUNCH(weft_stream_of(ctx), count_pairs, weft_groups_for(hits.capacity), hits,
+                     cuts_of(self), counts);
 }
 
 static weft_status fill(weft_context *ctx) {
@@ -29,7 +30,8 @@ static weft_status fill(weft_context *ctx) {
   const uint32_t *first;
   WEFT_TRY(weft_get(ctx, self->hits, &hits));
   WEFT_TRY(weft_put_counted(ctx, self->pairs, &out, &first));
-  return WEFT_LAUNCH(weft_stream_of(ctx), fill_pairs, hits.events, hits, cuts_of(self), first, out);
+  return WEFT_LAUNCH(weft_stream_of(ctx), fill_pairs, weft_groups_for(hits.capacity), hits,
+                     cuts_of(self), first, out);
 }
 
 const weft_module_type pairs_type = {

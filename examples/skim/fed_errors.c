@@ -1,6 +1,7 @@
 #include "fed_error_kernels.h"
 
 #include <weft/module.h>
+#include <weft/per_event.h>
 
 typedef struct {
   pixel_errors_port errors;
@@ -27,9 +28,13 @@ static weft_status produce(weft_context *ctx) {
   const fed_errors *self = weft_self(ctx);
   pixel_errors errors;
   weft_decisions_out out;
+  bool *serious;
   WEFT_TRY(weft_get(ctx, self->errors, &errors));
   WEFT_TRY(weft_put_per_event(ctx, self->decisions, &out));
-  return WEFT_LAUNCH(weft_stream_of(ctx), find_errors, errors.events, errors, self->ignored, out);
+  WEFT_TRY(weft_scratch(ctx, errors.capacity, &serious));
+  WEFT_TRY(WEFT_LAUNCH(weft_stream_of(ctx), find_errors, weft_groups_for(errors.capacity), errors,
+                       self->ignored, serious));
+  return weft_reduce(ctx, weft_by_event(errors, serious), WEFT_MAXIMUM, out.pass);
 }
 
 static const weft_module_type fed_errors_type = {
