@@ -1,3 +1,5 @@
+weft_add_test(calls USES weft_test_trial)
+target_include_directories(test_histograms_calls PRIVATE ../core)
 weft_add_python_test(same_bits BACKENDS cpu sim cuda)
 foreach(name IN ITEMS commands mistakes resume uhi)
   weft_add_python_test(${name})

@@ -45,6 +45,16 @@ def test_each_output_has_it_and_a_table_may_share_its_name(job, weft):
     assert json.loads(weft("inspect", "out.h5", "--json").stdout)["format"] == 2
 
 
+def test_many_histograms_with_texts_of_many_lengths(job):
+    """HDF5 lays each of them out in another way."""
+    job.give_random(20)
+    for n in range(1, 40):
+        axes = [{**axis, "label": "x" * n} for axis in (CATEGORIES, TWO, EDGES)]
+        job.add("h" * n, *axes[n % 3 :], weighted=n % 2 == 0)
+    job.run()
+    job.assert_right()
+
+
 def test_inspect_draws_each_axis(job, weft):
     job.give(a=[0, 1, 1, 1, 1, 5], b=[2, 2, 2, 0, 0, 0], weight=[-3, 1, 1, 1, 1, np.nan])
     job.add("counts", TWO, CATEGORIES)
@@ -99,6 +109,14 @@ def test_compare_names_the_difference(job, weft, a, weight, axis, weighted, diff
     job.run()
     result = weft("compare", "first.h5", "out.h5", status=1)
     assert difference in result.stdout + result.stderr
+
+
+def test_several_devices(job):
+    job.give_random(500)
+    job.add("h", CATEGORIES, EDGES, weighted=True)
+    job.options.update(backend="sim", sim={"devices": 3}, slots=6)
+    assert "3 devices" in job.run()
+    job.assert_right()
 
 
 def test_validation(job):

@@ -1,12 +1,14 @@
 """A job that was stopped or killed goes on to the same bits."""
 
+import json
+import os
 import signal
 import subprocess
 import time
 
 import h5py
 import pytest
-from jobs import EDGES, REGULAR
+from jobs import CATEGORIES, EDGES, REGULAR
 
 EVENTS = 400
 
@@ -48,10 +50,41 @@ def test_after_a_stop(slow, build):
     slow.assert_right()
 
 
-def test_after_a_kill(slow, build):
-    interrupt(slow, build, signal.SIGKILL, lambda: events_committed(slow.folder) > 0)
-    slow.run("--resume")
+def test_after_a_kill_it_goes_on_from_the_checkpoint(slow, build):
+    checkpoint = slow.folder / "out.h5.part.acc"
+    interrupt(slow, build, signal.SIGKILL, checkpoint.exists)
+    with h5py.File(checkpoint) as file:
+        saved = file["histograms/weights"].attrs["weft_read"]
+    slow.run("--resume", "--report", "report.json")
     slow.assert_right()
+    assert (
+        0 < saved == EVENTS - json.loads((slow.folder / "report.json").read_text())["events_read"]
+    )
+
+
+def test_a_kill_while_histograms_are_written_loses_no_event(job, build):
+    job.give_random(100)
+    job.add("counts", REGULAR, CATEGORIES)
+    job.add("weights", EDGES, REGULAR, weighted=True)
+    job.out.update(products={"points": "source.points"}, commit_seconds=1000)
+    log = job.folder / "writes"
+    disk = {
+        **os.environ,
+        "LD_PRELOAD": str(build / "lib/libweft_bad_disk.so"),
+        "ASAN_OPTIONS": "verify_asan_link_order=0",
+    }
+    job.run(env={**disk, "BAD_DISK_LOG": str(log)})
+    with h5py.File(job.folder / "out.h5") as file:
+        counter = file["committed"].id.get_offset()
+    writes = [list(map(int, line.split())) for line in log.read_text().splitlines()]
+    committed = writes.index([counter, 8, 100])
+    later = range(committed + 1, len(writes) - 1)  # the last syncs the folder of a whole file
+    for at in later[:: 1 if os.environ.get("WEFT_TEST_FULL") else len(later) // 8]:
+        (job.folder / "out.h5").unlink()
+        fault = {"BAD_DISK_FAULT": "kill", "BAD_DISK_AT": str(at)}
+        job.run(status=-signal.SIGKILL, env={**disk, **fault})
+        assert "starting again" not in job.run("--resume"), at
+        job.assert_right()
 
 
 def test_sums_with_other_axes_are_counted_again(slow, build):
