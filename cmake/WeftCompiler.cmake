@@ -26,6 +26,12 @@ if(WEFT_SANITIZE)
   add_link_options(-fsanitize=${WEFT_SANITIZE})
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:${weft_c_flags}>")
+
+# Only an example and some tests are C++.
+set(weft_cxx_flags ${weft_c_flags})
+list(REMOVE_ITEM weft_cxx_flags -Wpedantic -Wstrict-prototypes -Wmissing-prototypes -UNDEBUG)
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${weft_cxx_flags}>")
+
 add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
 
 find_package(Threads REQUIRED)

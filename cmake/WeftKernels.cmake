@@ -104,6 +104,11 @@ function(weft_add_kernel_sources_ target)
     set(for_cpu "#define WEFT_FOR_CPU_")
     if(WEFT_HAS_CUDA)
       weft_wrap_(${target} ${header} cuda.cu "#define WEFT_FOR_CUDA_\n${preamble}")
+      if(language STREQUAL CXX)
+        # nvcc warns of Eigen's defaulted functions, which are harmless. Of a call to a function
+        # that a GPU lacks it only warns, and drops the code.
+        weft_set_source_options_(${target} ${wrapper} CUDA --diag-suppress=20012 --diag-error=20011,20014)
+      endif()
       string(APPEND for_cpu "\n#define WEFT_WITH_CUDA_")
     endif()
     weft_wrap_(${target} ${header} cpu.${suffix} "${for_cpu}\n${preamble}")

@@ -41,7 +41,6 @@ WEFT_FUNCTION float z0_of(space_hits hits, uint32_t i, uint32_t o) {
   return (hits.z[i] * hits.r[o] - hits.z[o] * hits.r[i]) / (hits.r[o] - hits.r[i]);
 }
 
-/* No atan2f(), which gives other bits on a GPU. */
 WEFT_FUNCTION bool is_partner(space_hits hits, pair_cuts cuts, uint32_t i, uint32_t o) {
   if (hits.layer[o] != cuts.outer_layer) return false;
   float dot = hits.x[i] * hits.x[o] + hits.y[i] * hits.y[o];

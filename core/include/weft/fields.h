@@ -95,56 +95,48 @@ typedef struct weft_field {
 } weft_field;
 
 /* In each macro `...` is the help text, then any of .fallback, .optional, .untracked, .min
- * and .max, or for a port .like. */
+ * and .max, or for a port .like. C++ must be C++17 or later. */
 
 /* A flag, number, text, list or tree, by the member's type. */
 #define WEFT_PARAM(module, member, ...)                                                            \
-  {                                                                                                \
-    .name = #member, WEFT_KIND_OF_(((module *)0)->member), offsetof(module, member),               \
-    WEFT_REST_(__VA_ARGS__)                                                                        \
-  }
+  WEFT_FIELD_OF_KIND_(module, member, WEFT_KIND_OF_(((module *)0)->member), NULL, WEFT_ROWS, NULL, \
+                      __VA_ARGS__)
 
 /* An int: the index of one of `names`, which reads like "deflate|none". */
 #define WEFT_CHOICE(module, member, names, ...)                                                    \
-  { WEFT_FIELD_(module, member, int, CHOICE), .choices = names, WEFT_REST_(__VA_ARGS__) }
+  WEFT_FIELD_(module, member, int, WEFT_FIELD_CHOICE, NULL, WEFT_ROWS, names, __VA_ARGS__)
 
 /* A uint64_t, written like 4096, 500MB or 2GiB. */
 #define WEFT_BYTES(module, member, ...)                                                            \
-  { WEFT_FIELD_(module, member, uint64_t, BYTES), WEFT_REST_(__VA_ARGS__) }
+  WEFT_PLAIN_FIELD_(module, member, uint64_t, WEFT_FIELD_BYTES, __VA_ARGS__)
 
 /* A file that the module reads, or a list of files and patterns, each expanded in sorted order.
  * They must exist, and enter the job's provenance. */
 #define WEFT_FILE(module, member, ...)                                                             \
-  { WEFT_FIELD_(module, member, const char *, FILE), WEFT_REST_(__VA_ARGS__) }
+  WEFT_PLAIN_FIELD_(module, member, const char *, WEFT_FIELD_FILE, __VA_ARGS__)
 #define WEFT_FILES(module, member, ...)                                                            \
-  { WEFT_FIELD_(module, member, weft_texts, FILES), WEFT_REST_(__VA_ARGS__) }
+  WEFT_PLAIN_FIELD_(module, member, weft_texts, WEFT_FIELD_FILES, __VA_ARGS__)
 
 /* The products that an output keeps. */
 #define WEFT_PRODUCTS(module, member, ...)                                                         \
-  { WEFT_FIELD_(module, member, weft_products, PRODUCTS), WEFT_REST_(__VA_ARGS__) }
+  WEFT_PLAIN_FIELD_(module, member, weft_products, WEFT_FIELD_PRODUCTS, __VA_ARGS__)
 
 /* A port, whose member has the type `table_port`. An input of WEFT_NO_EVENTS takes conditions. */
 #define WEFT_INPUT(module, member, table, extent, ...)                                             \
-  {                                                                                                \
-    WEFT_FIELD_(module, member, table##_port, INPUT), &table##_schema, extent,                     \
-        WEFT_REST_(__VA_ARGS__)                                                                    \
-  }
+  WEFT_FIELD_(module, member, table##_port, WEFT_FIELD_INPUT, &table##_schema, extent, NULL,       \
+              __VA_ARGS__)
 #define WEFT_OUTPUT(module, member, table, extent, ...)                                            \
-  {                                                                                                \
-    WEFT_FIELD_(module, member, table##_port, OUTPUT), &table##_schema, extent,                    \
-        WEFT_REST_(__VA_ARGS__)                                                                    \
-  }
+  WEFT_FIELD_(module, member, table##_port, WEFT_FIELD_OUTPUT, &table##_schema, extent, NULL,      \
+              __VA_ARGS__)
 
 /* An input that takes any table with events. Its member is a weft_port *. */
 #define WEFT_ANY_INPUT(module, member, ...)                                                        \
-  { WEFT_FIELD_(module, member, weft_port *, INPUT), WEFT_REST_(__VA_ARGS__) }
+  WEFT_PLAIN_FIELD_(module, member, weft_port *, WEFT_FIELD_INPUT, __VA_ARGS__)
 
 /* An analyzer's table that is summed over devices and shards. It has no list column. */
 #define WEFT_ACCUMULATOR(module, member, table, ...)                                               \
-  {                                                                                                \
-    WEFT_FIELD_(module, member, table##_port, ACCUMULATOR), &table##_schema, WEFT_NO_EVENTS,       \
-        WEFT_REST_(__VA_ARGS__)                                                                    \
-  }
+  WEFT_FIELD_(module, member, table##_port, WEFT_FIELD_ACCUMULATOR, &table##_schema,               \
+              WEFT_NO_EVENTS, NULL, __VA_ARGS__)
 
 /* An analyzer's histogram, whose member is a weft_port *. `...` is a weft_axis for each axis, such
  * as {.bins = 60, .low = 60, .high = 120, .label = "mass"}. */
@@ -152,28 +144,74 @@ typedef struct weft_field {
   WEFT_HISTOGRAM_(module, member, help, weft_counts, false, __VA_ARGS__)
 #define WEFT_WEIGHTED_HISTOGRAM(module, member, help, ...)                                         \
   WEFT_HISTOGRAM_(module, member, help, weft_weights, true, __VA_ARGS__)
-#define WEFT_HISTOGRAM_(module, member, text, table, weighted, ...)                                \
-  {                                                                                                \
-    WEFT_FIELD_(module, member, weft_port *, ACCUMULATOR), &table##_schema, WEFT_NO_EVENTS,        \
-        .help = (text), .binning = &(const weft_binning) {                                         \
-      {__VA_ARGS__}, weighted                                                                      \
-    }                                                                                              \
-  }
 
-/* The arguments are kept as text too, since nothing else tells `.min = 0` from no `.min` at all. */
-#define WEFT_REST_(...) .written_ = #__VA_ARGS__, .help = __VA_ARGS__
+/* The rest is how the macros above work. A member of another type is a compile error. The last
+ * arguments are kept as text too, since nothing else tells `.min = 0` from no `.min` at all. */
 
-/* A member of another type is a compile error. */
-#define WEFT_FIELD_(module, member, type, kind)                                                    \
-#member, _Generic(((module *)0)->member, type : WEFT_FIELD_##kind), offsetof(module, member)
+#define WEFT_PLAIN_FIELD_(module, member, type, kind, ...)                                         \
+  WEFT_FIELD_(module, member, type, kind, NULL, WEFT_ROWS, NULL, __VA_ARGS__)
+#define WEFT_FIELD_(module, member, type, kind, ...)                                               \
+  WEFT_FIELD_OF_KIND_(module, member, WEFT_IF_TYPE_(((module *)0)->member, type, kind), __VA_ARGS__)
+#define WEFT_HISTOGRAM_(module, member, help, table, weighted, ...)                                \
+  WEFT_FIELD_(module, member, weft_port *, WEFT_FIELD_ACCUMULATOR, &table##_schema,                \
+              WEFT_NO_EVENTS, NULL, help, .binning = WEFT_BINNING_(weighted, __VA_ARGS__))
 
 /* clang-format off */
-#define WEFT_KIND_OF_(member)                                                                      \
-  _Generic(member, bool: WEFT_FIELD_FLAG, int32_t: WEFT_FIELD_I32, uint32_t: WEFT_FIELD_U32,       \
-           int64_t: WEFT_FIELD_I64, uint64_t: WEFT_FIELD_U64, float: WEFT_FIELD_F32,               \
-           double: WEFT_FIELD_F64, const char *: WEFT_FIELD_TEXT, weft_texts: WEFT_FIELD_TEXTS,    \
-           weft_numbers: WEFT_FIELD_NUMBERS, weft_integers: WEFT_FIELD_INTEGERS,                   \
-           const weft_tree *: WEFT_FIELD_TREE)
+#define WEFT_PARAMETER_TYPES_(X)                                                                   \
+  X(bool, FLAG) X(int32_t, I32) X(uint32_t, U32) X(int64_t, I64) X(uint64_t, U64) X(float, F32)    \
+  X(double, F64) X(const char *, TEXT) X(weft_texts, TEXTS) X(weft_numbers, NUMBERS)               \
+  X(weft_integers, INTEGERS) X(const weft_tree *, TREE)
+
+#ifndef __cplusplus
+
+#define WEFT_FIELD_OF_KIND_(module, member, kind, schema, extent, choices, ...)                    \
+  {#member, kind, offsetof(module, member), schema, extent, choices,                               \
+   .written_ = #__VA_ARGS__, .help = __VA_ARGS__}
+#define WEFT_BINNING_(weighted, ...) (&(const weft_binning){{__VA_ARGS__}, weighted})
+#define WEFT_IF_TYPE_(member, type, kind) _Generic(member, type: kind)
+#define WEFT_KIND_CASE_(type, kind) , type: WEFT_FIELD_##kind
+#define WEFT_KIND_OF_(member) _Generic(member WEFT_PARAMETER_TYPES_(WEFT_KIND_CASE_))
 /* clang-format on */
 
+#else
+
+/* C++ has no designators in any order, so each becomes an assignment. */
+#define WEFT_FIELD_OF_KIND_(module, member, its_kind, its_schema, its_extent, its_choices, ...)    \
+  [] {                                                                                             \
+    weft_field weft_field_ = {};                                                                   \
+    weft_field_.name = #member;                                                                    \
+    weft_field_.kind = its_kind;                                                                   \
+    weft_field_.offset = offsetof(module, member);                                                 \
+    weft_field_.schema = its_schema;                                                               \
+    weft_field_.extent = its_extent;                                                               \
+    weft_field_.choices = its_choices;                                                             \
+    weft_field_.written_ = #__VA_ARGS__;                                                           \
+    WEFT_ASSIGN_(weft_field_, .help = __VA_ARGS__, .name, .name, .name, .name, .name, .name)       \
+    return weft_field_;                                                                            \
+  }()
+#define WEFT_ASSIGN_(to, a, b, c, d, e, f, ...)                                                    \
+  (void)(to a), (void)(to b), (void)(to c), (void)(to d), (void)(to e), (void)(to f);
+#define WEFT_BINNING_(weighted, ...)                                                               \
+  ([] {                                                                                            \
+    static const weft_binning weft_binning_ = {{__VA_ARGS__}, weighted};                           \
+    return &weft_binning_;                                                                         \
+  }())
+
+extern "C++" {
+template <typename T> struct weft_type_of_member_ {};
+template <typename T>
+constexpr weft_field_kind weft_if_type_(weft_type_of_member_<T>, weft_field_kind kind) {
+  return kind;
+}
+#define WEFT_KIND_CASE_(type, kind)                                                                \
+  constexpr weft_field_kind weft_kind_of_(weft_type_of_member_<type>) {                            \
+    return WEFT_FIELD_##kind;                                                                      \
+  }
+WEFT_PARAMETER_TYPES_(WEFT_KIND_CASE_)
+}
+#define WEFT_IF_TYPE_(member, type, kind)                                                          \
+  weft_if_type_<type>(weft_type_of_member_<decltype(member)>(), kind)
+#define WEFT_KIND_OF_(member) weft_kind_of_(weft_type_of_member_<decltype(member)>())
+
+#endif
 #endif

@@ -18,6 +18,10 @@
 #define EIGEN_DONT_VECTORIZE
 #define EIGEN_CACHEFRIENDLY_PRODUCT_THRESHOLD 1000000
 
+/* Eigen pastes these names together from ones that <weft/math/cxx_names.h> has replaced. */
+#define scalar_weft_plain_pow__op scalar_pow_op
+#define scalar_weft_plain_atan2__op scalar_atan2_op
+
 #elif defined(WEFT_FOR_CUDA_) || (defined(WEFT_FOR_LIBRARY_) && defined(__CUDACC__))
 
 /* C's keywords, for nvcc. */
