@@ -4,14 +4,14 @@
 
 #include <stdlib.h>
 
-enum { MOST_COLUMNS = 12, MOST_RANK = 4, CONDITIONS_ROWS = 5 };
+enum { MOST_COLUMNS = 12, CONDITIONS_ROWS = 5 };
 
 typedef struct {
   const weft_tree *columns;
   int extent;
   uint32_t room;
   weft_column described[MOST_COLUMNS];
-  uint32_t shapes[MOST_COLUMNS][MOST_RANK];
+  uint32_t shapes[MOST_COLUMNS][WEFT_MAX_RANK];
   weft_schema schema;
   weft_port *port;
 } drawn;
@@ -28,7 +28,7 @@ static weft_status add_table(weft_context *ctx, weft_extent extent) {
   if (self->schema.column_count > MOST_COLUMNS) return weft_fail(WEFT_ERROR_CONFIG, "too many");
   for (uint32_t c = 0; c < self->schema.column_count; c++) {
     const weft_tree *entry = &self->columns->items[c], *facts = entry->items;
-    if (entry->count < SIZES_AT || entry->count > SIZES_AT + MOST_RANK)
+    if (entry->count < SIZES_AT || entry->count > SIZES_AT + WEFT_MAX_RANK)
       return weft_fail(WEFT_ERROR_CONFIG, "'%s' has the wrong length", entry->key);
     const uint8_t rank = (uint8_t)(entry->count - SIZES_AT);
     for (unsigned d = 0; d < rank; d++) self->shapes[c][d] = number_in(&facts[SIZES_AT + d]);

@@ -262,3 +262,20 @@ def test_units_that_differ_keep_files_apart(run, weft, tmp_path):
     assert words in copy_files(run, ["none.h5", "MeV.h5", "keV.h5"], status=1)
     result = weft("compare", "MeV.h5", "keV.h5", status=1)
     assert words in result.stdout + result.stderr
+
+
+@pytest.mark.parametrize("extent", ["rows", "per_event"])
+@pytest.mark.parametrize("shape", [(1,) * 30 + (2,), (700, 800)], ids=["deep", "wide"])
+def test_the_largest_arrays_are_stored_and_resumed(run, weft, tmp_path, extent, shape):
+    made = module({"m": Column("u8", shape)}, type="drawn", extent=extent)
+    job = {"source": {"type": "empty", "events": 2}, "modules": {"t": made}}
+    run(outputs=output("whole.h5", {"t": "t"}), **job)
+    run("--max-events", 1, outputs=output("resumed.h5", {"t": "t"}), **job)
+    run("--resume", outputs=output("resumed.h5", {"t": "t"}), **job)
+    weft("compare", "whole.h5", "resumed.h5")
+    with h5py.File(tmp_path / "resumed.h5") as file:
+        wrappings = ["flattened_data"] * (1 + len(shape)) * (extent == "rows")
+        items = file["/".join(["events/t/m", *wrappings])][:].ravel()
+    size, row = np.prod(shape), int(extent == "rows")
+    assert items[-1] == Column("u8").item(2 * 31 + row * 7 + size - 1, 0)
+    assert len(items) == (2 + row) * size
