@@ -1,4 +1,4 @@
-# What `cmake --install` gives. Every path in it is relative, so the tree can be moved.
+# What `cmake --install` gives. Every path into it is relative, so the tree can be moved.
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
@@ -7,6 +7,8 @@ file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_
 file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 
 set_target_properties(weft weft_device PROPERTIES INSTALL_RPATH $ORIGIN)
+# An HDF5 outside the system's folders, such as conda's, must still be found after installing.
+set_target_properties(weft PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 set_target_properties(weft_device PROPERTIES EXPORT_NAME device)
 install(TARGETS weft weft_device EXPORT WeftTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 
