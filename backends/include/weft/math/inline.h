@@ -78,7 +78,9 @@ WEFT_MATH_ float weft_hypot_f32_(float x, float y) {
 }
 
 WEFT_MATH_ double weft_hypot_f64_(double x, double y) {
-  const double size = fabs(x) + fabs(y), infinity = (double)INFINITY;
+  /* Not the sum: GCC 13 infers from a test of it that neither is infinite, although NaN + inf
+   * fails the test too. */
+  const double size = weft_at_least_f64_(fabs(x), fabs(y)), infinity = (double)INFINITY;
   const double shift = size > 0x1p400 ? -600 : size < 0x1p-400 ? 600 : 0;
   const double a = x * weft_power_of_two_f64_(shift), b = y * weft_power_of_two_f64_(shift);
   const double length = sqrt(a * a + b * b) * weft_power_of_two_f64_(-shift);
