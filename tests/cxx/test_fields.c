@@ -6,7 +6,7 @@ static void assert_same_text(const char *a, const char *b) {
 }
 
 static void cxx_declares_the_fields_that_c_does(void **state WEFT_UNUSED) {
-  static const weft_field fields[] = {EVERY_FIELD, {0}};
+  const weft_field fields[] = {EVERY_FIELD, {0}};
   const weft_field *c = fields, *cxx = fields_from_cxx();
   for (; c->name; c++, cxx++) {
     assert_same_text(c->name, cxx->name);
