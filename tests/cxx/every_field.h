@@ -40,9 +40,11 @@ typedef struct every {
       WEFT_BYTES(every, bytes, "bytes"), WEFT_FILE(every, file, "file", .optional = true),         \
       WEFT_FILES(every, files, "files"), WEFT_PRODUCTS(every, products, "products"),               \
       WEFT_INPUT(every, input, counts, WEFT_PER_EVENT, "input", .optional = true),                 \
-      WEFT_OUTPUT(every, output, counts, WEFT_ROWS, "output", .like = "any"), WEFT_ANY_INPUT(every, any, "any"),  \
+      WEFT_OUTPUT(every, output, counts, WEFT_ROWS, "output", .like = "any"),                      \
+      WEFT_ANY_INPUT(every, any, "any"),                                                           \
       WEFT_ACCUMULATOR(every, accumulator, counts, "accumulator"),                                 \
-      WEFT_WEIGHTED_HISTOGRAM(every, histogram, "histogram", {2, 0, 1, "x"}, {3, -1, 1, "y", "cm"})
+      WEFT_WEIGHTED_HISTOGRAM(every, histogram, "histogram", {2, 0, 1, "x"},                       \
+                              {3, -1, 1, "y", "cm"})
 
 WEFT_EXTERN const weft_field *fields_from_cxx(void);
 
