@@ -1,8 +1,9 @@
-/* all_floats [BACKEND [STRIDE]]
+/* all_floats [BACKEND [STRIDE [FUNCTION...]]]
  *
  * Gives all 2^32 floats to each function of one argument, on BACKEND (cuda by default) and on both
  * instruction sets of cpu, and fails if any bits differ. It also fails if a result is more than
- * 2 ulp from that for doubles. With a STRIDE it takes only one in that many blocks of inputs. */
+ * 2 ulp from that for doubles. With a STRIDE it takes only one in that many blocks of inputs, and
+ * with FUNCTIONs only those. */
 #include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -119,6 +120,13 @@ static bool is_right(const function *f, worker *workers, long threads) {
   return different == 0 && worst <= 2;
 }
 
+static const function *function_named(const char *name) {
+  const function *f = functions;
+  while (f->name && (f->binary || strcmp(f->name, name) != 0)) f++;
+  if (!f->name) check(weft_fail(WEFT_ERROR_CONFIG, "'%s' is no function of one argument", name));
+  return f;
+}
+
 int main(int argc, char **argv) {
   if (argc > 2) stride = (uint32_t)strtoul(argv[2], NULL, 10);
   if (stride < 1 || stride > BLOCKS)
@@ -133,7 +141,8 @@ int main(int argc, char **argv) {
              threads = cores < MOST_THREADS ? cores : MOST_THREADS;
   for (long i = 0; i < threads; i++) set_up(&workers[i]);
   bool right = true;
-  for (const function *f = functions; f->name; f++)
+  for (int i = 3; i < argc; i++) right &= is_right(function_named(argv[i]), workers, threads);
+  for (const function *f = functions; argc <= 3 && f->name; f++)
     if (!f->binary) right &= is_right(f, workers, threads);
   for (int b = 0; b < BACKENDS; b++) weft_backend_close(backends[b]);
   return !right;
