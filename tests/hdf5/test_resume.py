@@ -145,7 +145,7 @@ def test_does_not_take_over_a_file_that_is_not_ours(job, kind):
         job.source["breaks_at"] = 50
         job.run(status=1)
         with h5py.File(part, "r+") as file:
-            file.attrs["weft_format"] = 2
+            file.attrs["weft_format"] = 99
     before = job.outputs()
     assert "cannot resume" in job.run("--resume", status=1)
     assert job.outputs() == before
