@@ -43,13 +43,13 @@ weft_status declaration_check_port(const weft_module_type *type, const weft_fiel
   REQUIRE(!runs_once(type) || !has_events || !schema,
           "conditions and summaries have only tables of WEFT_NO_EVENTS");
   if (port->kind == WEFT_FIELD_ACCUMULATOR) {
+    REQUIRE(type->kind == WEFT_ANALYZER, "only an analyzer has accumulators");
     for (uint32_t c = 0; c < schema->column_count; c++) {
       const weft_column *column = &schema->columns[c];
       REQUIRE(!column->list, "an accumulator cannot have the list column '%s'", column->name);
       REQUIRE(!column->boolean && !column->text,
               "an accumulator is a sum, so its column '%s' must hold numbers", column->name);
     }
-    REQUIRE(type->kind == WEFT_ANALYZER, "only an analyzer has accumulators");
   }
   if (port->binning) {
     REQUIRE(port->kind == WEFT_FIELD_ACCUMULATOR &&
