@@ -9,6 +9,7 @@
 #include <unistd.h>
 #include <weft/internal/basics.h>
 #include <weft/internal/json_file.h>
+#include <weft/internal/paths.h>
 
 typedef struct {
   setup setup;
@@ -34,8 +35,12 @@ static weft_status choose_path(const arguments *args, const char *name,
                                const weft_job_options *options, char **path) {
   const char *given = option_text(args, name), *shard = option_text(args, "shard");
   if (!given) return WEFT_OK;
-  *path = shard && strcmp(shard, "auto") == 0 ? shard_path(given, options) : strdup(given);
-  WEFT_TRY(weft_allocated(*path));
+  char numbered[PATH_MAX];
+  if (shard && strcmp(shard, "auto") == 0) {
+    WEFT_TRY(weft_shard_path(given, options->shard, options->shards, numbered));
+    given = numbered;
+  }
+  WEFT_TRY(weft_allocated(*path = strdup(given)));
   weft_status status = weft_json_file_check(*path);
   if (status != WEFT_OK) {
     free(*path);

@@ -94,12 +94,3 @@ weft_status shard_choose(const char *text, weft_job_options *options) {
       strcmp(text, "auto") == 0 ? from_environment(options) : from_text(text, options);
   return weft_explain(status, "--shard %s", text);
 }
-
-char *shard_path(const char *path, const weft_job_options *options) {
-  const char *name = basename(path), *dot = strrchr(name, '.');
-  if (!dot || dot == name) dot = path + strlen(path);
-  char *result;
-  int length = asprintf(&result, "%.*s.%u-of-%u%s", (int)(dot - path), path, options->shard,
-                        options->shards, dot);
-  return length < 0 ? NULL : result;
-}

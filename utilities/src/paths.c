@@ -30,3 +30,15 @@ weft_status weft_follow_links(const char *name, char path[PATH_MAX]) {
   errno = length < PATH_MAX ? ELOOP : ENAMETOOLONG;
   return weft_fail_errno(WEFT_ERROR_CONFIG, "cannot write %s", name);
 }
+
+weft_status weft_shard_path(const char *name, uint32_t shard, uint32_t shards,
+                            char path[PATH_MAX]) {
+  const char *slash = strrchr(name, '/'), *base = slash ? slash + 1 : name;
+  const char *dot = strrchr(base, '.');
+  if (!dot || dot == base) dot = base + strlen(base);
+  if (snprintf(path, PATH_MAX, "%.*s.%u-of-%u%s", (int)(dot - name), name, shard, shards, dot) <
+      PATH_MAX)
+    return WEFT_OK;
+  errno = ENAMETOOLONG;
+  return weft_fail_errno(WEFT_ERROR_CONFIG, "cannot write %s", name);
+}

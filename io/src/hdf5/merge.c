@@ -132,7 +132,7 @@ static weft_status take_name(merger *self, const weft_merge_options *options) {
   WEFT_TRY(output_lock_check_free(&self->lock, options->force));
   for (uint32_t i = 0; i < options->files.count; i++)
     if (same_file(options->files.items[i], options->out))
-      return weft_fail(WEFT_ERROR_CONFIG, "%s is also one of the shards", options->out);
+      return weft_fail(WEFT_ERROR_CONFIG, "%s is also one of the files to merge", options->out);
   return WEFT_OK;
 }
 

@@ -18,6 +18,7 @@
 
 /* Files with these endings are replaced or removed without asking. */
 #define RESERVED_ENDINGS SCRATCH, CHECKPOINT, CHECKPOINT_SCRATCH, LOCK
+static const char *const reserved[] = {RESERVED_ENDINGS};
 
 static bool same_inode(const struct stat *a, const struct stat *b) {
   return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
@@ -55,7 +56,6 @@ static bool ends_with(const char *text, size_t length, const char *end) {
 }
 
 weft_status output_lock_check(const char *name) {
-  static const char *const reserved[] = {RESERVED_ENDINGS};
   char path[PATH_MAX];
   WEFT_TRY(weft_follow_links(name, path));
   for (size_t i = 0; i < WEFT_COUNT_OF(reserved); i++)
@@ -68,9 +68,8 @@ weft_status output_lock_check(const char *name) {
   return weft_check_folder_of(path);
 }
 
-static const char *const endings[] = {"", PART, RESERVED_ENDINGS};
-
 weft_status output_lock_will_write(weft_context *ctx, const char *name) {
+  static const char *const endings[] = {"", PART, RESERVED_ENDINGS};
   char path[PATH_MAX + sizeof SCRATCH];
   WEFT_TRY(weft_follow_links(name, path));
   char *end = path + strlen(path);
@@ -81,23 +80,15 @@ weft_status output_lock_will_write(weft_context *ctx, const char *name) {
   return WEFT_OK;
 }
 
-static weft_status check_endings(const char *name, const char *input, size_t first_ending) {
+weft_status output_lock_check_scratch(const char *name, const char *input) {
   char path[PATH_MAX + sizeof SCRATCH];
   WEFT_TRY(weft_follow_links(name, path));
   char *end = path + strlen(path);
-  for (size_t i = first_ending; i < WEFT_COUNT_OF(endings); i++) {
-    stpcpy(end, endings[i]);
+  for (size_t i = 0; i < WEFT_COUNT_OF(reserved); i++) {
+    stpcpy(end, reserved[i]);
     if (same_file(path, input)) return weft_fail(WEFT_ERROR_CONFIG, "%s is also an input", path);
   }
   return WEFT_OK;
-}
-
-weft_status output_lock_check_input(const char *name, const char *input) {
-  return check_endings(name, input, 0);
-}
-
-weft_status output_lock_check_scratch(const char *name, const char *input) {
-  return check_endings(name, input, 2);
 }
 
 weft_status output_lock_take(output_lock *self, arena *memory, const char *name) {

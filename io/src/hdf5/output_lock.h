@@ -27,11 +27,8 @@ weft_status output_lock_check(const char *name);
 /* Tells the job of all the names above. */
 weft_status output_lock_will_write(weft_context *ctx, const char *name);
 
-/* Fails if `input` is the file under any of the names above. Call it before taking the lock, since
- * releasing that removes files. */
-weft_status output_lock_check_input(const char *name, const char *input);
-
-/* The same for only the names that are replaced or removed without asking. */
+/* Fails if `input` is the file under one of the names that are replaced or removed without asking.
+ * Call it before taking the lock, since releasing that removes files. */
 weft_status output_lock_check_scratch(const char *name, const char *input);
 
 /* Fails if a running job, in any process, holds `name`. */

@@ -6,20 +6,15 @@
 #include <string.h>
 #include <sys/random.h>
 #include <unistd.h>
-
-/* Shard 2 of 8 of "a/b.h5" is "a/b.2-of-8.h5". */
-static const char *shard_name(arena *memory, const char *file, const weft_job_options *options) {
-  if (options->shards == 0) return file;
-  const char *slash = strrchr(file, '/'), *base = slash ? slash + 1 : file;
-  const char *dot = strrchr(base, '.');
-  if (!dot || dot == base) dot = base + strlen(base);
-  return arena_print(memory, "%.*s.%u-of-%u%s", (int)(dot - file), file, options->shard,
-                     options->shards, dot);
-}
+#include <weft/internal/paths.h>
 
 weft_status output_choose_name(hdf5_output *self, weft_context *ctx) {
-  self->file = shard_name(&self->memory, self->file, &weft_provenance_of(ctx)->options);
-  WEFT_TRY(weft_allocated(self->file));
+  const weft_job_options *options = &weft_provenance_of(ctx)->options;
+  if (options->shards > 0) {
+    char numbered[PATH_MAX];
+    WEFT_TRY(weft_shard_path(self->file, options->shard, options->shards, numbered));
+    WEFT_TRY(weft_allocated(self->file = arena_print(&self->memory, "%s", numbered)));
+  }
   WEFT_TRY(output_lock_check(self->file));
   return output_lock_will_write(ctx, self->file);
 }
