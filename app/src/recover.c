@@ -1,4 +1,5 @@
 #include "command.h"
+#include "format.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -9,12 +10,12 @@ static weft_status run(const arguments *args) {
   WEFT_TRY(
       weft_recover(args->operands[0], args->operands[1], option_flag(args, "force"), &recovery));
   if (*recovery.damage)
-    fprintf(stderr,
-            "weft: warning: kept an earlier commit than the newest, which had %" PRIu64
-            " events or more: %s\n",
-            recovery.committed, recovery.damage);
-  fprintf(stderr, "Recovered %" PRIu64 " events into %s.\n", recovery.kept.written,
-          args->operands[1]);
+    format_line(stderr,
+                "weft: warning: kept an earlier commit than the newest, which had %" PRIu64
+                " events or more: %s",
+                recovery.committed, recovery.damage);
+  format_line(stderr, "Recovered %" PRIu64 " events into %s.", recovery.kept.written,
+              args->operands[1]);
   return WEFT_OK;
 }
 

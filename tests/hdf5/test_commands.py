@@ -183,3 +183,15 @@ def test_text_from_a_file_is_escaped(job, weft):
     for text in shown:
         assert "[31m" in text and text.replace("\n", "").isprintable()
     assert json.loads(shown[1])["provenance"]["warnings"] == [name]
+
+
+def test_recover_escapes_what_it_says_of_damage(job, weft):
+    name = "a\x1b[31mb"
+    job.out["products"][name] = "hits.hits"
+    job.out["compression"] = "none"
+    job.save = lambda: (job.folder / "job.yaml").write_text(json.dumps(job.config))
+    job.run()
+    with h5py.File(job.folder / "out.h5", "r+") as file:
+        file["events"][name]["value/cumulative_length"][-1] = -1
+    said = weft("recover", "out.h5", name).stderr
+    assert "kept an earlier commit" in said and "\x1b" not in said and said.count("[31mb") == 2
