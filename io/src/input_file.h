@@ -15,6 +15,12 @@ typedef struct input_file {
   uint32_t crc32c; /* of a few samples, once it has been opened */
 } input_file;
 
+enum { INPUT_SAMPLES = 3 };
+
+/* The CRC-32C of samples at the start, middle and end of a file's first `size` bytes, or of all of
+ * those if `sample_bytes` is no less. The message does not name the file. */
+weft_status input_checksum(int descriptor, uint64_t size, uint64_t sample_bytes, uint32_t *crc);
+
 /* Takes the first look, which does not open the file. It must be a regular one. Borrows `path`. */
 weft_status input_file_look(const char *path, input_file *file);
 

@@ -5,6 +5,22 @@
 #include <unistd.h>
 #include <weft/internal/basics.h>
 
+weft_file_stamp weft_stamp_of(const struct stat *facts) {
+  return (weft_file_stamp){facts->st_ino, (uint64_t)facts->st_size,
+                           facts->st_mtim.tv_sec * 1000000000 + facts->st_mtim.tv_nsec};
+}
+
+weft_file_stamp weft_stamp_at(const char *path) {
+  struct stat facts;
+  bool regular = stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
+  return regular ? weft_stamp_of(&facts) : (weft_file_stamp){0};
+}
+
+bool weft_file_has_changed(const char *path, weft_file_stamp since) {
+  weft_file_stamp now = weft_stamp_at(path);
+  return now.inode != since.inode || now.size != since.size || now.modified != since.modified;
+}
+
 weft_status weft_check_folder_of(const char *file) {
   const char *slash = strrchr(file, '/');
   char *folder = slash ? strndup(file, (size_t)(slash - file + 1)) : strdup(".");

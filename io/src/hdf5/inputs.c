@@ -1,25 +1,14 @@
 /* The record of a running job, with fingerprints of its input files and plugins. */
 #include "record.h"
 
+#include "input_file.h"
+
 #include <fcntl.h>
-#include <isa-l/crc.h>
 #include <isa-l/crc64.h>
-#include <sys/stat.h>
 #include <unistd.h>
+#include <weft/internal/paths.h>
 
-enum { BLOCK_BYTES = 1 << 20, SAMPLE_BYTES = 4096, SAMPLES = 3 };
-
-static weft_status add_range(int descriptor, uint64_t from, uint64_t end, uint8_t *block,
-                             uint32_t *crc) {
-  while (from < end) {
-    ssize_t got = pread(descriptor, block, WEFT_MIN(end - from, (uint64_t)BLOCK_BYTES), from);
-    if (got < 0) return weft_fail_errno(WEFT_ERROR_IO, "it cannot be read");
-    if (got == 0) break;
-    *crc = crc32_iscsi(block, got, *crc);
-    from += got;
-  }
-  return WEFT_OK;
-}
+enum { SAMPLE_BYTES = 4096, MOST_UNSAMPLED = INPUT_SAMPLES * SAMPLE_BYTES };
 
 /* Of the first `input->bytes` of the file, or of samples of those. */
 static weft_status checksum(weft_stored_input *input) {
@@ -27,26 +16,17 @@ static weft_status checksum(weft_stored_input *input) {
   if (input->bytes == 0) return WEFT_OK; /* or a pipe, which can be read only once */
   int descriptor = open(input->path, O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) return weft_fail_errno(WEFT_ERROR_IO, "%s: it cannot be opened", input->path);
-  uint32_t crc = ~0u;
-  uint8_t *block = malloc(input->sampled ? SAMPLE_BYTES : WEFT_MIN(input->bytes, BLOCK_BYTES));
-  weft_status status = weft_allocated(block);
-  if (status == WEFT_OK && !input->sampled)
-    status = add_range(descriptor, 0, input->bytes, block, &crc);
-  for (int i = 0; input->sampled && i < SAMPLES && status == WEFT_OK; i++) {
-    uint64_t from = (input->bytes - SAMPLE_BYTES) * i / (SAMPLES - 1);
-    status = add_range(descriptor, from, from + SAMPLE_BYTES, block, &crc);
-  }
-  free(block);
+  weft_status status = input_checksum(descriptor, input->bytes,
+                                      input->sampled ? SAMPLE_BYTES : input->bytes, &input->crc32c);
   close(descriptor);
-  input->crc32c = ~crc;
   return weft_explain(status, "%s", input->path);
 }
 
 static weft_status measure(const char *label, const char *path, weft_stored_input *input) {
   struct stat facts;
   if (stat(path, &facts) != 0) return weft_fail_errno(WEFT_ERROR_IO, "%s", path);
-  *input = (weft_stored_input){label, path, S_ISREG(facts.st_mode) ? facts.st_size : 0,
-                               facts.st_mtim.tv_sec * 1000000000 + facts.st_mtim.tv_nsec};
+  weft_file_stamp now = weft_stamp_of(&facts);
+  *input = (weft_stored_input){label, path, S_ISREG(facts.st_mode) ? now.size : 0, now.modified};
   return WEFT_OK;
 }
 
@@ -76,7 +56,7 @@ uint64_t input_hash(uint64_t hash, const weft_stored_input *input) {
 weft_status input_begins_with(const char *path, const weft_stored_input *was, bool *same) {
   weft_stored_input start = *was;
   start.path = path;
-  start.sampled = was->sampled && was->bytes > SAMPLES * SAMPLE_BYTES;
+  start.sampled = was->sampled && was->bytes > MOST_UNSAMPLED;
   WEFT_TRY(checksum(&start));
   *same = start.crc32c == was->crc32c;
   return WEFT_OK;
@@ -90,8 +70,7 @@ static weft_status fingerprint_inputs(const weft_provenance *job, weft_stored_in
   }
   bool sample = job->options.shards > 1 || event_bytes > MOST_CHECKED_WHOLE;
   for (uint32_t i = 0; i < job->file_count; i++) {
-    inputs[i].sampled =
-        sample && job->files[i].of_source && inputs[i].bytes > SAMPLES * SAMPLE_BYTES;
+    inputs[i].sampled = sample && job->files[i].of_source && inputs[i].bytes > MOST_UNSAMPLED;
     WEFT_TRY(checksum(&inputs[i]));
   }
   return WEFT_OK;

@@ -2,8 +2,24 @@
 #define WEFT_INTERNAL_PATHS_H
 
 #include <limits.h>
+#include <stdbool.h>
 #include <stdint.h>
+#include <sys/stat.h>
 #include <weft/status.h>
+
+/* What tells one state of a file from another without reading it. The device number is left out: it
+ * can change when a network file system is mounted again. */
+typedef struct weft_file_stamp {
+  uint64_t inode, size;
+  int64_t modified; /* nanoseconds since 1970 */
+} weft_file_stamp;
+
+weft_file_stamp weft_stamp_of(const struct stat *facts);
+
+/* All zeros unless there is a regular file at `path`. */
+weft_file_stamp weft_stamp_at(const char *path);
+
+bool weft_file_has_changed(const char *path, weft_file_stamp since);
 
 /* Fails with WEFT_ERROR_CONFIG if the file's folder is missing or cannot be written. */
 weft_status weft_check_folder_of(const char *file);
