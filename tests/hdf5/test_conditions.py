@@ -1,5 +1,7 @@
 """The conditions provider `table`."""
 
+import shutil
+
 import h5py
 import numpy as np
 import pytest
@@ -97,3 +99,24 @@ def test_a_table_that_does_not_do_is_refused_before_the_first_event(job, content
     calibrate_with(job, "mine.h5", "t")
     assert message in job.run(status=2 if "'value'" in message else 1)  # a misfit, or a bad file
     assert job.files() == ["mine.h5"]
+
+
+@pytest.mark.parametrize("name", ["mine.h5", "own.so"])
+@pytest.mark.parametrize("where", ["create", "begin_job"])
+def test_a_file_that_is_replaced_while_the_job_starts_fails_it(job, name, where):
+    with h5py.File(job.folder / "mine.h5", "w") as file:
+        file["t/value"] = ONE
+    calibrate_with(job, "mine.h5", "t")
+    shutil.copy(job.config["plugins"][0], job.folder / "own.so")
+    job.config["plugins"] = ["./own.so"]
+    job.run("--max-events", 10)
+    before = job.outputs()
+
+    job.modules["pause"] = {"type": "test_pause", "in": where, "until": "go"}
+    process = job.start("--force")
+    assert any(b"paused" in line for line in process.stderr)
+    shutil.copy2(job.folder / name, job.folder / "new").replace(job.folder / name)
+    (job.folder / "go").touch()
+    said = process.stderr.read().decode()
+    assert process.wait() == 1 and f"{name} changed while the job was starting" in said
+    assert job.outputs() == before

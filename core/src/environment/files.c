@@ -78,3 +78,37 @@ weft_status files_add_written(job_files *self, const job_spec *spec, const node 
   file.use = arena_print(&self->memory, "written by %s '%s'", node_role(writer), writer->label);
   return add(self, file);
 }
+
+typedef struct watched_file {
+  const char *path;
+  weft_file_stamp stamp;
+  struct watched_file *next;
+} watched_file;
+
+static weft_status watch(job_files *self, weft_texts paths) {
+  for (uint32_t i = 0; i < paths.count; i++) {
+    watched_file *added;
+    WEFT_TRY(ARENA_NEW(&self->memory, added, 1));
+    *added = (watched_file){paths.items[i], weft_stamp_at(paths.items[i]), self->watched};
+    self->watched = added;
+  }
+  return WEFT_OK;
+}
+
+weft_status files_watch(job_files *self, const job_spec *spec) {
+  for (const spec_module *it = spec->modules; it < spec->modules + spec->module_count; it++) {
+    if (it->type->kind == WEFT_SOURCE || it->type->kind == WEFT_WRITER ||
+        it->type->kind == WEFT_SERVICE)
+      continue;
+    FOR_EACH_FIELD(field, it->type->fields) WEFT_TRY(watch(self, spec_files(it, field)));
+  }
+  return watch(self, spec->plugins);
+}
+
+weft_status files_check_watched(const job_files *self) {
+  for (const watched_file *it = self->watched; it; it = it->next)
+    if (weft_file_has_changed(it->path, it->stamp))
+      return weft_fail(WEFT_ERROR_IO, "%s changed while the job was starting; run the job again",
+                       it->path);
+  return WEFT_OK;
+}

@@ -1,5 +1,5 @@
-/* The files that a job reads and writes, kept so that none replaces another. The environment owns
- * them. They are used only while the job is created. */
+/* The files that a job reads and writes, kept so that none replaces another, and none changes
+ * unnoticed. The environment owns them. They are used only until the job has begun. */
 #ifndef WEFT_CORE_FILES_H
 #define WEFT_CORE_FILES_H
 
@@ -10,10 +10,18 @@ typedef struct job_files {
   arena memory;
   bool has_inputs; /* they are looked up for the first file that is written */
   struct job_file *first;
+  struct watched_file *watched;
 } job_files;
 
 /* See weft_will_write(). */
 weft_status files_add_written(job_files *self, const job_spec *spec, const node *writer,
                               const char *path);
+
+/* Before any module is created: notes the state of the plugins, and of the files that conditions
+ * and modules name. The source looks after its own, which may grow. */
+weft_status files_watch(job_files *self, const job_spec *spec);
+
+/* Fails if one of those has changed. */
+weft_status files_check_watched(const job_files *self);
 
 #endif

@@ -62,6 +62,18 @@ static weft_status create_module(void *data, node *module) {
   return module->type->create ? context_call(&ctx, module->type->create) : WEFT_OK;
 }
 
+/* A program may run many jobs with the code that it loaded once, so this is no reason to refuse. */
+static void warn_of_changed_plugins(environment *env) {
+  const weft_texts plugins = env->spec->plugins;
+  for (uint32_t i = 0; i < plugins.count; i++) {
+    if (!plugin_has_changed(plugins.items[i])) continue;
+    weft_message_set("the plugin %s has changed since it was loaded, so its fingerprint is not "
+                     "that of the code that ran",
+                     plugins.items[i]);
+    log_record_warning(&env->log, "job", weft_message());
+  }
+}
+
 static weft_status build(weft_job *job, const weft_registry *registry, const weft_config *config,
                          const weft_job_options *options) {
   environment *env = &job->env;
@@ -72,6 +84,8 @@ static weft_status build(weft_job *job, const weft_registry *registry, const wef
   const job_spec *spec = env->spec = job->spec;
   for (uint32_t i = 0; i < spec->warnings.count; i++)
     log_record_warning(&env->log, "job", spec->warnings.items[i]);
+  WEFT_TRY(files_watch(&env->files, spec));
+  warn_of_changed_plugins(env);
   WEFT_TRY(devices_open(&env->devices, &spec->options, &env->options));
   choose_threads_and_batch(env);
 
@@ -114,6 +128,8 @@ static weft_status start(weft_job *job, scheduler **batches) {
   weft_progress from;
   WEFT_TRY(scheduler_create(&job->store, batches));
   WEFT_TRY(job_begin(job));
+  /* Outputs have now taken fingerprints, which must be of what was loaded. */
+  WEFT_TRY(files_check_watched(&job->env.files));
   WEFT_TRY(job_resume_point(job, &from));
   return scheduler_seek(*batches, from);
 }

@@ -2,9 +2,48 @@
 
 #include <dlfcn.h>
 #include <limits.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
+#include <weft/internal/paths.h>
+
+/* Kept for the process, since dlopen() gives the first library of a path for as long as that runs.
+ */
+typedef struct loaded_library {
+  struct loaded_library *next;
+  weft_file_stamp stamp;
+  char path[];
+} loaded_library;
+
+static loaded_library *libraries;
+static pthread_mutex_t libraries_mutex = PTHREAD_MUTEX_INITIALIZER;
+
+static const loaded_library *find_library(const char *path) {
+  pthread_mutex_lock(&libraries_mutex);
+  const loaded_library *found = libraries;
+  while (found && strcmp(found->path, path) != 0) found = found->next;
+  pthread_mutex_unlock(&libraries_mutex);
+  return found;
+}
+
+static weft_status note_library(const char *path, weft_file_stamp stamp) {
+  if (find_library(path)) return WEFT_OK;
+  loaded_library *added = malloc(sizeof *added + strlen(path) + 1);
+  WEFT_TRY(weft_allocated(added));
+  added->stamp = stamp;
+  stpcpy(added->path, path);
+  pthread_mutex_lock(&libraries_mutex);
+  added->next = libraries;
+  libraries = added;
+  pthread_mutex_unlock(&libraries_mutex);
+  return WEFT_OK;
+}
+
+bool plugin_has_changed(const char *path) {
+  const loaded_library *library = find_library(path);
+  return library && weft_file_has_changed(path, library->stamp);
+}
 
 /* Always gives a path with a slash, so that dlopen() searches nowhere else. */
 static weft_status locate(const char *name, char path[PATH_MAX]) {
@@ -67,10 +106,12 @@ static weft_status remember(weft_registry *registry, const char *path) {
 static weft_status load(weft_registry *registry, const char *name) {
   char path[PATH_MAX];
   WEFT_TRY(locate(name, path));
+  weft_file_stamp stamp = weft_stamp_at(path);
   /* Never unloaded: its kernels and exit handlers are registered with other libraries. */
   void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
   if (!library) return weft_fail(WEFT_ERROR_CONFIG, "%s", dlerror());
-  weft_status status = add_types(registry, dlsym(library, "weft_plugin_entry"));
+  weft_status status = note_library(path, stamp);
+  if (status == WEFT_OK) status = add_types(registry, dlsym(library, "weft_plugin_entry"));
   dlclose(library);
   return status == WEFT_OK ? remember(registry, path) : status;
 }

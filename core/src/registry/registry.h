@@ -24,4 +24,7 @@ struct weft_registry {
 /* The caller owns the copy, even if this fails. It borrows from `self`. */
 weft_status registry_copy(const weft_registry *self, weft_registry **copy);
 
+/* Whether the file at one of `plugins` is no longer the one that the process loaded. */
+bool plugin_has_changed(const char *path);
+
 #endif
