@@ -197,3 +197,17 @@ def test_whole_jobs_must_agree_in_all_but_their_source(job):
 
 def test_whole_jobs_over_the_same_input_get_a_warning(job):
     merge_with_warning(job, "count twice", run_whole(job, "a.h5", 5), run_whole(job, "b.h5", 5))
+
+
+@pytest.mark.parametrize("path", ["job/hist_counts/value", "events/number/value"])
+@pytest.mark.parametrize("shard", [0, 1])
+def test_a_damaged_file_is_refused(job, weft, path, shard):
+    job.add_histogram()
+    shards = run_shards(job, 2)
+    with h5py.File(job.folder / shards[shard], "r+") as file:
+        file[path][3] = 0
+    said = refusal(job, *shards)
+    assert f"{shards[shard]}: " in said and "does not match its checksum; run its job" in said
+    with h5py.File(job.folder / shards[shard], "r+") as file:
+        del file["checksums"]
+    weft("merge", "merged.h5", *shards)

@@ -85,7 +85,7 @@ def test_merge_refuses_what_is_not_one_whole_job(job, weft):
     job.run()
     assert "out.h5 is a whole job's output, not a shard" in refusal("out.h5", a)
     assert "exists" in refusal(b, c, out=a, status=2)
-    assert "also one of the shards" in refusal(a, b, c, "--force", out=a, status=2)
+    assert "also one of the files" in refusal(a, b, c, "--force", out=a, status=2)
     with h5py.File(job.folder / "twin.h5", "r+") as file:
         file["events/number/value"].id.write_direct_chunk((0,), b"not deflate")
     assert "twin.h5: /events/number/value" in refusal(a, "twin.h5", c)

@@ -93,9 +93,11 @@ static weft_status copy(copier *self, uint64_t count, weft_commit *total, uint64
   return status;
 }
 
-weft_status copy_commits(weft_store *from, uint64_t count, appender *to, weft_commit *total,
-                         uint64_t *whole) {
-  return copy(&(copier){from, to}, count, total, whole);
+weft_status copy_commits(weft_store *from, appender *to, weft_commit *total) {
+  copier self = {from, to};
+  uint64_t whole;
+  WEFT_TRY(verifier_open(&self.verifier, from));
+  return copy(&self, store_commit_count(from), total, &whole);
 }
 
 weft_status new_file_open(const new_file *file, appender **out) {

@@ -9,11 +9,10 @@
 /* A copy keeps at most so many rows of a file's /commits, evenly spaced and with the last. */
 enum { MOST_COPIED_COMMITS = 10000 };
 
-/* Appends the first `count` commits of `from`, with their events, and commits them. `*total` is the
- * last commit of `to`, before and after. Fails only if `from` cannot be read, and then `*whole`
- * says how many of its commits could, and `to` is of no more use. */
-weft_status copy_commits(weft_store *from, uint64_t count, appender *to, weft_commit *total,
-                         uint64_t *whole);
+/* Appends the commits of `from`, with their events, and commits them. `*total` is the last commit
+ * of `to`, before and after. Fails only if `from` cannot be read or does not match its checksums,
+ * and then `to` is of no more use. */
+weft_status copy_commits(weft_store *from, appender *to, weft_commit *total);
 
 /* A file to be made, under the scratch name of its lock. */
 typedef struct new_file {

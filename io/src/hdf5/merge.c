@@ -1,6 +1,7 @@
 /* Making one file of a job's shards, or of whole jobs. */
 #include "merge.h"
 
+#include "checksums.h"
 #include "copy.h"
 #include "results.h"
 
@@ -64,6 +65,15 @@ static weft_status add_inputs(weft_stored_inputs *all, arena *memory, weft_store
   return WEFT_OK;
 }
 
+/* The new file gets checksums of its own, which would hide the damage for good. */
+static weft_status refuse_damaged(weft_status status) {
+  if (status != WEFT_ERROR_DATA) return status;
+  return weft_fail(status,
+                   "%s; run its job again with --force, or delete its " CHECKSUMS_PATH
+                   " if it was edited on purpose",
+                   weft_message());
+}
+
 static weft_status add_part(merger *self, additions *added, weft_store *part, uint32_t i) {
   const weft_record *record = part->record;
   WEFT_TRY(add_history(added, part, self->whole_jobs ? "file" : "shard", i));
@@ -72,7 +82,13 @@ static weft_status add_part(merger *self, additions *added, weft_store *part, ui
     WEFT_TRY(add_inputs(&added->inputs, &self->memory, record->inputs, i == 0));
   for (uint32_t w = 0; w < record->warnings.count; w++)
     WEFT_TRY(warning_add(&self->warnings, "%s", record->warnings.items[w]));
-  return i == 0 ? weft_store_results(part, &self->results) : merge_add_results(self, part);
+  weft_results results;
+  WEFT_TRY(weft_store_results(part, &results));
+  WEFT_TRY(refuse_damaged(
+      weft_explain(checksums_verify_results(part->file, results), "%s", part->path)));
+  if (i > 0) return merge_add_results(self, part->path, results);
+  self->results = results;
+  return WEFT_OK;
 }
 
 /* Makes the new file's record and accumulators. */
@@ -97,9 +113,8 @@ static weft_status add_up(merger *self, additions *added) {
 
 static weft_status copy_part(merger *self, uint32_t i, appender *out, weft_commit *total) {
   weft_store *part = NULL;
-  uint64_t whole;
   weft_status status = open_part(self, i, &part);
-  if (status == WEFT_OK) status = copy_commits(part, store_commit_count(part), out, total, &whole);
+  if (status == WEFT_OK) status = refuse_damaged(copy_commits(part, out, total));
   if (status == WEFT_OK)
     status = weft_explain(input_file_check(&self->files[i], part->descriptor), "%s", part->path);
   weft_store_close(part);

@@ -26,7 +26,7 @@ typedef struct merger {
 weft_status merge_check(merger *self, weft_texts given);
 
 /* Adds the accumulators of a file other than the first. */
-weft_status merge_add_results(merger *self, weft_store *part);
+weft_status merge_add_results(merger *self, const char *path, weft_results theirs);
 
 weft_status merge_derive_summaries(merger *self, const weft_summarizer *summarizer);
 

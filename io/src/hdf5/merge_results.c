@@ -42,18 +42,15 @@ static weft_status add_accumulator(weft_result *sum, const weft_result *part) {
   return WEFT_OK;
 }
 
-weft_status merge_add_results(merger *self, weft_store *part) {
-  weft_results theirs;
-  WEFT_TRY(weft_store_results(part, &theirs));
+weft_status merge_add_results(merger *self, const char *path, weft_results theirs) {
   for (uint32_t i = 0; i < theirs.count; i++)
     if (theirs.items[i].binning && !results_find(self->results, theirs.items[i].name))
-      return weft_fail(WEFT_ERROR_DATA, "%s: /histograms/%s is not in the first file", part->path,
+      return weft_fail(WEFT_ERROR_DATA, "%s: /histograms/%s is not in the first file", path,
                        theirs.items[i].name);
   for (uint32_t i = 0; i < self->results.count; i++) {
     weft_result *sum = &self->results.items[i];
     if (result_is(sum, ROLE_ACCUMULATOR))
-      WEFT_TRY(
-          weft_explain(add_accumulator(sum, results_find(theirs, sum->name)), "%s", part->path));
+      WEFT_TRY(weft_explain(add_accumulator(sum, results_find(theirs, sum->name)), "%s", path));
   }
   return WEFT_OK;
 }
