@@ -39,6 +39,37 @@ def test_missing_shards_are_counted_for_each_job(job):
     assert "lacks 2 of the 3 shards" in found[1] and found[1].endswith("shard 0")
 
 
+@pytest.mark.parametrize("counts", [None, [30, 20], [900, 600]], ids=["made", "small", "sampled"])
+def test_files_that_cover_the_same_input(job, weft, counts):
+    if counts:
+        job.read_raw_files(counts)
+    job.add_even_output()
+    job.run()
+    halves, thirds = run_shards(job, 2), run_shards(job, 3)
+    weft("merge", "merged.h5", *halves)
+    shutil.copy(job.folder / halves[1], job.folder / "again.h5")
+    del job.config["outputs"]["second"]
+
+    def repeats(*files):
+        return sum("count twice" in text for text in warnings_of_copy(job, list(files)))
+
+    assert repeats(*halves) == repeats(*thirds) == repeats(halves[0], thirds[2]) == 0
+    assert repeats("out.h5", "even.h5") == 0
+    assert repeats(*halves, "merged.h5") == repeats(*halves, *thirds) == 1
+    assert repeats(*halves, "again.h5") == repeats(halves[1], thirds[1]) == 1
+    assert repeats(thirds[2], "out.h5") == repeats("merged.h5", "out.h5") == 1
+
+
+def test_a_joined_file_covers_the_input_of_each_of_its_jobs(job, weft):
+    for path in job.read_raw_files([3, 4, 5]):
+        job.source["files"], job.out["file"] = [path.name], f"{path.stem}.h5"
+        job.run()
+    weft("merge", "joined.h5", "input0.h5", "input1.h5")
+    assert warnings_of_copy(job, ["joined.h5", "input2.h5"]) == []
+    (warning,) = warnings_of_copy(job, ["joined.h5", "input2.h5", "input1.h5"])
+    assert warning.startswith("joined.h5 and input1.h5 cover the same part")
+
+
 def test_shards_that_were_cut_and_a_warning_that_is_passed_on(job, weft):
     shards = run_shards(job, 2, "--max-events", 10)
     weft("merge", "merged.h5", *shards)
@@ -118,5 +149,5 @@ def test_a_file_that_changes_fails_the_job(job, change, name, where, how):
 def test_a_file_that_grows_gets_a_warning(job):
     status, said = change_during_copy(job, grow, "a.h5", "batch")
     assert status == 0 and "a.h5 grew" in said
-    assert "a.h5 grew" in recorded_warnings(job.folder / "copy.h5")[0]
+    assert "a.h5 grew" in recorded_warnings(job.folder / "copy.h5")[-1]
     assert_holds(job.folder / "copy.h5", upto(100) * 2)

@@ -211,3 +211,22 @@ def test_a_damaged_file_is_refused(job, weft, path, shard):
     with h5py.File(job.folder / shards[shard], "r+") as file:
         del file["checksums"]
     weft("merge", "merged.h5", *shards)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"files": ["./input0.bin"]},
+        {"files": ["input1.bin", "copy.bin"]},
+        {"format": "auto"},
+    ],
+)
+def test_the_same_input_is_known_by_its_contents(job, change):
+    first, _ = job.read_raw_files([5, 6])
+    shutil.copy(first, job.folder / "copy.bin")
+    job.source["files"] = [first.name]
+    job.run()
+    job.source.update(change)
+    job.out["file"] = "other.h5"
+    job.run()
+    merge_with_warning(job, "count twice", "out.h5", "other.h5")

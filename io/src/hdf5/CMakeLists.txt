@@ -25,6 +25,7 @@ target_sources(weft_io PRIVATE
   merge_results.c
   output.c
   output_lock.c
+  overlap.c
   plain.c
   ranges.c
   read_schema.c

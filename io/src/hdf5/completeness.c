@@ -4,8 +4,8 @@
 
 #include <inttypes.h>
 
-static weft_status read_summary(weft_context *ctx, hid_t file, arena *memory,
-                                warning_list *passed_on, input_summary *summary) {
+static weft_status read_summary(weft_context *ctx, hid_t file, arena *memory, input_survey *survey,
+                                input_summary *summary) {
   WEFT_TRY(store_read_header(file, &summary->events));
   if (!h5_exists(file, "/provenance")) return WEFT_OK;
   weft_record record;
@@ -17,12 +17,14 @@ static weft_status read_summary(weft_context *ctx, hid_t file, arena *memory,
   summary->may_be_cut = record.shards > 1 ? record.max_events != UINT64_MAX
                                           : record_is_first_release(&record) && *record.history;
   summary->job = record_hash(record.shards, record.output, strlen(record.output) + 1);
-  summary->job = settings_hash(summary->job, record.settings);
+  summary->job = settings_hash(summary->job, record.settings, SAME_JOB);
   for (uint32_t i = 0; i < record.inputs.count; i++)
     summary->job = input_hash(summary->job, &record.inputs.items[i]);
+  if (summary->events > 0) WEFT_TRY(overlap_add(&survey->overlap, &record, summary->path));
 
   if (!record.finished)
     weft_record_warning(ctx, "%s is unfinished, so it may lack events", summary->path);
+  warning_list *passed_on = &survey->passed_on;
   for (uint32_t w = 0; w < record.warnings.count; w++) {
     uint32_t before = passed_on->count;
     WEFT_TRY(warning_add(passed_on, "%s", record.warnings.items[w]));
@@ -32,7 +34,7 @@ static weft_status read_summary(weft_context *ctx, hid_t file, arena *memory,
   return WEFT_OK;
 }
 
-weft_status summarize_input(weft_context *ctx, input_file *input, warning_list *passed_on,
+weft_status summarize_input(weft_context *ctx, input_file *input, input_survey *survey,
                             input_summary *summary) {
   *summary = (input_summary){.finished = true, .shards = 1, .path = input->path};
   arena memory = {0};
@@ -45,7 +47,7 @@ weft_status summarize_input(weft_context *ctx, input_file *input, warning_list *
                                               "makes an ordinary file of it"));
   if (scope.status == WEFT_OK &&
       h5_try(&scope, input_file_check(input, h5_descriptor(&scope, file))))
-    h5_try(&scope, read_summary(ctx, file, &memory, passed_on, summary));
+    h5_try(&scope, read_summary(ctx, file, &memory, survey, summary));
   h5_close(&file);
   arena_clear(&memory);
   return weft_explain(h5_leave(&scope), "%s", input->path);
@@ -57,7 +59,7 @@ static int by_job_and_shard(const void *a, const void *b) {
   return (x->shard > y->shard) - (x->shard < y->shard);
 }
 
-void warn_of_missing_shards(weft_context *ctx, input_summary *summaries, uint32_t count) {
+static void warn_of_missing_shards(weft_context *ctx, input_summary *summaries, uint32_t count) {
   qsort(summaries, count, sizeof *summaries, by_job_and_shard);
   for (uint32_t first = 0, end; first < count; first = end) {
     uint32_t present = 0, lowest_missing = 0, shards = summaries[first].shards;
@@ -71,6 +73,16 @@ void warn_of_missing_shards(weft_context *ctx, input_summary *summaries, uint32_
                           "that is missing is shard %u",
                           shards - present, shards, summaries[first].path, lowest_missing);
   }
+}
+
+void warn_of_inputs(weft_context *ctx, input_survey *survey, input_summary *summaries,
+                    uint32_t count) {
+  warn_of_missing_shards(ctx, summaries, count);
+  const char *paths[2];
+  if (overlap_find(&survey->overlap, paths))
+    weft_record_warning(
+        ctx, "%s and %s cover the same part of their jobs' input, so events may count twice",
+        paths[0], paths[1]);
 }
 
 static bool warn_of_surplus(weft_context *ctx, weft_store *store, int first, int end) {

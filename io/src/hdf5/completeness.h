@@ -1,10 +1,10 @@
-/* What the source `hdf5` says about inputs that may lack events. It is all in recorded warnings,
- * since a job may mean to read such files. */
+/* What the source `hdf5` says about inputs that may lack events, or repeat them. It is all in
+ * recorded warnings, since a job may mean to read such files. */
 #ifndef WEFT_IO_COMPLETENESS_H
 #define WEFT_IO_COMPLETENESS_H
 
 #include "input_file.h"
-#include "record.h"
+#include "overlap.h"
 #include "store.h"
 
 /* What is known of one input without opening its tables. */
@@ -17,13 +17,20 @@ typedef struct input_summary {
   const char *path;
 } input_summary;
 
-/* Reads it, warns if the file is unfinished, and passes on the file's own warnings, except those
- * that are in `passed_on` already. Refuses a file whose writer has not closed it. */
-weft_status summarize_input(weft_context *ctx, input_file *file, warning_list *passed_on,
+/* What is gathered over all inputs. Starts zeroed, but for the list's arena. */
+typedef struct input_survey {
+  warning_list passed_on;
+  overlap_finder overlap;
+} input_survey;
+
+/* Reads it, warns if the file is unfinished, and passes on the file's own warnings, each once.
+ * Refuses a file whose writer has not closed it. */
+weft_status summarize_input(weft_context *ctx, input_file *file, input_survey *survey,
                             input_summary *summary);
 
-/* Warns of each job of which only some shards are there. This sorts the summaries. */
-void warn_of_missing_shards(weft_context *ctx, input_summary *summaries, uint32_t count);
+/* Warns of what shows in all of them together, such as missing shards. This sorts the summaries. */
+void warn_of_inputs(weft_context *ctx, input_survey *survey, input_summary *summaries,
+                    uint32_t count);
 
 /* Warns of what shows once the file is open: a shard that ended at max_events, and rows that belong
  * to no committed event. `ports` has an entry for each table, null if it is not read. */

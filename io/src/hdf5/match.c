@@ -42,9 +42,10 @@ static bool is_later_setting(const char *line) {
   return starts_with(line, "source.preload:") || starts_with(line, EVENT_NUMBER);
 }
 
-uint64_t settings_hash(uint64_t hash, const char *settings) {
+uint64_t settings_hash(uint64_t hash, const char *settings, match_scope scope) {
   for (const char *line = settings; *line; line = next_line(line))
-    if (!is_later_setting(line)) hash = record_hash(hash, line, (size_t)(next_line(line) - line));
+    if (scope == SAME_JOB ? !is_later_setting(line) : !starts_with(line, "source."))
+      hash = record_hash(hash, line, (size_t)(next_line(line) - line));
   return hash;
 }
 

@@ -14,8 +14,8 @@ typedef enum match_scope {
 weft_status match_processing(const weft_record *was, const weft_record *is, match_scope scope,
                              warning_list *warnings);
 
-/* Goes on from `hash`, with the settings that every release records. */
-uint64_t settings_hash(uint64_t hash, const char *settings);
+/* Goes on from `hash`, with the settings that every release records, and that `scope` compares. */
+uint64_t settings_hash(uint64_t hash, const char *settings, match_scope scope);
 
 /* One of `is` that has other code than in `was`; null if there is none. */
 const weft_stored_input *changed_plugin(weft_stored_inputs was, weft_stored_inputs is);

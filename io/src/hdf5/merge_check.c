@@ -3,14 +3,9 @@
 
 #include "copy.h"
 #include "match.h"
+#include "overlap.h"
 
 #include <inttypes.h>
-
-/* Something that a job read, to find what two of them read alike. */
-typedef struct {
-  uint64_t key;
-  uint32_t file;
-} source_key;
 
 typedef struct {
   merger *merge;
@@ -23,8 +18,7 @@ typedef struct {
   const char *reached_in;
   bool times_differ;
   uint64_t bytes_read; /* of inputs, to compare them whole */
-  source_key *keys;    /* from malloc */
-  size_t key_count;
+  overlap_finder overlap;
 } checker;
 
 /* The checksum of all of an input, if it is still as its job saw it and is quick to read. */
@@ -108,23 +102,6 @@ static weft_status note_coverage(checker *self, weft_store *part, const char *pa
   return WEFT_OK;
 }
 
-static weft_status note_sources(checker *self, const weft_record *record, uint32_t file) {
-  source_key *keys =
-      reallocarray(self->keys, self->key_count + record->inputs.count + 1, sizeof *keys);
-  WEFT_TRY(weft_allocated(keys));
-  self->keys = keys;
-  uint64_t settings = record_hash(0, record->settings, strlen(record->settings));
-  size_t before = self->key_count;
-  for (uint32_t i = 0; i < record->inputs.count; i++) {
-    const weft_stored_input *input = &record->inputs.items[i];
-    if (!input_is_of_source(input)) continue;
-    uint64_t key = record_hash(settings, input->path, strlen(input->path));
-    keys[self->key_count++] = (source_key){input_hash(key, input), file};
-  }
-  if (self->key_count == before) keys[self->key_count++] = (source_key){settings, file};
-  return WEFT_OK;
-}
-
 static weft_status check_file(checker *self, weft_store *part, uint32_t i) {
   merger *merge = self->merge;
   const char *path = self->given.items[i];
@@ -153,7 +130,7 @@ static weft_status check_file(checker *self, weft_store *part, uint32_t i) {
     if (merge->files[before].inode == merge->files[i].inode && same_file(other, path))
       return weft_fail(WEFT_ERROR_DATA, "one file is given twice: as %s and as %s", other, path);
   }
-  if (merge->whole_jobs) WEFT_TRY(note_sources(self, record, i));
+  if (merge->whole_jobs) WEFT_TRY(overlap_add(&self->overlap, record, path));
   return note_coverage(self, part, path);
 }
 
@@ -200,21 +177,13 @@ static weft_status order_shards(checker *self, uint32_t shards) {
                      self->lowest_reached);
 }
 
-static int by_key(const void *a, const void *b) {
-  const source_key *x = a, *y = b;
-  if (x->key != y->key) return x->key < y->key ? -1 : 1;
-  return (x->file > y->file) - (x->file < y->file);
-}
-
 static weft_status warn_of_overlap(checker *self) {
-  qsort(self->keys, self->key_count, sizeof *self->keys, by_key);
-  for (const source_key *it = self->keys; it + 1 < self->keys + self->key_count; it++)
-    if (it[0].key == it[1].key && it[0].file != it[1].file)
-      return warning_add(&self->merge->warnings,
-                         "%s and %s were joined although their jobs read the same input, so events "
-                         "may count twice",
-                         self->given.items[it[0].file], self->given.items[it[1].file]);
-  return WEFT_OK;
+  const char *paths[2];
+  if (!overlap_find(&self->overlap, paths)) return WEFT_OK;
+  return warning_add(&self->merge->warnings,
+                     "%s and %s were joined although their jobs read the same input, so events "
+                     "may count twice",
+                     paths[0], paths[1]);
 }
 
 weft_status merge_check(merger *self, weft_texts given) {
@@ -228,6 +197,6 @@ weft_status merge_check(merger *self, weft_texts given) {
                               : order_shards(&check, (uint32_t)check.references[0]->record->shards);
   weft_store_close(check.references[0]);
   weft_store_close(check.references[1]);
-  free(check.keys);
+  overlap_clear(&check.overlap);
   return status;
 }

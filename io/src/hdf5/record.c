@@ -24,8 +24,11 @@ static const struct_table file_table = {sizeof(weft_stored_input), WEFT_COUNT_OF
                                         file_columns};
 
 static const struct_column brief_file_columns[] = {
+    STRUCT_COLUMN(weft_stored_input, label, .text = true),
     STRUCT_COLUMN(weft_stored_input, bytes, WEFT_U64),
+    STRUCT_COLUMN(weft_stored_input, modified, WEFT_I64),
     STRUCT_COLUMN(weft_stored_input, crc32c, WEFT_U32),
+    STRUCT_COLUMN(weft_stored_input, sampled, WEFT_U8),
 };
 static const struct_table brief_file_table = {
     sizeof(weft_stored_input), WEFT_COUNT_OF(brief_file_columns), brief_file_columns};

@@ -15,7 +15,7 @@
 weft_status record_write(hid_t file, arena *memory, const weft_record *record);
 weft_status record_read(hid_t file, arena *memory, weft_record *record);
 
-/* Leaves out what can be long: the configuration, and of the inputs all but size and checksum. */
+/* Leaves out what can be long: the configuration, and the paths of inputs and plugins. */
 weft_status record_read_brief(hid_t file, arena *memory, weft_record *record);
 
 /* The record's history, and a line on its own job that begins with `what`. Null if memory is short.

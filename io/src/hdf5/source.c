@@ -160,27 +160,29 @@ static weft_status release(hdf5_source *self, uint32_t file, weft_status status)
 }
 
 /* A whole job checks every file's tables now. A shard checks only its own, as it reaches them. */
-static weft_status examine_inputs(hdf5_source *self, weft_context *ctx, arena *memory) {
+static weft_status examine_inputs(hdf5_source *self, weft_context *ctx, arena *memory,
+                                  input_survey *survey) {
   bool check_all = weft_provenance_of(ctx)->options.shards <= 1;
-  warning_list passed_on = {memory};
   input_summary *summaries;
   WEFT_TRY(ARENA_NEW(memory, summaries, self->files.count));
   for (uint32_t f = 0; f < self->files.count; f++) {
     input *file = &self->inputs[f];
-    WEFT_TRY(summarize_input(ctx, &file->identity, &passed_on, &file->summary));
+    WEFT_TRY(summarize_input(ctx, &file->identity, survey, &file->summary));
     summaries[f] = file->summary;
     file->first = self->end;
     self->end += file->summary.events;
     if (check_all) WEFT_TRY(open_input(self, ctx, f));
   }
-  warn_of_missing_shards(ctx, summaries, self->files.count);
+  warn_of_inputs(ctx, survey, summaries, self->files.count);
   return WEFT_OK;
 }
 
 static weft_status begin_job(weft_context *ctx) {
   hdf5_source *self = weft_self(ctx);
   arena memory = {0};
-  weft_status status = examine_inputs(self, ctx, &memory);
+  input_survey survey = {.passed_on.memory = &memory};
+  weft_status status = examine_inputs(self, ctx, &memory, &survey);
+  overlap_clear(&survey.overlap);
   arena_clear(&memory);
   close_idle_before(self, self->files.count);
   return status;
