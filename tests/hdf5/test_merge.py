@@ -230,3 +230,12 @@ def test_the_same_input_is_known_by_its_contents(job, change):
     job.out["file"] = "other.h5"
     job.run()
     merge_with_warning(job, "count twice", "out.h5", "other.h5")
+
+
+def test_a_whole_job_that_was_cut_gets_a_warning(job, weft):
+    job.run("--max-events", 10)
+    text = "out.h5 was merged although it ended at max_events 10"
+    merge_with_warning(job, text, run_whole(job, "a.h5", 5), "out.h5")
+    assert weft("merge", "again.h5", "merged.h5").stderr.count("warning") == 1
+    copy_job(job, ["merged.h5"], ["hits"])
+    assert text in job.run()

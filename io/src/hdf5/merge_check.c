@@ -94,7 +94,13 @@ static weft_status note_coverage(checker *self, weft_store *part, const char *pa
   self->merge->max_events = WEFT_MAX(self->merge->max_events, record->max_events);
   if (!record->merged.count && ranges_have_hole(ranges))
     return warning_add(&self->merge->warnings, "%s " MAY_HAVE_HOLES, path);
-  if (self->merge->whole_jobs || ranges.items[0].coverage == WEFT_COVERS_ALL) return WEFT_OK;
+  /* An earlier merge has recorded its own warning. */
+  if (record->merged.count || ranges.items[0].coverage == WEFT_COVERS_ALL) return WEFT_OK;
+  if (self->merge->whole_jobs)
+    return warning_add(&self->merge->warnings,
+                       "%s was merged although it ended at max_events %" PRIu64
+                       ", so parts of its input may be missing",
+                       path, record->max_events);
   if (!self->reached_in || record->max_events < self->lowest_reached) {
     self->lowest_reached = record->max_events;
     self->reached_in = path;
