@@ -110,6 +110,7 @@ def test_shards_merge(old, first):
         run("weft", "run", f"{job}.yaml", "--shard", f"0/{len(shards)}")
         shards[0] = old.name
     run("weft", "merge", "merged.h5", *shards)
+    assert ("different versions" in run("weft", "inspect", "merged.h5").stdout) == (first == "new")
     assert_same("merged.h5", f"files/{job}.h5")
 
 
@@ -132,6 +133,7 @@ def test_an_unfinished_file_is_resumed(old):
     shutil.copy(old, old.name)
     run("weft", "run", f"{job}.yaml", "--resume", "--report", "report.json")
     assert_same(f"{job}.h5", f"files/{job}.h5")
+    assert "different versions" in run("weft", "inspect", f"{job}.h5").stdout
     with h5py.File(f"{job}.h5") as whole, h5py.File(old, "r", swmr=True) as part:
         written_now = json.loads(Path("report.json").read_text())["events_written"]
         assert written_now == whole["committed"][()] - part["committed"][()]

@@ -239,3 +239,23 @@ def test_a_whole_job_that_was_cut_gets_a_warning(job, weft):
     assert weft("merge", "again.h5", "merged.h5").stderr.count("warning") == 1
     copy_job(job, ["merged.h5"], ["hits"])
     assert text in job.run()
+
+
+def set_version(job, name, version):
+    with h5py.File(job.folder / name, "r+") as file:
+        del file["provenance/version"]
+        file["provenance/version"] = version
+
+
+def test_another_version_between_shards_gets_a_warning(job):
+    shards = run_shards(job, 3)
+    set_version(job, shards[1], "0.0.9")
+    merge_with_warning(job, "different versions of Weft, 0.0.9 and ", *shards)
+
+
+def test_another_version_for_the_summaries_gets_a_warning(job):
+    job.add_histogram()
+    shards = run_shards(job, 2)
+    for shard in shards:
+        set_version(job, shard, "0.0.9")
+    merge_with_warning(job, "and the job ran on 0.0.9", *shards)

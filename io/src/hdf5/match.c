@@ -104,12 +104,20 @@ const weft_stored_input *changed_plugin(weft_stored_inputs was, weft_stored_inpu
   return first_not_in(was, is) ? first_not_in(is, was) : NULL;
 }
 
+static weft_status match_version(const char *a, const char *b, warning_list *warnings) {
+  int order = strcmp(a, b); /* so that a pair gives one text */
+  if (order == 0) return WEFT_OK;
+  return warning_add(warnings, "the events were processed by different versions of Weft, %s and %s",
+                     order < 0 ? a : b, order < 0 ? b : a);
+}
+
 weft_status match_processing(const weft_record *was, const weft_record *is, match_scope scope,
                              warning_list *warnings) {
   if (strcmp(was->output, is->output) != 0)
     return weft_fail(WEFT_ERROR_CONFIG, "the outputs differ: '%s' against '%s'", was->output,
                      is->output);
   WEFT_TRY(match_settings(was, is, scope));
+  WEFT_TRY(match_version(was->version, is->version, warnings));
   if (record_is_first_release(was) != record_is_first_release(is))
     return match_numbering(record_is_first_release(was) ? is : was, warnings);
   const weft_stored_input *changed = changed_plugin(was->plugins, is->plugins);

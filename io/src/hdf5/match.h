@@ -10,7 +10,7 @@ typedef enum match_scope {
   ANY_SOURCE /* whole jobs that are joined */
 } match_scope;
 
-/* The output's label, the settings and the plugins' code. */
+/* The output's label, the settings, Weft's version and the plugins' code. */
 weft_status match_processing(const weft_record *was, const weft_record *is, match_scope scope,
                              warning_list *warnings);
 

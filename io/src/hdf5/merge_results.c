@@ -84,6 +84,10 @@ static weft_status check_what_was_read(void *data, const weft_provenance *job) {
                          "%s has changed since the job read it; put the old one back to merge",
                          file->path);
   }
+  if (strcmp(job->version, self->record.version) != 0)
+    WEFT_TRY(warning_add(&self->warnings,
+                         "the summaries were derived by Weft %s, and the job ran on %s",
+                         job->version, self->record.version));
   weft_stored_inputs plugins;
   WEFT_TRY(plugin_fingerprints(job, &self->memory, &plugins));
   const weft_stored_input *changed = changed_plugin(self->record.plugins, plugins);
