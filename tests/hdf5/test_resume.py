@@ -2,6 +2,7 @@
 
 import os
 import signal
+import subprocess
 
 import h5py
 import numpy as np
@@ -121,6 +122,7 @@ def test_refuses_a_job_that_has_changed(job, change, message, finished):
     change(job)
     said = job.run("--resume", status=2)
     assert f"cannot resume {path.name}" in said and message in said
+    assert said.count("undo the change to go on, or start again with --force") == 1
     assert path.read_bytes() == before
 
 
@@ -131,7 +133,10 @@ def test_an_input_that_was_only_sampled_must_keep_its_time(job):
     job.run("--shard", "0/2")
     os.utime(job.folder / "out.h5", (1, 1))
     job.run("--resume")
-    assert "modification time" in job.run("--shard", "0/2", "--resume", status=2)
+    said = job.run("--shard", "0/2", "--resume", status=2)
+    assert "modification time" in said and "saves the work" in said
+    subprocess.run([*said.split("`")[1].split(), job.folder / "out.h5"], check=True)
+    job.run("--shard", "0/2", "--resume")
 
 
 @pytest.mark.parametrize("kind", ["text", "hdf5", "later format"])

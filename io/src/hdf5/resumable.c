@@ -4,6 +4,22 @@
 
 #include <inttypes.h>
 
+/* Adds to a difference between the two jobs what can be done about it. */
+static weft_status advise(weft_status status) {
+  if (status != WEFT_ERROR_CONFIG) return status;
+  return weft_fail(status, "%s; undo the change to go on, or start again with --force",
+                   weft_message());
+}
+
+static weft_status time_differs(const weft_stored_input *was, const char *path) {
+  return weft_fail(
+      WEFT_ERROR_CONFIG,
+      "the input %s may differ: its modification time has changed; if its contents have not, "
+      "restoring the time with `touch -d @%" PRId64 ".%09" PRId64
+      "` saves the work; or start again with --force",
+      path, was->modified / 1000000000, imaxabs(was->modified % 1000000000));
+}
+
 static weft_status check_ranges(weft_store *old, const weft_record *was, const weft_record *job,
                                 bool *complete) {
   *complete = false;
@@ -37,7 +53,7 @@ static weft_status check_grown(weft_store *old, const weft_record *job, uint32_t
   const weft_stored_input *was = &old->record->inputs.items[i], *is = &job->inputs.items[i];
   bool same;
   WEFT_TRY(input_begins_with(is->path, was, &same));
-  if (!same) return match_input(was, is);
+  if (!same) return advise(match_input(was, is));
   if (job->shards > 1)
     return weft_fail(WEFT_ERROR_CONFIG,
                      "the input %s has grown, which moves the bounds of all shards; start them "
@@ -61,23 +77,23 @@ static weft_status check_grown(weft_store *old, const weft_record *job, uint32_t
 
 static weft_status check_inputs(weft_store *old, const weft_record *job, warning_list *warnings) {
   const weft_record *record = old->record;
-  WEFT_TRY(match_input_count(record->inputs, job->inputs));
+  WEFT_TRY(advise(match_input_count(record->inputs, job->inputs)));
   uint64_t start = 0;
   for (uint32_t i = 0; i < job->inputs.count; i++) {
     const weft_stored_input *was = &record->inputs.items[i], *is = &job->inputs.items[i];
-    bool same = true;
     if (input_is_of_source(is) && is->bytes > was->bytes && !record->finished) {
       WEFT_TRY(check_grown(old, job, i, start, warnings));
     } else if (is->bytes == was->bytes && is->sampled && !was->sampled) {
       /* Only the old checksum is of the whole file, as when the inputs have passed 256 MB. */
+      bool same;
       WEFT_TRY(input_begins_with(is->path, was, &same));
+      if (!same)
+        return advise(weft_fail(WEFT_ERROR_CONFIG, "the input %s differs: its checksum has changed",
+                                is->path));
     } else {
-      WEFT_TRY(match_input(was, is));
-      same = !input_may_differ(was, is);
+      WEFT_TRY(advise(match_input(was, is)));
+      if (input_may_differ(was, is)) return time_differs(was, is->path);
     }
-    if (!same)
-      return weft_fail(WEFT_ERROR_CONFIG, "the input %s differs: its %s has changed", is->path,
-                       was->sampled ? "modification time" : "checksum");
     if (input_is_of_source(is)) start += was->bytes + 1;
   }
   return WEFT_OK;
@@ -89,7 +105,7 @@ weft_status check_resumable(weft_context *ctx, weft_store *old, const weft_recor
   warning_list changes = {&old->memory};
   WEFT_TRY(weft_store_record(old, &was));
   WEFT_TRY(check_ranges(old, was, job, complete));
-  WEFT_TRY(match_processing(was, job, SAME_JOB, &changes));
+  WEFT_TRY(advise(match_processing(was, job, SAME_JOB, &changes)));
   WEFT_TRY(check_inputs(old, job, &changes));
   for (uint32_t i = 0; i < was->warnings.count; i++)
     weft_record_warning(ctx, "%s", was->warnings.items[i]);
