@@ -174,3 +174,18 @@ def test_what_is_no_file_is_a_mistake_in_the_configuration(streamed, tmp_path, m
     message = streamed.refuse({"nothing": None}, status=2)
     assert "job.yaml:1" in message
     assert "nothing" in message
+
+
+def test_zeros_at_the_end_of_a_patatrack_file_get_a_warning(reader):
+    events = random_events(6, fragments=2)
+    sound = patatrack([[], *events[:3], [], [], *events[3:]])
+    reader.read({"a.bin": sound})
+    assert "warning" not in reader.messages
+
+    stored = reader.read({"a.bin": sound + bytes(1400), "b.bin": sound}, repeat=2)
+    text = f"a.bin, byte {len(sound)}: the rest of the file is zeros"
+    assert len(stored.events) == 2 * (9 + 350 + 9)
+    assert reader.messages.count("warning") == 1 and "350 events" in reader.messages
+    assert text in reader.weft("inspect", "out.h5").stdout
+    reader.configure({"a.bin": None})
+    assert text in reader.run("--shard", "9/10")

@@ -51,7 +51,7 @@ static weft_status open_file(raw_cursor *cursor) {
     return status;
   }
   view->read_ahead = format->read_ahead;
-  cursor->events_seen = 0;
+  cursor->events_seen = cursor->empty_events = 0;
   cursor->event = (raw_event){.file = file, .format = format, .offset = cursor->header.first_event};
   return WEFT_OK;
 }
@@ -78,6 +78,8 @@ static weft_status measure(raw_cursor *cursor) {
 }
 
 void raw_cursor_advance(raw_cursor *cursor) {
+  cursor->empty_events =
+      cursor->event.bytes == RAW_EMPTY_EVENT_BYTES ? cursor->empty_events + 1 : 0;
   cursor->event.offset += cursor->event.bytes;
   cursor->event.bytes = 0;
   cursor->events_seen++;
@@ -125,6 +127,19 @@ static weft_status check_totals(raw_cursor *cursor, weft_context *ctx) {
   return WEFT_OK;
 }
 
+/* A copy that broke off, or a power cut, can leave zeros. They read as sound events. */
+static void warn_of_zero_tail(const raw_cursor *cursor, weft_context *ctx) {
+  if (cursor->empty_events == 0) return;
+  const input_file *file = &file_of(cursor)->identity;
+  weft_record_warning(
+      ctx,
+      RAW_LOCATION
+      ": the rest of the file is zeros, so it may be damaged; they are read as %" PRIu64
+      " event%s with no fragments",
+      file->path, file->size - cursor->empty_events * RAW_EMPTY_EVENT_BYTES, cursor->empty_events,
+      cursor->empty_events == 1 ? "" : "s");
+}
+
 static void next_file(raw_cursor *cursor) {
   close_file(cursor);
   if (++cursor->file < cursor->input->file_count) return;
@@ -154,6 +169,7 @@ weft_status raw_cursor_peek(raw_cursor *cursor, weft_context *ctx, const raw_eve
       break;
     }
     WEFT_TRY(explain(cursor, check_totals(cursor, ctx)));
+    warn_of_zero_tail(cursor, ctx);
     next_file(cursor);
   }
   return WEFT_OK;

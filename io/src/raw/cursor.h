@@ -19,6 +19,7 @@ typedef struct raw_cursor {
   raw_header header;
   bool find_tcds; /* in each of its events */
   uint64_t events_seen;
+  uint64_t empty_events; /* of Patatrack's, since the last that had a fragment */
   raw_event event;
 } raw_cursor;
 

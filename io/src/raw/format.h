@@ -41,6 +41,9 @@ extern const raw_format raw_patatrack, raw_frd, raw_dump;
 
 enum { RAW_FRD_EVENT_HEADER = 24 };
 
+/* A Patatrack event with no fragments. No other event of any format is so short. */
+enum { RAW_EMPTY_EVENT_BYTES = 4 };
+
 /* From the first and the last 64-bit word of a fragment. */
 static inline uint32_t raw_header_fed(const uint8_t *header) {
   return raw_u32(header) >> 8 & 0xFFF;
