@@ -70,6 +70,15 @@ def test_a_joined_file_covers_the_input_of_each_of_its_jobs(job, weft):
     assert warning.startswith("joined.h5 and input1.h5 cover the same part")
 
 
+def test_skipped_events_are_counted_over_all_files(job, weft):
+    job.modules["fault"]["events"] = [40, 41, 90]
+    shards = run_shards(job, 3)
+    weft("merge", "merged.h5", *shards)
+    for files, first in [(shards, shards[1]), (["merged.h5"], "merged.h5")]:
+        (warning,) = warnings_of_copy(job, files)
+        assert f"skipped when the input was made: 3; /failed in {first}" in warning
+
+
 def test_shards_that_were_cut_and_a_warning_that_is_passed_on(job, weft):
     shards = run_shards(job, 2, "--max-events", 10)
     weft("merge", "merged.h5", *shards)

@@ -175,7 +175,8 @@ def test_whole_jobs_are_joined_in_the_order_given(job, weft):
     job.modules["fault"]["events"] = [3]
     job.add_histogram()
     files = [run_whole(job, "b.h5", 20), run_whole(job, "empty.h5", 0), run_whole(job, "a.h5", 9)]
-    assert "warning" not in weft("merge", "merged.h5", *files).stderr
+    said = weft("merge", "merged.h5", *files).stderr
+    assert said.count("warning") == 1 and "skipped events: 2; /failed in merged.h5" in said
     numbers = upto(20, [3]) + upto(9, [3])
     assert_holds(job.folder / "merged.h5", numbers, [3, 3])
     assert_histogram(job.folder / "merged.h5", numbers)

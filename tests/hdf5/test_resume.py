@@ -287,3 +287,12 @@ def test_only_a_job_that_saw_all_the_input_says_that_it_lacks_the_events(job):
 def test_a_long_list_of_absent_events_is_cut_short(job):
     said = job.run("--events", ",".join(f"9:1:{n}" for n in range(1, 1001)))
     assert "lacks 1000 of the 1000" in said and ",9:1:50,...\n" in said
+
+
+def test_a_resumed_job_gives_the_total_of_skipped_events(job):
+    job.modules["fault"]["events"] = [3, 4, 30]
+    job.run("--max-events", 10)
+    for arguments in [["--max-events", 50], [], []]:
+        said = job.run("--resume", *arguments)
+        assert said.count("with those of earlier runs: 3; /failed in out.h5") == 1
+    assert recorded_warnings(job.folder / "out.h5") == []  # as for an unbroken job

@@ -4,9 +4,20 @@
 
 #include <inttypes.h>
 
+static weft_status count_skipped(hid_t file, const char *path, input_survey *survey) {
+  if (!h5_exists(file, "/failed/event")) return WEFT_OK;
+  h5_scope scope;
+  h5_enter(&scope);
+  survey->skipped +=
+      h5_length(&scope, h5_own(&scope, H5Dopen2(file, "/failed/event", H5P_DEFAULT)));
+  if (survey->skipped > 0 && !survey->skipped_in) survey->skipped_in = path;
+  return h5_leave(&scope);
+}
+
 static weft_status read_summary(weft_context *ctx, hid_t file, arena *memory, input_survey *survey,
                                 input_summary *summary) {
   WEFT_TRY(store_read_header(file, &summary->events));
+  WEFT_TRY(count_skipped(file, summary->path, survey));
   if (!h5_exists(file, "/provenance")) return WEFT_OK;
   weft_record record;
   WEFT_TRY(record_read_brief(file, memory, &record));
@@ -78,6 +89,11 @@ static void warn_of_missing_shards(weft_context *ctx, input_summary *summaries, 
 void warn_of_inputs(weft_context *ctx, input_survey *survey, input_summary *summaries,
                     uint32_t count) {
   warn_of_missing_shards(ctx, summaries, count);
+  if (survey->skipped > 0)
+    weft_record_warning(ctx,
+                        "events that were skipped when the input was made: %" PRIu64
+                        "; /failed in %s lists the first",
+                        survey->skipped, survey->skipped_in);
   const char *paths[2];
   if (overlap_find(&survey->overlap, paths))
     weft_record_warning(

@@ -21,6 +21,8 @@ typedef struct input_summary {
 typedef struct input_survey {
   warning_list passed_on;
   overlap_finder overlap;
+  uint64_t skipped;       /* events, by the jobs that wrote them */
+  const char *skipped_in; /* the first that has any */
 } input_survey;
 
 /* Reads it, warns if the file is unfinished, and passes on the file's own warnings, each once.

@@ -5,6 +5,7 @@
 #include "copy.h"
 #include "results.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 /* The parts of the new record that grow with each file. All are from malloc. */
@@ -161,6 +162,10 @@ weft_status weft_merge(const weft_merge_options *options, weft_merge_report *rep
   if (status == WEFT_OK) status = write_merged(&self, &report->total);
   for (uint32_t i = 0; status == WEFT_OK && i < self.warnings.count; i++)
     weft_logger_write(&options->logger, WEFT_LOG_WARNING, "merge", "%s", self.warnings.items[i]);
+  if (status == WEFT_OK && report->total.failed > 0)
+    weft_logger_write(&options->logger, WEFT_LOG_WARNING, "merge",
+                      "skipped events: %" PRIu64 "; /failed in %s lists them", report->total.failed,
+                      options->out);
   report->whole_jobs = self.whole_jobs;
   output_lock_release(&self.lock);
   weft_store_close(self.first);

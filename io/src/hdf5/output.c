@@ -1,5 +1,6 @@
 #include "output.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 enum { COMPRESSION_DEFLATE };
@@ -149,6 +150,15 @@ static weft_status tick(weft_context *ctx) {
   return status;
 }
 
+/* A job logs only the events that it skips itself. The total is not recorded, since it would go
+ * stale if the job were resumed again, and /failed has it. */
+static void warn_of_all_skipped(const hdf5_output *self, weft_context *ctx) {
+  if (self->appended.failed > 0)
+    weft_log(ctx, WEFT_LOG_WARNING,
+             "skipped events, with those of earlier runs: %" PRIu64 "; /failed in %s lists them",
+             self->appended.failed, self->lock.name);
+}
+
 static weft_status end_job(weft_context *ctx) {
   hdf5_output *self = weft_self(ctx);
   const weft_outcome outcome = weft_outcome_of(ctx);
@@ -169,6 +179,7 @@ static weft_status end_job(weft_context *ctx) {
     weft_error_keep(&error, output_finish(self, ctx, out));
   else
     appender_close(out);
+  if (outcome == WEFT_FINISHED && (self->resumed || !out)) warn_of_all_skipped(self, ctx);
   output_lock_release(&self->lock);
   return weft_error_raise(&error);
 }

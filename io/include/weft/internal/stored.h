@@ -162,7 +162,7 @@ typedef struct weft_merge_options {
   const char *out;
   bool force;
   weft_summarizer summarizer;
-  weft_logger logger; /* for the warnings that `out` records */
+  weft_logger logger; /* for warnings */
 } weft_merge_options;
 
 typedef struct weft_merge_report {
