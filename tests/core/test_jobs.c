@@ -2,6 +2,8 @@
 #include "trial.h"
 
 #include <dirent.h>
+#include <stdio.h>
+#include <unistd.h>
 #include <weft/memory.h>
 #include <weft/service.h>
 
@@ -145,11 +147,29 @@ static void a_batch_is_bounded_in_bytes_too(void **state WEFT_UNUSED) {
   trial_destroy(t);
 }
 
+static void a_plugin_that_changed_after_it_was_loaded_gets_a_warning(void **state WEFT_UNUSED) {
+  char path[64];
+  snprintf(path, sizeof path, "./plugin%d.so", (int)getpid());
+  trial *t = trial_create(chain, NULL);
+  trial_set(t, "plugins", "[%s]", path);
+  assert_int_equal(symlink(SECOND_PLUGIN, path), 0);
+  assert_ok(trial_run(t));
+  assert_null(strstr(t->log, "has changed"));
+
+  assert_int_equal(unlink(path), 0);
+  assert_int_equal(symlink(TEST_MODULES, path), 0);
+  assert_ok(trial_run(t));
+  assert_non_null(strstr(t->log, "has changed since it was loaded"));
+  unlink(path);
+  trial_destroy(t);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_job_built_key_by_key_equals_the_one_from_yaml),
       cmocka_unit_test(two_jobs_run_at_once_and_one_may_fail),
       cmocka_unit_test(a_job_with_two_plugins_runs_100_times_and_leaves_nothing),
+      cmocka_unit_test(a_plugin_that_changed_after_it_was_loaded_gets_a_warning),
       cmocka_unit_test(stopping_finishes_the_batches_in_flight),
       cmocka_unit_test(a_job_runs_only_once),
       cmocka_unit_test(a_batch_is_bounded_in_bytes_too),
