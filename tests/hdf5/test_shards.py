@@ -31,6 +31,7 @@ def test_a_sum_that_wraps_is_refused(job, weft):
     shards = run_shards(job, 2)
     with h5py.File(job.folder / shards[0], "r+") as file:
         file["job/hist_counts/value"][0] = 2**64 - 1
+        del file["checksums"]
     assert "/job/hist_counts does not fit" in weft("merge", "merged.h5", *shards, status=1).stderr
     assert job.files() == shards
 

@@ -155,6 +155,7 @@ def test_merging_refuses_other_axes_and_damage(job, weft):
         shutil.copy(job.folder / "out.1-of-2.h5", job.folder / "changed.h5")
         with h5py.File(job.folder / "changed.h5", "r+") as file:
             change(file["histograms/h"])
+            del file["checksums"]
         assert message in weft("merge", "all.h5", "out.0-of-2.h5", "changed.h5", status=1).stderr
         assert not (job.folder / "all.h5").exists()
 
@@ -166,5 +167,6 @@ def test_counts_have_64_bits(job, weft):
         job.run("--shard", f"{shard}/2")
     with h5py.File(job.folder / "out.0-of-2.h5", "r+") as file:
         file["histograms/h/storage/values"][2] = 2**60 - 1
+        del file["checksums"]
     weft("merge", "all.h5", "out.0-of-2.h5", "out.1-of-2.h5")
     assert job.stored("h", "all.h5")["values"][2] == 2**60 + 49
