@@ -27,7 +27,7 @@ typedef struct input_survey {
 
 /* Reads it, warns if the file is unfinished, and passes on the file's own warnings, each once.
  * Refuses a file whose writer has not closed it. */
-weft_status summarize_input(weft_context *ctx, input_file *file, input_survey *survey,
+weft_status summarize_input(weft_context *ctx, input_file *input, input_survey *survey,
                             input_summary *summary);
 
 /* Warns of what shows in all of them together, such as missing shards. This sorts the summaries. */

@@ -5,6 +5,7 @@
 #include "match.h"
 #include "overlap.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 typedef struct {
@@ -193,6 +194,7 @@ static weft_status warn_of_overlap(checker *self) {
 }
 
 weft_status merge_check(merger *self, weft_texts given) {
+  assert(given.count > 0);
   checker check = {self, given};
   self->count = given.count;
   WEFT_TRY(ARENA_NEW(&self->memory, self->files, given.count));
