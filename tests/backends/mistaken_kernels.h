@@ -17,6 +17,20 @@ WEFT_KERNEL(breaks_off, (uint32_t *, out)) {
       if (out[i]) break;
 }
 
+WEFT_KERNEL(breaks_off_rows, (uint32_t *, out)) {
+  WEFT_FOR_ROWS(row, event, NULL, 9)
+    if (out[row]) break;
+}
+
+WEFT_KERNEL(returns_from_rows, (uint32_t *, out)) {
+  WEFT_FOR_ROWS(row, event, NULL, 9)
+    if (out[row]) return;
+}
+
+WEFT_KERNEL(breaks_off_once, (uint32_t *, out)) {
+  WEFT_FOR_GROUPS(g, 1) WEFT_ONCE if (out[0]) break;
+}
+
 WEFT_KERNEL(lacks_groups, (uint32_t *, out)) {
   WEFT_FOR_LANES(i, 9) out[i]++;
 }

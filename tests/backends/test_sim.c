@@ -44,6 +44,9 @@ static void a_consumer_that_does_not_wait_overtakes_its_producer(void **state WE
 static void a_broken_rule_of_the_loops_is_named(void **state WEFT_UNUSED) {
   ASSERT_CAUGHT(returns_early, "break or return");
   ASSERT_CAUGHT(breaks_off, "break or return");
+  ASSERT_CAUGHT(breaks_off_rows, "break or return");
+  ASSERT_CAUGHT(returns_from_rows, "break or return");
+  ASSERT_CAUGHT(breaks_off_once, "break or return");
   ASSERT_CAUGHT(lacks_groups, "outside a group loop");
   ASSERT_CAUGHT(scans_in_a_lane, "inside a lane loop");
   ASSERT_CAUGHT(nests_elements, "inside another loop");

@@ -19,12 +19,23 @@ WEFT_FUNCTION uint32_t weft_event_of_row(const uint32_t *offsets, uint32_t event
   return event;
 }
 
+/* In WEFT_FOR_ROWS, a `break` leaves only an inner loop that runs once, with its flag still set. */
+#ifdef WEFT_FOR_SIM_
+static inline void weft_check_closed_(const uint32_t *open) {
+  if (*open) weft_leave_loop_(*open);
+}
+#define WEFT_MUST_CLOSE_ __attribute__((cleanup(weft_check_closed_)))
+#else
+#define WEFT_MUST_CLOSE_
+#endif
+
 /* An element loop over all rows that also gives each row's event. Unlike a group for each event, it
  * is fast whether events are tiny or huge. `offsets` and `events` are evaluated many times. */
 #if defined(__CUDACC__) || defined(WEFT_FOR_SIM_)
 #define WEFT_FOR_ROWS(row, event, offsets, events)                                                 \
   WEFT_FOR_ELEMENTS(row, weft_event_begin(offsets, events))                                        \
-    for (uint32_t event WEFT_UNUSED = weft_event_of_row(offsets, events, row), row##_open_ = 1;    \
+    for (uint32_t event WEFT_UNUSED = weft_event_of_row(offsets, events, row),                     \
+                        row##_open_ WEFT_MUST_CLOSE_ = 1;                                          \
          row##_open_; row##_open_ = 0)
 #else
 #define WEFT_FOR_ROWS(row, event, offsets, events)                                                 \
