@@ -1,5 +1,6 @@
 /* Taking and compacting whole tables. */
 #include <weft/algorithms.h>
+#include <weft/internal/relations.h>
 #include <weft/per_event.h>
 
 #include "table_kernels.h"
@@ -48,6 +49,11 @@ weft_status weft_take_table(weft_context *ctx, weft_port *output, weft_port *inp
   uint32_t *sources;
   WEFT_TRY(weft_explain(weft_get_output_table(ctx, output, &to), "weft_take"));
   WEFT_TRY(weft_get_table(ctx, input, &from));
+  if (to->extent == WEFT_ROWS && weft_ports_are_alike(output, input))
+    return weft_fail(WEFT_ERROR_MISUSE,
+                     "weft_take moves rows, so its output '%s' cannot be declared like '%s', which "
+                     "it takes from: links would point at the wrong rows. Remove its `.like`",
+                     weft_product_of(output).name, weft_product_of(input).name);
   WEFT_TRY(weft_scratch(ctx, to->capacity, &sources));
   WEFT_TRY(WEFT_LAUNCH(weft_stream_of(ctx), find_taken, weft_groups_for(to->capacity), rows_of(to),
                        rows_of(from), indices, sources));

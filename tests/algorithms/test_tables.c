@@ -76,7 +76,7 @@ static weft_status produce(weft_context *ctx) {
       WEFT_OUTPUT(module, sorted, hits, WEFT_ROWS, ""),                                            \
       WEFT_OUTPUT(module, kept, hits, WEFT_ROWS, ""),                                              \
       WEFT_OUTPUT(module, leader, leaders, WEFT_PER_EVENT, ""),                                    \
-      WEFT_OUTPUT(module, binned, bins, WEFT_ROWS, "")
+      WEFT_OUTPUT(module, binned, bins, WEFT_ROWS, "", .like = "in")
 
 static const weft_field fields[] = {FIELDS, {0}};
 
@@ -236,12 +236,35 @@ static void mistakes_are_explained(void **state WEFT_UNUSED) {
   weft_harness_destroy(harness);
 }
 
+static weft_status only_sort(weft_context *ctx) {
+  const module *self = weft_self(ctx);
+  hits in;
+  WEFT_TRY(weft_get(ctx, self->in, &in));
+  return sort_hits(ctx, self, in);
+}
+
+static void a_sorted_table_cannot_claim_its_inputs_rows(void **state WEFT_UNUSED) {
+  const weft_module_type type = {
+      .name = "m",
+      .size = sizeof(module),
+      .fields = (const weft_field[]){WEFT_INPUT(module, in, hits, WEFT_ROWS, ""),
+                                     WEFT_INPUT(module, upper, edges, WEFT_NO_EVENTS, ""),
+                                     WEFT_OUTPUT(module, sorted, hits, WEFT_ROWS, "", .like = "in"),
+                                     {0}},
+      .device.produce = only_sort};
+  weft_harness *harness = harness_of(&type, "4");
+  assert_fails(weft_harness_run(harness, NULL), WEFT_ERROR_MISUSE,
+               "its output 'sorted' cannot be declared like 'in'");
+  weft_harness_destroy(harness);
+}
+
 int main(void) {
   weft_backend_close(test_open_backend(NULL));
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_kind_of_column_is_taken_and_compacted),
       cmocka_unit_test(a_table_with_no_events_is_one_event),
       cmocka_unit_test(mistakes_are_explained),
+      cmocka_unit_test(a_sorted_table_cannot_claim_its_inputs_rows),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

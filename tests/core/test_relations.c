@@ -10,11 +10,17 @@
 WEFT_TABLE(in_cm, CM_COLUMNS);
 #define MM_COLUMNS(X) X(float, x, "mm")
 WEFT_TABLE(in_mm, MM_COLUMNS);
+#define MISSPELT_COLUMNS(X) X(row_of(hit), last)
+WEFT_TABLE(misspelt, MISSPELT_COLUMNS);
+#define PLAIN_COLUMNS(X) X(int32_t, last) X(list(int32_t), all)
+WEFT_TABLE(plain, PLAIN_COLUMNS);
 
 typedef struct {
   in_cm_port hits, other, out, second;
   in_mm_port small;
   links_port links, copied;
+  misspelt_port misspelt;
+  plain_port plain;
   weft_products products;
   int32_t beyond;
   uint32_t odd_event, next;
@@ -122,6 +128,11 @@ static const weft_module_type types[] = {
             WEFT_PARAM(module, beyond, "", .fallback = "0"))},
     {"pass_on", .host.produce = pass_on,
      FIELDS(LINKS_IN, WEFT_OUTPUT(module, copied, links, WEFT_PER_EVENT, ""))},
+    {"misspell", .host.produce = nothing,
+     FIELDS(IN(hits, ""), IN(other, ""),
+            WEFT_OUTPUT(module, misspelt, misspelt, WEFT_PER_EVENT, ""))},
+    {"number", .host.produce = nothing,
+     FIELDS(WEFT_OUTPUT(module, plain, plain, WEFT_PER_EVENT, ""))},
     {"follow", READS, .checks_passed = true, FIELDS(LINKS_IN, IN(hits, ""))},
     {"careless", READS, FIELDS(LINKS_IN)},
     {"wants_mm", READS, FIELDS(WEFT_INPUT(module, small, in_mm, WEFT_ROWS, ""))},
@@ -228,6 +239,16 @@ static void links_are_held_to_their_target(void **state WEFT_UNUSED) {
   assert_string_equal(kept, "2 from last=0 to points");
 }
 
+static void links_that_cannot_be_checked_get_a_warning(void **state WEFT_UNUSED) {
+  CHECK_ALL(
+      {"m: {type: misspell, hits: a, other: b}", "[m.misspelt]", WARNED,
+       "module 'm': column 'last' of its output 'misspelt' is row_of(hit), which does not "
+       "name one of its tables, so nothing checks these links. It could name 'hits' or 'other'"},
+      {"f: {type: follow, links: p, hits: a}, p: {type: pass_on, links: to_a}"},
+      {"f: {type: follow, links: n, hits: a}, n: {type: number}", NULL, WARNED,
+       "module 'f': it takes column 'last' as links into 'a.out', but 'n.plain' has plain"});
+}
+
 static void sim_names_a_link_that_is_out_of_range(void **state WEFT_UNUSED) {
   CHECK_ALL({"f: {type: follow, links: l, hits: a}, l: {type: link, hits: a, beyond: 1}", NULL,
              on_backend("sim") ? FAILS : FINE,
@@ -257,6 +278,7 @@ int main(void) {
       cmocka_unit_test(a_sources_tables_are_compared_event_by_event),
       cmocka_unit_test(inputs_that_only_a_filter_sets_apart_get_a_warning),
       cmocka_unit_test(links_are_held_to_their_target),
+      cmocka_unit_test(links_that_cannot_be_checked_get_a_warning),
       cmocka_unit_test(sim_names_a_link_that_is_out_of_range),
       cmocka_unit_test(units_and_rejected_events_get_a_warning),
       cmocka_unit_test(an_output_keeps_the_columns_that_it_is_told_to),

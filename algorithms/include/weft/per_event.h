@@ -65,7 +65,7 @@ WEFT_API weft_status weft_scan_as(weft_context *ctx, weft_jagged values, weft_ty
 
 /* Fills an output that has been put and has its offsets. Its row r becomes row indices[r] of the
  * same event in the input, or of the whole input if that has no events. Where there is no such row
- * it gets zeros, empty lists and links of -1. */
+ * it gets zeros, empty lists and links of -1. The output must not be declared `.like` the input. */
 #define weft_take(ctx, output, input, indices)                                                     \
   weft_take_table(ctx, (output).handle, (input).handle, indices)
 

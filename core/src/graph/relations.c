@@ -1,6 +1,9 @@
 #include "graph/relations.h"
 
 #include <string.h>
+#include <weft/internal/relations.h>
+
+#include "registry/registry.h"
 
 #define FOR_EACH_INPUT(port, of)                                                                   \
   FOR_EACH_PORT(port, of)                                                                          \
@@ -13,6 +16,12 @@
 const product *rows_root(const row_origin *rows) {
   while (rows->like) rows = rows->like;
   return rows->product;
+}
+
+bool weft_ports_are_alike(const weft_port *a, const weft_port *b) {
+  while (a->like) a = a->like;
+  while (b->like) b = b->like;
+  return a == b;
 }
 
 static bool has_filter(const weft_port *filters, const weft_port *wanted) {
@@ -90,14 +99,17 @@ static bool has_table_name(const weft_port *port, const char *name) {
   return own && strcmp(own, name) == 0;
 }
 
+static bool can_link_to(const weft_port *own, const weft_port *port) {
+  return (port->use == PORT_INPUT || port->use == own->use) && port->product->extent == WEFT_ROWS;
+}
+
 /* The port that a link of `own` means by `name`: one of that name, or else `own` or the only other
  * one whose table has that name. */
 static const weft_port *port_named(const weft_port *own, const char *name) {
   const weft_port *found = NULL;
   uint32_t count = 0;
   FOR_EACH_PORT(port, own->owner) {
-    bool can_be_meant = port->use == PORT_INPUT || port->use == own->use;
-    if (!can_be_meant || port->product->extent != WEFT_ROWS) continue;
+    if (!can_link_to(own, port)) continue;
     if (strcmp(port->name, name) == 0) return port;
     if (has_table_name(port, name) && count++ == 0) found = port;
   }
@@ -195,6 +207,46 @@ static bool differs_in_unit(const weft_port *input, const weft_column *declared)
   return false;
 }
 
+static bool takes_numbers_as_links(const weft_port *input, const weft_column *declared) {
+  const weft_schema *offered = input->product->schema;
+  const weft_port *target = declared->row_of ? port_named(input, declared->row_of) : NULL;
+  if (!target || offered->columns[weft_schema_find(offered, declared->name)].row_of) return false;
+  weft_message_set("it takes column '%s' as links into '%s', but '%s' has plain numbers there, so "
+                   "nothing checks that they point into that table",
+                   declared->name, target->product->full_name, input->product->full_name);
+  return true;
+}
+
+static bool reads_links_to(const node *module, const char *name) {
+  FOR_EACH_INPUT(input, module)
+    FOR_EACH_COLUMN(column, port_schema(input))
+      if (column->row_of && strcmp(column->row_of, name) == 0) return true;
+  return false;
+}
+
+/* A source that adds its tables at run time offers a file's, whose links may lack their target. */
+static bool comes_from_file(const weft_port *output) {
+  FOR_EACH_FIELD(field, output->owner->type->fields)
+    if (strcmp(field->name, output->name) == 0) return false;
+  return node_is(output->owner, WEFT_SOURCE);
+}
+
+static bool links_to_nothing(const weft_port *output, const weft_column *column) {
+  if (!column->row_of || port_named(output, column->row_of) ||
+      reads_links_to(output->owner, column->row_of) || comes_from_file(output))
+    return false;
+  weft_message_set("column '%s' of its output '%s' is row_of(%s), which does not name one of its "
+                   "tables, so nothing checks these links",
+                   column->name, output->name, column->row_of);
+  const char *before = ". It could name";
+  FOR_EACH_PORT(port, output->owner) {
+    if (!can_link_to(output, port)) continue;
+    weft_message_set("%s%s '%s'", weft_message(), before, port->name);
+    before = " or";
+  }
+  return true;
+}
+
 static bool is_stored_without_target(const weft_port *input, const weft_column *column) {
   const product *target = link_target(input->product, column);
   if (!target || link_target_input(input, column)) return false;
@@ -218,10 +270,16 @@ static bool sees_rejected_events(const weft_port *input) {
 
 void relations_warn(const node *reader, void (*warn)(void *data, const node *reader), void *data) {
   bool is_output = node_is(reader, WEFT_WRITER);
+  FOR_EACH_PORT(port, reader) {
+    if (port->use != PORT_OUTPUT) continue;
+    FOR_EACH_COLUMN(column, port_schema(port))
+      if (links_to_nothing(port, column)) warn(data, reader);
+  }
   FOR_EACH_INPUT(input, reader) {
     if (sees_rejected_events(input)) warn(data, reader);
     FOR_EACH_COLUMN(column, port_schema(input)) {
       if (input->schema && differs_in_unit(input, column)) warn(data, reader);
+      if (input->schema && takes_numbers_as_links(input, column)) warn(data, reader);
       if (is_output && !reader->type->stateless && is_stored_without_target(input, column))
         warn(data, reader);
     }
