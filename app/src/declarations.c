@@ -1,8 +1,10 @@
 #include "declarations.h"
 
 #include "format.h"
+#include "inspect.h"
 
 #include <math.h>
+#include <string.h>
 #include <weft/internal/basics.h>
 #include <weft/internal/kinds.h>
 #include <weft/internal/tables.h>
@@ -19,9 +21,25 @@ static const char *const value_types[] = {
     [WEFT_FIELD_TREE] = "tree",
 };
 
+/* An input of weft_weights counts too, since its column means nothing to a user. */
+static const char *histogram_type(const weft_field *field) {
+  const char *table = field->schema ? field->schema->name : NULL;
+  if (table && strcmp(table, weft_weights_schema.name) == 0) return "weighted histogram";
+  return field->binning ? "histogram" : NULL;
+}
+
+static json_t *axes_json(const weft_binning *binning) {
+  json_t *histogram = histogram_json_brief(&(weft_result){.binning = binning});
+  json_t *axes = json_incref(json_object_get(histogram, "axes"));
+  json_decref(histogram);
+  return axes;
+}
+
 static json_t *field_json(const weft_field *field) {
   bool port = weft_field_is_port(field);
+  const char *histogram = histogram_type(field);
   const char *type = !port           ? value_types[field->kind]
+                     : histogram     ? histogram
                      : field->schema ? field->schema->name
                                      : "any table";
   json_t *object = json_pack("{so so so}", "name", format_json_text(field->name), "type",
@@ -34,7 +52,8 @@ static json_t *field_json(const weft_field *field) {
   weft_range range = weft_field_range(field);
   if (isfinite(range.min)) json_object_set_new(object, "min", json_real(range.min));
   if (isfinite(range.max)) json_object_set_new(object, "max", json_real(range.max));
-  if (port && field->schema) {
+  if (field->binning) json_object_set_new(object, "axes", axes_json(field->binning));
+  if (port && field->schema && !histogram) {
     json_object_set_new(object, "extent", json_string(weft_extent_text(field->extent)));
     json_object_set_new(object, "columns", format_json_columns(field->schema));
   }

@@ -2,6 +2,7 @@
 #include "format.h"
 #include "setup.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <weft/internal/basics.h>
 #include <weft/internal/kinds.h>
@@ -30,6 +31,25 @@ static void print_columns(const json_t *field) {
   }
 }
 
+/* JSON has an infinity as a text. */
+static double number_of(const json_t *value) {
+  return json_is_string(value) ? strtod(json_string_value(value), NULL) : json_number_value(value);
+}
+
+static void print_axis(const json_t *axis) {
+  const char *label = text_at(axis, "label"), *unit = text_at(axis, "unit");
+  const json_t *edges = json_object_get(axis, "edges");
+  size_t bins = (size_t)json_integer_value(json_object_get(axis, "bins"));
+  printf("        %-16s %zu ", label[0] ? label : "axis", bins);
+  if (json_object_get(axis, "categories"))
+    printf("categories");
+  else
+    printf("bins from %.10g to %.10g",
+           number_of(edges ? json_array_get(edges, 0) : json_object_get(axis, "low")),
+           number_of(edges ? json_array_get(edges, bins) : json_object_get(axis, "high")));
+  printf("%s%s\n", unit[0] ? ", in " : "", unit);
+}
+
 static void print_field(const json_t *field) {
   const json_t *min = json_object_get(field, "min"), *max = json_object_get(field, "max");
   const json_t *required = json_object_get(field, "required");
@@ -44,6 +64,8 @@ static void print_field(const json_t *field) {
     printf(", %s", json_is_true(required) ? "required" : "optional");
   printf("\n      %s\n", text_at(field, "help"));
   print_columns(field);
+  const json_t *axes = json_object_get(field, "axes");
+  for (size_t a = 0; a < json_array_size(axes); a++) print_axis(json_array_get(axes, a));
 }
 
 static void print_type(const json_t *type) {

@@ -116,6 +116,17 @@ def test_describe_lists_types_and_their_fields(weft):
     assert "min: u32, default 0" in weft("describe", "count_filter").stdout
 
 
+def test_describe_shows_a_histograms_axes_and_not_its_table(weft):
+    command = ["describe", "test_adc", "--plugin", "weft_testmodules"]
+    text = weft(*command).stdout
+    assert "counts: histogram\n" in text and "weights: weighted histogram\n" in text
+    assert text.count("ADC              100 bins from 0 to 256\n") == 2
+    assert "word" not in text and "weft_" not in text
+    (described,) = json.loads(weft(*command, "--json").stdout)
+    axis = {"label": "ADC", "unit": None, "bins": 100, "low": 0, "high": 256}
+    assert [field["axes"] for field in described["accumulators"]] == [[axis], [axis]]
+
+
 def test_devices_says_why_a_backend_is_not_usable(weft):
     no_gpu = os.environ | {"CUDA_VISIBLE_DEVICES": ""}
     backends = json.loads(weft("devices", "--json", env=no_gpu).stdout)
