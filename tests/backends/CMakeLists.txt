@@ -14,6 +14,7 @@ weft_add_test(sim KERNELS mistaken_kernels.h USES test_order_kernels BACKENDS si
 foreach(name IN ITEMS memory streams task_graphs tasks)
   weft_add_test(${name} USES test_order_kernels BACKENDS ${all})
 endforeach()
+weft_add_test(text KERNELS text_kernels.h BACKENDS ${all})
 weft_add_test(algorithms BACKENDS ${all})
 
 weft_add_device_library(test_response library/response.c)

@@ -31,6 +31,10 @@ WEFT_FUNCTION void do_algebra(const float *items, outcome &out) {
   out.method = Rapidity{items[0]}.slope();
   out.of_float = angle_of(items[0], items[1]);
   out.of_double = angle_of<double>(items[0], items[1]);
+  out.length = std::hypot(items[0], items[1], items[2]);
+  out.mixed_length = std::hypot(items[0], items[1], 2);
+  char name[4];
+  out.has_text = weft_text_set(name, "muon") && weft_text_equal(name, "muon");
 }
 
 WEFT_KERNEL(algebra, (const float *, matrices), (outcome *, out), (uint32_t, n)) {

@@ -24,6 +24,9 @@ static void check_values(const float *m, const outcome *got) {
   assert_true(got->method == weft_sinhf(m[0]));
   assert_true(got->of_float == weft_atan2f(m[0], m[1]));
   assert_true(got->of_double == weft_atan2(m[0], m[1]));
+  assert_true(got->length == weft_hypotf(weft_hypotf(m[0], m[1]), m[2]));
+  assert_true(got->mixed_length == weft_hypot(weft_hypot(m[0], m[1]), 2));
+  assert_true(got->has_text == 1);
 }
 
 static void templates_and_eigen_give_the_same_bits(void **state WEFT_UNUSED) {

@@ -107,5 +107,27 @@ def test_functions_that_are_not_covered_are_named_and_still_compile(configure):
     assert "warning" not in compile_output(configure(call, flags="-DWEFT_PLATFORM_MATH"))
 
 
+def test_string_functions_are_named_and_still_compile(configure):
+    text = "(char *)&out[i]"
+    call = f'strncmp({text}, "mu", 4) + !memcmp({text}, "mu", 2) + *strncpy({text}, "mu", 4)'
+    output = compile_output(configure(call, flags="-Werror -U_FORTIFY_SOURCE"))
+    warnings = [line for line in output.splitlines() if "a GPU lacks this" in line]
+    for name in ["strncmp", "memcmp", "strncpy"]:
+        assert any(name in warning for warning in warnings)
+
+
+def test_a_pointer_is_not_taken_for_a_text(configure):
+    folder = configure('weft_text_equal(*(const char *const *)x, "mu")')
+    assert "_Generic" in run("cmake", "--build", folder, "--clean-first", status=2).stderr
+
+
+def test_maths_is_vectorised_at_o2(configure):
+    folder = configure(build_type="RelWithDebInfo", flags="-fopt-info-vec-optimized")
+    assert any(
+        "kernels.h" in line and "loop vectorized" in line
+        for line in compile_output(folder).splitlines()
+    )
+
+
 def test_a_cxx_header_needs_that_language(configure):
     assert "project(... C CXX)" in " ".join(configure(header="kernels.hpp", status=1).split())

@@ -12,6 +12,7 @@
 #include <weft/kernel/loops.h>
 #include <weft/kernel/math.h>
 #include <weft/kernel/rows.h>
+#include <weft/kernel/text.h>
 #include <weft/stream.h>
 
 enum { WEFT_DEFAULT_LANES = 256 };

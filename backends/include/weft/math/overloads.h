@@ -48,6 +48,14 @@ using weft_real_ = typename std::conditional<std::is_integral<T>::value, double,
 WEFT_UNARY_FUNCTIONS_(WEFT_UNARY_OVERLOADS_)
 WEFT_BINARY_FUNCTIONS_(WEFT_BINARY_OVERLOADS_)
 
+/* C++17 has a hypot of three. */
+template <typename X, typename Y, typename Z,
+          typename R = decltype(weft_real_<X>() + weft_real_<Y>() + weft_real_<Z>())>
+WEFT_FUNCTION R weft_plain_hypot_(X x, Y y, Z z) {
+  return weft_plain_hypot_(weft_plain_hypot_((R)x, (R)y), (R)z);
+}
+WEFT_IN_STD_(hypot)
+
 WEFT_FUNCTION void weft_plain_sincos_(float x, float *s, float *c) {
   weft_sincosf(x, s, c);
 }
