@@ -40,7 +40,7 @@ WEFT_MATH_ real F(pow)(real x, real y) {
   const real of_integer = F(flip)(size, of_half != 0 ? F(bits)(x) : 0);
   const real of_fraction = F(nan_unless)((x >= 0) | (x == -infinity), size);
   const real result = F(nan_unless)((x == x) & (y == y), fraction == 0 ? of_integer : of_fraction);
-  return (x == 1) | (y == 0) ? 1 : result;
+  return ((x == 1) | (y == 0)) ? 1 : result;
 }
 
 WEFT_MATH_ real F(cbrt)(real x) {
@@ -55,5 +55,5 @@ WEFT_MATH_ real F(cbrt)(real x) {
   const real cube = root * root * root, d = (m - cube) / cube;
   const real series = third + d * ((real)-1 / 9 + d * ((real)5 / 81 + d * ((real)-10 / 243)));
   const real result = (root + root * d * series) * F(power_of_two)(n);
-  return F(nan_unless)(x == x, (a == 0) | (a == F(infinity)()) ? x : F(flip)(result, F(bits)(x)));
+  return F(nan_unless)(x == x, ((a == 0) | (a == F(infinity)())) ? x : F(flip)(result, F(bits)(x)));
 }

@@ -1,9 +1,9 @@
-/* Part of <weft/kernel.h>: the compiler names each call that may give other bits on a GPU. It only
- * warns, even under -Werror. Clang wants these declarations before those of <math.h>. */
+/* Part of <weft/kernel.h>: GCC names each call that may give other bits on a GPU. It only warns,
+ * even under -Werror. Clang refuses this attribute on its built-in functions. */
 #ifndef WEFT_MATH_UNCOVERED_H
 #define WEFT_MATH_UNCOVERED_H
 
-#if __has_attribute(warning) && !(defined(__clang__) && defined(HUGE_VAL))
+#ifndef __clang__
 #pragma GCC diagnostic warning "-Wattribute-warning"
 
 #define WEFT_DIFFERS_                                                                              \
