@@ -142,8 +142,8 @@ class Rows:
         return Result(
             prescaled,
             [Comparison("", None, 200e6), Comparison("the same with no module", bare.rates)],
-            f"{1e9 / prescaled.rates.median:.2f} ns an event, and {1e9 / bare.rates.median:.2f} with "
-            "no module. The goals are 5 and 2.",
+            f"{1e9 / prescaled.rates.median:.2f} ns an event, and {1e9 / bare.rates.median:.2f} "
+            "with no module. The goals are 5 and 2.",
         )
 
     def to_file(self, compression: str) -> Timing:
