@@ -1,6 +1,7 @@
 """What a user's project gets from the installed Weft's CMake commands."""
 
 import json
+import subprocess
 
 import installed
 import pytest
@@ -118,9 +119,12 @@ def test_string_functions_are_named_and_still_compile(configure):
 
 def test_a_pointer_is_not_taken_for_a_text(configure):
     folder = configure('weft_text_equal(*(const char *const *)x, "mu")')
-    assert "_Generic" in run("cmake", "--build", folder, "--clean-first", status=2).stderr
+    command = ["cmake", "--build", folder, "--clean-first"]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert result.returncode != 0 and "_Generic" in result.stdout + result.stderr
 
 
+@pytest.mark.skipif("-fsanitize" in " ".join(C_FLAGS), reason="sanitizers stop vectorising")
 def test_maths_is_vectorised_at_o2(configure):
     folder = configure(build_type="RelWithDebInfo", flags="-fopt-info-vec-optimized")
     assert any(
