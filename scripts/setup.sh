@@ -5,7 +5,7 @@ root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
 cores=$(nproc)
 # shellcheck disable=SC2034 # used by the scripts that source this
 build_packages=(build-essential cmake ninja-build pkg-config libhdf5-dev libisal-dev libjansson-dev
-  libyaml-dev)
+  libyaml-dev libzstd-dev)
 export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
 export PATH=$PATH:/usr/local/cuda/bin
 

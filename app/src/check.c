@@ -43,10 +43,14 @@ static void print_outline(const weft_report *report, const weft_outline *outline
   if (outline->unused.count) puts("\nNot run, since no output or analyzer needs them:");
   for (uint32_t i = 0; i < outline->unused.count; i++)
     format_line(stdout, "  %s", outline->unused.items[i]);
+  if (outline->remarks.count) puts("\nRemarks:");
+  for (uint32_t i = 0; i < outline->remarks.count; i++)
+    format_line(stdout, "  %s", outline->remarks.items[i]);
 }
 
 static json_t *outline_json(const weft_report *report, const weft_outline *outline) {
-  json_t *modules = json_array(), *copies = json_array(), *unused = json_array();
+  json_t *modules = json_array(), *copies = json_array(), *unused = json_array(),
+         *remarks = json_array();
   for (uint32_t i = 0; i < outline->module_count; i++) {
     const weft_module_view *module = &outline->modules[i];
     json_array_append_new(
@@ -63,9 +67,11 @@ static json_t *outline_json(const weft_report *report, const weft_outline *outli
   }
   for (uint32_t i = 0; i < outline->unused.count; i++)
     json_array_append_new(unused, format_json_text(outline->unused.items[i]));
-  return json_pack("{ss so so so so}", "backend", report->backend, "backend_reason",
+  for (uint32_t i = 0; i < outline->remarks.count; i++)
+    json_array_append_new(remarks, format_json_text(outline->remarks.items[i]));
+  return json_pack("{ss so so so so so}", "backend", report->backend, "backend_reason",
                    format_json_text(report->backend_reason), "modules", modules, "copies", copies,
-                   "unused", unused);
+                   "unused", unused, "remarks", remarks);
 }
 
 static weft_status show(const arguments *args, const weft_job *job) {

@@ -3,6 +3,7 @@
 #include "command.h"
 
 #include <stdio.h>
+#include <weft/internal/survey.h>
 #include <weft/internal/text.h>
 
 static weft_status print_configuration(weft_store *store) {
@@ -21,6 +22,13 @@ static weft_status run(const arguments *args) {
     return weft_fail(WEFT_ERROR_CONFIG, "--config does not go with --event or --json");
   if (histogram && (config || event))
     return weft_fail(WEFT_ERROR_CONFIG, "--histogram does not go with --config or --event");
+  const bool needs_output = config || event || histogram;
+  if (option_flag(args, "source"))
+    return needs_output || json ? weft_fail(WEFT_ERROR_CONFIG, "--source goes with no other option")
+                                : weft_survey_print_source(args->operands[0], stdout);
+  bool own;
+  WEFT_TRY(weft_survey_is_own(args->operands[0], &own));
+  if (!own && !needs_output) return inspect_foreign(args->operands[0], json);
   weft_store *store;
   WEFT_TRY(weft_store_open(args->operands[0], &store));
   weft_status status = config      ? print_configuration(store)
@@ -37,13 +45,15 @@ const command inspect_command = {
     .least = 1,
     .most = 1,
     .summary = "Shows an output's tables, counts, sizes and provenance, or one of its events.",
-    .details = "It also reads the .part of a job that is running or was killed.",
+    .details = "It also reads the .part of a job that is running or was killed, and lists any "
+               "other HDF5 file.",
     .example = "weft inspect clusters.h5 --event 7",
     .options =
         (const option[]){
             {"event", "N", "print the event with this number, or with the id RUN:LUMI:EVENT"},
             {"histogram", "LABEL", "draw this histogram"},
             {"config", NULL, "print the configuration, which runs the job again"},
+            {"source", NULL, "print a `source:` section that reads the file"},
             {"json", NULL, "write JSON"},
             {0},
         },

@@ -16,4 +16,6 @@ weft_status inspect_histogram(weft_store *store, const char *name, bool json);
 void histogram_print_brief(const weft_result *histogram);
 json_t *histogram_json_brief(const weft_result *histogram);
 
+weft_status inspect_foreign(const char *path, bool json);
+
 #endif

@@ -10,7 +10,9 @@ static weft_status check_offsets(const weft_table *table) {
   const uint32_t *offsets = table->offsets;
   if (offsets[0] != 0)
     return weft_fail(WEFT_ERROR_DATA, "its offsets begin at %u, not 0", offsets[0]);
-  for (uint32_t e = 0; e < table->events; e++)
+  unsigned falls = 0; /* unlike a search, counting vectorises */
+  for (size_t e = 0; e < table->events; e++) falls += offsets[e + 1] < offsets[e];
+  for (uint32_t e = 0; falls && e < table->events; e++)
     if (offsets[e + 1] < offsets[e])
       return weft_fail(WEFT_ERROR_DATA, "its offsets fall from %u to %u", offsets[e],
                        offsets[e + 1]);

@@ -16,6 +16,11 @@ static weft_status create(weft_context *ctx) {
                    self->max);
 }
 
+static weft_status prune(weft_context *ctx) {
+  const count_filter *self = weft_self(ctx);
+  return weft_prune_input(ctx, self->table, (weft_texts){0});
+}
+
 static weft_status produce(weft_context *ctx) {
   const count_filter *self = weft_self(ctx);
   const weft_table *table;
@@ -42,5 +47,6 @@ const weft_module_type count_filter_type = {
             {0},
         },
     .create = create,
+    .prune = prune,
     .device.produce = produce,
 };

@@ -53,12 +53,12 @@ static weft_status create_source(weft_context *ctx) {
   return weft_add_output(ctx, "rows", &self->schema, WEFT_ROWS, &self->out);
 }
 
-static weft_status begin_source(weft_context *ctx) {
+static weft_status prune_source(weft_context *ctx) {
   const module *self = weft_self(ctx);
-  seen.source_makes_x =
-      weft_column_is_read(self->out, (uint32_t)weft_schema_find(&self->schema, "x"));
-  seen.source_makes_unused =
-      weft_column_is_read(self->out, (uint32_t)weft_schema_find(&self->schema, "unused"));
+  const weft_schema *left;
+  WEFT_TRY(weft_prune_output(ctx, self->out, &left));
+  seen.source_makes_x = left && weft_schema_find(left, "x") >= 0;
+  seen.source_makes_unused = left && weft_schema_find(left, "unused") >= 0;
   return WEFT_OK;
 }
 
@@ -209,7 +209,7 @@ static weft_module_type *make(made_type *made, const char *name, weft_kind kind,
 static int set_up(void **state) {
   static made_type types[5];
   weft_module_type *source = make(&types[0], "made_source", WEFT_SOURCE, create_source, NULL);
-  source->begin_job = begin_source;
+  source->prune = prune_source;
   source->read = read_events;
   source->load = load;
   weft_module_type *output = make(&types[1], "made_output", WEFT_WRITER, create_output, consume);

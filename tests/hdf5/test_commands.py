@@ -147,7 +147,8 @@ def test_each_command_names_a_file_that_it_cannot_read(weft, tmp_path, command):
     (tmp_path / "x.part").rename(tmp_path / "x")
     assert "x: it cannot be read as HDF5" in said()
     h5py.File(tmp_path / "x", "w").close()
-    assert "x: it is not Weft's output" in said()
+    if command[0] != "inspect":  # which lists any HDF5 file
+        assert "x: it is not Weft's output" in said()
     assert [path.name for path in tmp_path.iterdir()] == ["x"]
     weft(command[0], status=2)
     assert "Example" in weft(command[0], "--help").stdout

@@ -80,13 +80,13 @@ ONE = np.ones(3, "u8")
 @pytest.mark.parametrize(
     ("contents", "message"),
     [
-        ({"other/value": ONE}, "mine.h5: t: "),
+        ({"other/value": ONE}, "mine.h5: /t: there is no dataset or group 't'"),
         ({"t": ONE}, "neither a group of columns"),
-        ({"t/a": ONE[:2], "t/value": ONE}, "it has 3 rows, but 'a' has 2"),
+        ({"t/a": ONE[:2], "t/value": ONE}, "/t/value: it has 3 rows, but /t/a has 2"),
         ({"t/value": np.ones((3, 2), "u8")}, "'value' is u64[2], not u64"),
-        ({"t/value": [1j, 2j]}, "does not hold integers"),
-        ({"t": np.zeros(2, [("value", "u8"), ("name", "c8")])}, "field 'name'"),
-        ({"t/l/cumulative_length": [4], "t/l/flattened_data": ONE}, "fall or overrun"),
+        ({"t/value": np.zeros(2, "V4")}, "does not hold integers"),
+        ({"t": np.zeros(2, [("value", "u8"), ("name", "V4")])}, "/t/name: it does not hold"),
+        ({"t/l/cumulative_length": [4], "t/l/flattened_data": ONE}, "the offset 4 overruns"),
         ({"t/value": [1, -1]}, "'value' is read as u64, which cannot hold the -1 of row 1"),
         ({"t/value": [2.5]}, "'value' is read as u64, which cannot hold the 2.5 of row 0"),
         ({"t/value/cumulative_length": [3], "t/value/flattened_data": ONE}, "'value' is a list"),

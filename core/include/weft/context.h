@@ -63,6 +63,9 @@ WEFT_API weft_outcome weft_outcome_of(const weft_context *ctx);
  * job reads that file or another module writes it. Touches no file. */
 WEFT_API weft_status weft_will_write(weft_context *ctx, const char *path);
 
+/* Adds a line to what `weft check` prints, such as a choice that the module has made. */
+WEFT_API void weft_remark(weft_context *ctx, const char *format, ...) WEFT_PRINTF(2);
+
 /* In a batch */
 
 /* The batch's events, in host memory. */

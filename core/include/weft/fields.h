@@ -22,7 +22,8 @@ typedef struct weft_integers {
   const int64_t *items;
 } weft_integers;
 
-/* A parameter of any shape, such as a map from names to expressions. Numbers are still text. */
+/* A parameter of any shape, such as a map from names to expressions. Numbers are still text. The
+ * whole is a list or a map, since a single value stands for a list of one. */
 typedef struct weft_tree {
   enum { WEFT_TREE_TEXT, WEFT_TREE_LIST, WEFT_TREE_MAP } kind;
   const char *key;      /* within a map; else null */

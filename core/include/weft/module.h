@@ -107,6 +107,10 @@ typedef struct weft_module_type {
   /* Its WEFT_ANY_INPUT and WEFT_PRODUCTS take columns of arrays and texts, whose values are wider
    * than their `type`. Otherwise such an input is refused, and such a result is not listed. */
   bool any_columns;
+
+  /* Follows `create`, once it is known which columns other modules read; they are pruned first.
+   * Like `create` it has no side effects. See weft_prune_output(). */
+  weft_hook prune;
 } weft_module_type;
 
 #define WEFT_ABI 2

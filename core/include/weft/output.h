@@ -26,6 +26,7 @@ typedef struct weft_provenance {
   weft_texts plugins;       /* the paths of the libraries that were loaded */
   uint64_t max_events;      /* of this job or shard; UINT64_MAX if there is no limit */
   weft_job_options options; /* with the shard, `force` and `resume` */
+  uint32_t threads, slots;  /* as they were given, or as `auto` chose them */
 } weft_provenance;
 
 /* Borrowed from the job. Until `begin_job`, only `options` is filled in. */

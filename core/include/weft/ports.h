@@ -33,12 +33,13 @@ WEFT_API weft_status weft_share_rows(weft_context *ctx, weft_port *port, weft_po
 WEFT_API weft_status weft_add_histogram(weft_context *ctx, const char *name,
                                         const weft_binning *binning, weft_port **port);
 
-/* The column of this name as the first module that reads this one declares it in its fields, or
- * null if none does. */
-WEFT_API const weft_column *weft_column_wanted(const weft_context *ctx, const char *name);
+/* A column of the output that is added next under this name, as the first module that reads it
+ * declares it in its fields. Null if none does. */
+WEFT_API const weft_column *weft_column_wanted(const weft_context *ctx, const char *output,
+                                               const char *column);
 
-/* From `create` on: what a port is connected to. The schema is that of the whole product, whose
- * tables may have more columns than the input asked for, in another order. */
+/* From `create` on: what a port is connected to. The schema is that of the whole product. Its
+ * tables have at least the columns that the input asked for, in any order. */
 WEFT_API weft_product weft_product_of(weft_port *port);
 
 /* From `create` on: the name of the module's input that has the rows which a column of links in
@@ -48,9 +49,17 @@ WEFT_API const char *weft_link_target(weft_port *input, uint32_t column);
 /* From `create` on: a histogram's axes, which the job owns. Null if the product is no histogram. */
 WEFT_API const weft_binning *weft_binning_of(const weft_port *port);
 
-/* From `begin_job` on: whether any module reads this column of an output. If not, its values may
- * stay undefined; its lists must still be valid, if only empty. */
-WEFT_API bool weft_column_is_read(const weft_port *port, uint32_t column);
+/* In `prune` */
+
+/* Drops the columns that no module reads from an output that weft_add_output() made. `*left` has
+ * the others, in their old order. It is null if no module reads even the rows; the output then has
+ * no columns, and need not be put. */
+WEFT_API weft_status weft_prune_output(weft_context *ctx, weft_port *port,
+                                       const weft_schema **left);
+
+/* An input that takes any table with events gets only these columns, in this order. There may be
+ * none. */
+WEFT_API weft_status weft_prune_input(weft_context *ctx, weft_port *port, weft_texts columns);
 
 /* Getting and putting */
 

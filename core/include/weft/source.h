@@ -29,13 +29,14 @@ WEFT_API bool weft_batch_takes(weft_context *ctx, const weft_source_event *event
 /* Adds an event that weft_batch_takes(). */
 WEFT_API weft_status weft_add_event(weft_context *ctx, const weft_source_event *event);
 
-/* Events whose positions rise by 1. Small events are much cheaper to add in this way. */
+/* Events that follow each other. Small events are much cheaper to add in this way. */
 typedef struct weft_source_range {
   uint64_t count;
   const weft_event_id *ids; /* copied; if null, the event numbers count up from `first` */
   weft_event_id first;
-  uint64_t bytes;    /* of all their data, which is taken to be spread evenly */
-  uint64_t position; /* of the first, if the source can seek */
+  uint64_t bytes;            /* of all their data, which is taken to be spread evenly */
+  uint64_t position;         /* of the first, if the source can seek; the others count up */
+  const uint64_t *positions; /* in place of that, if they rise by more than 1 */
 } weft_source_range;
 
 /* Adds as many of the events as the batch takes, which may be none. Keep the others for the next

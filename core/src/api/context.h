@@ -20,6 +20,7 @@ typedef enum stage {
   STAGE_WORKSPACE = 64,
   STAGE_BATCH = 128,
   STAGE_EVENT = 256,
+  STAGE_PRUNE = 512,
   STAGES_OF_SOURCE = STAGE_READ | STAGE_LOAD,
   STAGES_OF_STEP = STAGE_BATCH | STAGE_EVENT
 } stage;
@@ -34,7 +35,7 @@ struct weft_context {
   const char *misuse; /* by a call that cannot return a status */
 
   /* Each of these is null or 0 in the other stages. */
-  graph *building;             /* STAGE_CREATE */
+  graph *building;             /* STAGE_CREATE and STAGE_PRUNE */
   uint32_t run;                /* STAGE_JOB */
   product_instance *published; /* STAGE_ONCE; by port index */
   source_cursor *cursor;       /* STAGE_READ */

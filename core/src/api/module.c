@@ -5,6 +5,7 @@
 #include <weft/internal/kinds.h>
 
 #include "api/context.h"
+#include "graph/build.h"
 
 void *weft_self(const weft_context *ctx) {
   return ctx->module->self;
@@ -38,13 +39,26 @@ weft_status weft_will_write(weft_context *ctx, const char *path) {
   return files_add_written(&ctx->env->files, ctx->env->spec, ctx->module, path);
 }
 
+void weft_remark(weft_context *ctx, const char *format, ...) {
+  if (!ctx->building) {
+    ctx->misuse = "weft_remark cannot be called in this hook";
+    return;
+  }
+  char text[WEFT_MESSAGE_SIZE];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(text, sizeof text, format, arguments);
+  va_end(arguments);
+  graph_add_remark(ctx->building, ctx->module, text);
+}
+
 weft_stream *weft_stream_of(const weft_context *ctx) {
   return ctx->stream;
 }
 
 weft_status weft_allocate(weft_context *ctx, bool host, size_t count, size_t size, void *pointer) {
   WEFT_TRY(context_expect(ctx, ~(unsigned)STAGE_TICK, "weft_scratch"));
-  if (ctx->stage == STAGE_CREATE) { /* pinning needs a device */
+  if (ctx->building) { /* pinning needs a device */
     WEFT_TRY(devices_claim(&ctx->env->devices));
     ctx->own = ctx->host = pinned_allocator(ctx->env, ctx->host.scope, ctx->module);
   }

@@ -1,4 +1,4 @@
-/* <weft/ports.h>: adding ports in `create`, and asking about them. */
+/* <weft/ports.h>: adding ports in `create`, pruning them, and asking about them. */
 #include <string.h>
 #include <weft/internal/histograms.h>
 
@@ -102,8 +102,9 @@ weft_status weft_size_port_(weft_context *ctx, weft_port *port, uint64_t rows) {
   return WEFT_OK;
 }
 
-const weft_column *weft_column_wanted(const weft_context *ctx, const char *name) {
-  return graph_column_wanted(ctx->env->graph, ctx->module, name);
+const weft_column *weft_column_wanted(const weft_context *ctx, const char *output,
+                                      const char *column) {
+  return graph_column_wanted(ctx->env->graph, ctx->module, output, column);
 }
 
 weft_product weft_product_of(weft_port *port) {
@@ -121,8 +122,21 @@ const weft_binning *weft_binning_of(const weft_port *port) {
   return port ? port->product->binning : NULL;
 }
 
-bool weft_column_is_read(const weft_port *port, uint32_t column) {
-  const product *made = port->product;
-  if (!port->owner->code) return true; /* in `create`, its readers are not known yet */
-  return made->columns_read && column < made->schema->column_count && made->columns_read[column];
+weft_status weft_prune_output(weft_context *ctx, weft_port *port, const weft_schema **left) {
+  WEFT_TRY(context_expect(ctx, STAGE_PRUNE, "weft_prune_output"));
+  WEFT_TRY(context_expect_port(ctx, port, PORT_OUTPUT));
+  if (port_is_field(port) ||
+      (port->product->extent != WEFT_ROWS && port->product->extent != WEFT_PER_EVENT))
+    return weft_fail(WEFT_ERROR_MISUSE,
+                     "'%s' cannot be pruned: it must have events, and come from weft_add_output",
+                     port->name);
+  return port_drop_unread(ctx->building, port, left);
+}
+
+weft_status weft_prune_input(weft_context *ctx, weft_port *port, weft_texts columns) {
+  WEFT_TRY(context_expect(ctx, STAGE_PRUNE, "weft_prune_input"));
+  WEFT_TRY(context_expect_port(ctx, port, PORT_INPUT));
+  if (port->schema)
+    return weft_fail(WEFT_ERROR_MISUSE, "'%s' cannot be pruned: it names its columns", port->name);
+  return port_keep_columns(ctx->building, port, columns);
 }

@@ -37,9 +37,9 @@ static weft_status resize(void *array, size_t count, size_t size) {
   return WEFT_OK;
 }
 
-static weft_status reserve(batch *self, uint32_t count) {
-  if (self->range_count == self->range_capacity) {
-    uint32_t ranges = 2 * self->range_capacity + 8;
+static weft_status reserve(batch *self, uint32_t count, uint32_t range_count) {
+  if (range_count > self->range_capacity) {
+    uint32_t ranges = WEFT_MAX(range_count, 2 * self->range_capacity + 8);
     WEFT_TRY(resize(&self->ranges, ranges, sizeof *self->ranges));
     self->range_capacity = ranges;
   }
@@ -54,19 +54,21 @@ static weft_status reserve(batch *self, uint32_t count) {
   return WEFT_OK;
 }
 
-weft_status batch_add(batch *self, const weft_source_range *events, uint32_t count,
-                      uint64_t position) {
+weft_status batch_add(batch *self, const weft_source_range *events, uint32_t count) {
   assert(count > 0 && count <= events->count && count <= self->limit - self->count);
-  WEFT_TRY(reserve(self, self->count + count));
-  batch_range added = {self->count, !events->ids, position,
-                       events->ids ? events->ids[0] : events->first};
-  const batch_range *last = self->count ? &self->ranges[self->range_count - 1] : NULL;
-  assert(!last || added.first.run == self->run);
-  bool continues = last && !last->counts_up && !added.counts_up &&
-                   position == last->position + (added.index - last->index);
-  if (!continues) self->ranges[self->range_count++] = added;
+  const uint32_t ranges = events->positions ? count : 1;
+  WEFT_TRY(reserve(self, self->count + count, self->range_count + ranges));
+  for (uint32_t e = 0; e < ranges; e++) {
+    batch_range added = {self->count + e, !events->ids, range_position(events, e),
+                         range_id(events, e)};
+    const batch_range *last = self->range_count ? &self->ranges[self->range_count - 1] : NULL;
+    bool continues = last && !last->counts_up && !added.counts_up &&
+                     added.position == last->position + (added.index - last->index);
+    if (!continues) self->ranges[self->range_count++] = added;
+  }
   if (events->ids) memcpy(self->ids + self->count, events->ids, count * sizeof *self->ids);
-  self->run = added.first.run;
+  assert(!self->count || range_id(events, 0).run == self->run);
+  self->run = range_id(events, 0).run;
   self->count += count;
   return WEFT_OK;
 }

@@ -58,9 +58,8 @@ void batch_destroy(batch *self);
 /* Frees its tables, and leaves it with no events. */
 void batch_clear(batch *self);
 
-/* Appends the first `count` of the events, which begin at `position`. */
-weft_status batch_add(batch *self, const weft_source_range *events, uint32_t count,
-                      uint64_t position);
+/* Appends the first `count` of the events. */
+weft_status batch_add(batch *self, const weft_source_range *events, uint32_t count);
 
 const weft_event_id *batch_ids(batch *self);
 weft_event_id batch_id(const batch *self, uint32_t event);
@@ -80,5 +79,16 @@ uint32_t batch_count_failed(const batch *self, uint32_t begin, uint32_t end);
 
 /* A WEFT_SIGNAL_BEGIN about all its events. `module` may be null. */
 weft_signal batch_signal(const batch *self, weft_activity activity, const node *module);
+
+static inline uint64_t range_position(const weft_source_range *events, uint64_t index) {
+  return events->positions ? events->positions[index] : events->position + index;
+}
+
+static inline weft_event_id range_id(const weft_source_range *events, uint64_t index) {
+  if (events->ids) return events->ids[index];
+  weft_event_id id = events->first;
+  id.event += index;
+  return id;
+}
 
 #endif

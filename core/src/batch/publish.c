@@ -23,7 +23,7 @@ static weft_status publish(attempt *self, step *producer, const product *made) {
   product_instance *instance = instance_of(self, made);
   instance->on_host = instance->made_in == SPACE_HOST;
   instance->rows.product = made;
-  if (instance->checked) return WEFT_OK;
+  if (instance->checked || made->unread) return WEFT_OK;
   if (producer->passing && !instance->put)
     return weft_fail(WEFT_ERROR_MISUSE, "it was never published");
   if (made->extent == WEFT_OPAQUE) return WEFT_OK;

@@ -96,7 +96,7 @@ weft_status check_links(attempt *self, const step *producer) {
     const product *made = port->product;
     for (uint32_t c = 0; port->use == PORT_OUTPUT && c < made->schema->column_count; c++) {
       const product *target = link_target(made, &made->schema->columns[c]);
-      if (target) WEFT_TRY(check_column(self, producer, made, c, target));
+      if (target && !target->unread) WEFT_TRY(check_column(self, producer, made, c, target));
     }
   }
   return WEFT_OK;

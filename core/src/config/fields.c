@@ -75,12 +75,25 @@ static void read_tree(reader *self, const entry *value, const char *key, weft_tr
                 noted);
 }
 
+/* As for other lists, a single value stands for a list of one, and nothing for an empty one. */
+static void read_whole_tree(reader *self, const entry *value, const char *key, weft_tree *tree,
+                            entry *resolved) {
+  entry list = *value, item = *value;
+  if (value->kind == ENTRY_TEXT || value->kind == ENTRY_BLANK) {
+    item.next = NULL;
+    list.kind = ENTRY_LIST;
+    list.count = entry_item_count(value);
+    list.first = list.count ? &item : NULL;
+  }
+  read_tree(self, &list, key, tree, resolved);
+}
+
 entry *reader_parameter(reader *self, const weft_field *field, const entry *value, void *member,
                         entry *resolved) {
   size_t mistakes = self->problems.count;
   if (field->kind == WEFT_FIELD_TREE) {
     weft_tree *tree = arena_alloc(self->memory, 1, sizeof *tree);
-    if (tree) read_tree(self, value, field->name, tree, resolved);
+    if (tree) read_whole_tree(self, value, field->name, tree, resolved);
     *(const weft_tree **)member = tree;
   } else if (lists_numbers(field)) {
     read_numbers(self, field, value, member,

@@ -1,5 +1,6 @@
 /* Building a graph, on the thread that creates the job. Only these calls change one. In order:
- * graph_build(), graph_place(), any nodes that Weft adds itself, graph_plan(), graph_outline(). */
+ * graph_build(), graph_place(), any nodes that Weft adds itself, pruning, graph_plan(),
+ * graph_outline(). */
 #ifndef WEFT_CORE_BUILD_H
 #define WEFT_CORE_BUILD_H
 
@@ -39,12 +40,18 @@ weft_status node_add_input(graph *g, node *self, const char *name, const char *t
                            const weft_field *field, weft_port **port);
 
 /* See weft_column_wanted(). */
-const weft_column *graph_column_wanted(const graph *g, const node *producer, const char *name);
+const weft_column *graph_column_wanted(const graph *g, const node *producer, const char *output,
+                                       const char *column);
+
+/* prune.c */
+
+/* Narrows an input that takes any table to these columns. */
+weft_status port_keep_columns(graph *g, weft_port *input, weft_texts columns);
+
+/* See weft_prune_output(). Its readers are pruned already. */
+weft_status port_drop_unread(graph *g, weft_port *output, const weft_schema **left);
 
 /* product_list.c */
-
-/* Narrows an output's input to the columns that the configuration names. */
-weft_status port_keep_columns(graph *g, weft_port *input, weft_texts columns);
 
 /* Lists the module's untyped inputs, from the port with this index on. An output also gets the
  * results of the job; without `any_columns`, only those with no arrays or texts. */
@@ -61,6 +68,9 @@ weft_status node_run_on(node *self, memory_space space, bool insist);
 weft_status graph_plan(graph *g);
 
 /* outline.c */
+
+/* A lack of memory shows in graph_outline(). */
+void graph_add_remark(graph *g, const node *by, const char *text);
 weft_status graph_outline(graph *g);
 
 #endif

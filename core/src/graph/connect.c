@@ -21,13 +21,21 @@ static bool has_label(const node *candidate, const char *text) {
   return strlen(candidate->label) == length && strncmp(candidate->label, text, length) == 0;
 }
 
-const weft_column *graph_column_wanted(const graph *g, const node *producer, const char *name) {
+/* A label alone names the first output. */
+static bool names_next_output(const char *text, const node *producer, const char *output) {
+  const char *dot = strchr(text, '.');
+  return has_label(producer, text) &&
+         (dot ? strcmp(dot + 1, output) == 0 : !node_output(producer, NULL));
+}
+
+const weft_column *graph_column_wanted(const graph *g, const node *producer, const char *output,
+                                       const char *column) {
   FOR_EACH_NODE(reader, g->all)
     for (uint32_t i = 0; i < reader->spec->input_count; i++) {
       const spec_input *input = &reader->spec->inputs[i];
       const weft_schema *schema = input->field->schema;
-      if (!schema || !has_label(producer, input->product.text)) continue;
-      int found = weft_schema_find(schema, name);
+      if (!schema || !names_next_output(input->product.text, producer, output)) continue;
+      int found = weft_schema_find(schema, column);
       if (found >= 0) return &schema->columns[found];
     }
   return NULL;

@@ -12,6 +12,12 @@ weft_product port_describe(weft_port *port) {
   return item;
 }
 
+bool port_is_field(const weft_port *output) {
+  FOR_EACH_FIELD(field, output->owner->type->fields)
+    if (field->kind == WEFT_FIELD_OUTPUT && strcmp(field->name, output->name) == 0) return true;
+  return false;
+}
+
 product *node_output(const node *self, const char *name) {
   FOR_EACH_PORT(port, self)
     if (port->use == PORT_OUTPUT && (!name || strcmp(port->name, name) == 0)) return port->product;

@@ -35,8 +35,8 @@ typedef struct product {
 
   /* The plan. */
   uint32_t readers[SPACE_COUNT];
-  bool *columns_read; /* null if nobody reads it */
-  bool downloaded;    /* made on a device and read elsewhere */
+  bool unread;     /* it was pruned away, so it need not be put */
+  bool downloaded; /* made on a device and read elsewhere */
   uint32_t download_stream;
   /* The only reader on the host, if that is an output behind filters. Then just the events that
    * they pass are downloaded. */
@@ -53,7 +53,7 @@ struct weft_port {
   uint32_t index; /* in the owner */
   product *product;
   const weft_schema *schema;    /* of the module's view; null if it takes any table */
-  const weft_schema *kept;      /* of an output's input: the columns that it keeps; null for all */
+  const weft_schema *kept;      /* of an input with no schema: its columns; null for all */
   const weft_port *like;        /* the port whose rows it shares, as declared */
   const weft_port *filters;     /* of an input: those that apply to it alone */
   const weft_port *next_filter; /* of a filter: the next in that list, or in the module's */
@@ -113,6 +113,10 @@ typedef struct graph {
 
   /* For building. */
   problems problems;
+  struct remark {
+    const char *text;
+    struct remark *before;
+  } * last_remark;
   weft_status (*create)(void *data, node *module);
   void *create_data;
 } graph;
@@ -149,6 +153,9 @@ static inline const weft_schema *port_schema(const weft_port *port) {
 }
 
 weft_product port_describe(weft_port *port);
+
+/* Whether one of its type's fields declares the output. Otherwise the module has added it. */
+bool port_is_field(const weft_port *output);
 
 /* The output of this name, or for null the first. Null if there is none. */
 product *node_output(const node *self, const char *name);

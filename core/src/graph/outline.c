@@ -29,6 +29,23 @@ static uint32_t list_edges(const graph *g, weft_edge *edges) {
   return count;
 }
 
+void graph_add_remark(graph *g, const node *by, const char *text) {
+  struct remark *added = arena_alloc(&g->memory, 1, sizeof *added);
+  if (!added) return;
+  *added = (struct remark){arena_print(&g->memory, "%s: %s", by->label, text), g->last_remark};
+  g->last_remark = added;
+}
+
+static weft_status list_remarks(graph *g, weft_texts *remarks) {
+  uint32_t count = 0;
+  for (const struct remark *it = g->last_remark; it; it = it->before) count++;
+  const char **items = arena_alloc(&g->memory, count, sizeof *items);
+  WEFT_TRY(weft_allocated(items && !g->memory.starved));
+  *remarks = (weft_texts){count, items};
+  for (const struct remark *it = g->last_remark; it; it = it->before) items[--count] = it->text;
+  return WEFT_OK;
+}
+
 weft_status graph_outline(graph *g) {
   weft_module_view *modules;
   weft_edge *edges;
@@ -43,5 +60,5 @@ weft_status graph_outline(graph *g) {
     else if (it != g->counter)
       unused[g->outline.unused.count++] = it->label;
   }
-  return WEFT_OK;
+  return list_remarks(g, &g->outline.remarks);
 }

@@ -56,18 +56,6 @@ static bool can_filter_download(const weft_port *input) {
   return input->filters || input->owner->filters;
 }
 
-static weft_status note_columns_read(graph *g, const weft_port *reader) {
-  const weft_schema *wanted = reader->schema ? reader->schema : reader->kept;
-  for (product *read = reader->product; read; read = read->next_range) {
-    const weft_schema *schema = read->schema;
-    if (!read->columns_read)
-      WEFT_TRY(ARENA_NEW(&g->memory, read->columns_read, schema->column_count));
-    for (uint32_t c = 0; c < schema->column_count; c++)
-      read->columns_read[c] |= !wanted || weft_schema_find(wanted, schema->columns[c].name) >= 0;
-  }
-  return WEFT_OK;
-}
-
 static void plan_reads(node *self) {
   FOR_EACH_PORT(port, self) {
     if (port->use == PORT_OUTPUT) continue;
@@ -130,10 +118,7 @@ weft_status graph_plan(graph *g) {
   WEFT_TRY(ARENA_NEW(&g->memory, g->stream_spaces, SPACE_COUNT + 2 * g->needed.count));
   add_stream(g, SPACE_HOST);
   FOR_EACH_NODE(it, g->needed) {
-    FOR_EACH_PORT(port, it) {
-      if (port->use != PORT_OUTPUT) WEFT_TRY(note_columns_read(g, port));
-      g->has_accumulators |= port->product->accumulates;
-    }
+    FOR_EACH_PORT(port, it) g->has_accumulators |= port->product->accumulates;
     g->has_run_hooks |= it->type->begin_run || it->type->end_run;
     plan_reads(it);
     choose_stream(g, it);

@@ -25,7 +25,7 @@ static weft_status add_item(listing *list, weft_port *port) {
   const char *name = port->name;
   for (uint32_t i = 0; i < list->count; i++)
     if (strcmp(list->items[i].name, name) == 0 && !may_share_name(list->items[i].port, port))
-      return weft_fail(WEFT_ERROR_CONFIG, "'%s' and '%s' would both be stored as '%s'",
+      return weft_fail(WEFT_ERROR_CONFIG, "'%s' and '%s' would both be named '%s'",
                        list->items[i].origin, port->product->full_name, name);
   list->items[list->count++] = port_describe(port);
   return WEFT_OK;
@@ -63,34 +63,6 @@ static weft_status add_unless_listed(listing *list, product *result) {
   const char *name =
       arena_print(&list->graph->memory, "%s_%s", result->producer->label, result->name);
   return add_with_port(list, name, result);
-}
-
-weft_status port_keep_columns(graph *g, weft_port *input, weft_texts columns) {
-  const product *whole = input->product;
-  if (!port_reads_batch(input))
-    return weft_fail(WEFT_ERROR_CONFIG, "'%s' has no events, so it is kept with all its columns",
-                     whole->full_name);
-  weft_schema *kept;
-  weft_column *items;
-  WEFT_TRY(ARENA_NEW(&g->memory, kept, 1));
-  WEFT_TRY(ARENA_NEW(&g->memory, items, columns.count));
-  *kept = (weft_schema){whole->schema->name, 0, items};
-  for (uint32_t i = 0; i < columns.count; i++) {
-    const char *name = columns.items[i];
-    int found = weft_schema_find(whole->schema, name);
-    if (weft_schema_find(kept, name) >= 0)
-      return weft_fail(WEFT_ERROR_CONFIG, "the column '%s' is named twice", name);
-    if (found < 0) {
-      weft_nearest nearest = {.name = name};
-      for (uint32_t c = 0; c < whole->schema->column_count; c++)
-        weft_nearest_offer(&nearest, whole->schema->columns[c].name);
-      return weft_fail(WEFT_ERROR_CONFIG, "'%s' has no column '%s'%s", whole->full_name, name,
-                       nearest.hint);
-    }
-    items[kept->column_count++] = whole->schema->columns[found];
-  }
-  input->kept = kept;
-  return WEFT_OK;
 }
 
 weft_status node_list_products(graph *g, node *self, uint32_t first_port, bool any_columns,

@@ -3,8 +3,6 @@
 #include <string.h>
 #include <weft/internal/relations.h>
 
-#include "registry/registry.h"
-
 #define FOR_EACH_INPUT(port, of)                                                                   \
   FOR_EACH_PORT(port, of)                                                                          \
     if (port->use == PORT_INPUT)
@@ -226,9 +224,7 @@ static bool reads_links_to(const node *module, const char *name) {
 
 /* A source that adds its tables at run time offers a file's, whose links may lack their target. */
 static bool comes_from_file(const weft_port *output) {
-  FOR_EACH_FIELD(field, output->owner->type->fields)
-    if (strcmp(field->name, output->name) == 0) return false;
-  return node_is(output->owner, WEFT_SOURCE);
+  return node_is(output->owner, WEFT_SOURCE) && !port_is_field(output);
 }
 
 static bool links_to_nothing(const weft_port *output, const weft_column *column) {

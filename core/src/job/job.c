@@ -62,6 +62,19 @@ static weft_status create_module(void *data, node *module) {
   return module->type->create ? context_call(&ctx, module->type->create) : WEFT_OK;
 }
 
+/* Readers come first, since what they read depends on what is read of them. */
+static weft_status prune_modules(weft_job *job) {
+  for (uint32_t i = job->graph.created.count; i-- > 0;) {
+    const node *module = job->graph.created.items[i];
+    if (!module->needed || !module->type->prune) continue;
+    weft_context ctx = context_outside(&job->env, NULL, module, STAGE_PRUNE);
+    ctx.building = &job->graph;
+    WEFT_TRY(weft_explain(node_explain(module, context_call(&ctx, module->type->prune)), "%s",
+                          module->spec->location));
+  }
+  return WEFT_OK;
+}
+
 /* A program may run many jobs with the code that it loaded once, so this is no reason to refuse. */
 static void warn_of_changed_plugins(environment *env) {
   const weft_texts plugins = env->spec->plugins;
@@ -100,6 +113,7 @@ static weft_status build(weft_job *job, const weft_registry *registry, const wef
   FOR_EACH_NODE(it, g->created)
     if (it->needed) relations_warn(it, environment_warn_of, env);
   if (env->options.validate) WEFT_TRY(job_add_validation(job));
+  WEFT_TRY(prune_modules(job));
   WEFT_TRY(graph_plan(g));
   WEFT_TRY(graph_outline(g));
 

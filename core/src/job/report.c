@@ -41,6 +41,8 @@ weft_status job_describe(weft_job *job) {
   weft_input_file *files;
   WEFT_TRY(ARENA_NEW(&env->memory, files, list_files(&job->graph, NULL)));
   env->provenance = (weft_provenance){.version = WEFT_VERSION,
+                                      .threads = env->threads,
+                                      .slots = env->slot_count,
                                       .configuration = job->spec->configuration,
                                       .settings = job->spec->settings,
                                       .backend = job->report.backend,

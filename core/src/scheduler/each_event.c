@@ -34,7 +34,7 @@ static weft_status call_for(weft_context *ctx, uint32_t event, table_buffer **ta
     if (!is_made_here(within, port)) continue;
     product_instance *instance = instance_of(within, port->product);
     table_buffer **table = &tables[(size_t)port->index * attempt_events(within) + event];
-    if (ctx->batch->alive[within->begin + event])
+    if (ctx->batch->alive[within->begin + event] && !port->product->unread)
       WEFT_TRY(weft_explain(take_table(instance, table), "its output '%s'", port->name));
     *instance = (product_instance){.rows = instance->rows};
   }

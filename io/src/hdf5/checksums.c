@@ -97,7 +97,7 @@ weft_status verifier_open(verifier *self, weft_store *store) {
   if (!h5_exists(store->file, CHECKSUMS_PATH)) return WEFT_OK;
   /* Another program has rewritten such a file, in chunks of its own. */
   for (int s = COMMIT_COLUMNS; s < store->plan.dataset_count; s++)
-    if (store->readers[s].chunk_rows == 0) return WEFT_OK;
+    if (store_chunk_rows(store, s) == 0) return WEFT_OK;
   self->store = store;
   WEFT_TRY(ARENA_NEW(&store->memory, self->chunks, store->plan.dataset_count));
   h5_scope scope;
@@ -114,7 +114,7 @@ weft_status verifier_open(verifier *self, weft_store *store) {
 void verifier_add(verifier *self, int s, const void *values, uint64_t count) {
   if (!self->store) return;
   struct running_crc *chunk = &self->chunks[s];
-  const uint32_t chunk_rows = self->store->readers[s].chunk_rows;
+  const uint32_t chunk_rows = store_chunk_rows(self->store, s);
   const size_t size = dataset_value_size(&self->store->plan.datasets[s]);
   for (uint64_t done = 0, rows; done < count; done += rows) {
     if (chunk->rows == chunk_rows) *chunk = (struct running_crc){0};

@@ -19,8 +19,4 @@ size_t compressed_bound(size_t bytes);
 weft_status chunk_compress(compressor *self, const void *values, size_t count, size_t size,
                            void *compressed, size_t *bytes);
 
-/* Fails unless `compressed` holds just `count` values and its checksum is right. */
-weft_status chunk_decompress(const void *compressed, size_t bytes, size_t count, size_t size,
-                             void *values);
-
 #endif

@@ -16,7 +16,8 @@ static weft_status count_skipped(hid_t file, const char *path, input_survey *sur
 
 static weft_status read_summary(weft_context *ctx, hid_t file, arena *memory, input_survey *survey,
                                 input_summary *summary) {
-  WEFT_TRY(store_read_header(file, &summary->events));
+  if (H5Aexists(file, "weft_format") <= 0) return WEFT_OK;
+  WEFT_TRY(read_own_header(file, &(int32_t){0}, &summary->events));
   WEFT_TRY(count_skipped(file, summary->path, survey));
   if (!h5_exists(file, "/provenance")) return WEFT_OK;
   weft_record record;
@@ -47,7 +48,7 @@ static weft_status read_summary(weft_context *ctx, hid_t file, arena *memory, in
 
 weft_status summarize_input(weft_context *ctx, input_file *input, input_survey *survey,
                             input_summary *summary) {
-  *summary = (input_summary){.finished = true, .shards = 1, .path = input->path};
+  *summary = (input_summary){UINT64_MAX, .finished = true, .shards = 1, .path = input->path};
   arena memory = {0};
   h5_scope scope;
   h5_enter(&scope);
@@ -101,30 +102,42 @@ void warn_of_inputs(weft_context *ctx, input_survey *survey, input_summary *summ
         paths[0], paths[1]);
 }
 
-static bool warn_of_surplus(weft_context *ctx, weft_store *store, int first, int end) {
-  for (int s = first; s < end; s++) {
-    const dataset_spec *dataset = &store->plan.datasets[s];
-    uint64_t used;
-    /* Damage is reported when the job gets to it. */
-    if (store_start(store, s, store->events, &used) != WEFT_OK) continue;
-    if (used >= store->readers[s].length) continue;
-    weft_record_warning(ctx, "%s: %s has %" PRIu64 " rows beyond %s, which are not read",
-                        store->path, dataset->path, store->readers[s].length - used,
-                        dataset->parent < 0 ? "/committed" : "the last offset");
+bool warn_of_surplus(weft_context *ctx, const char *path, const field *of, uint64_t used,
+                     const char *beyond) {
+  if (used >= of->rows) return false;
+  weft_record_warning(ctx, "%s: %s has %" PRIu64 " rows beyond %s, which are not read", path,
+                      of->reference, of->rows - used, beyond);
+  return true;
+}
+
+/* Damage is reported when the job gets to it. */
+static bool warn_of_rows_left(weft_context *ctx, const event_file *file, const file_table *table) {
+  const char *path = file->file.path, *last_offset = "the last offset";
+  const mapped_table *mapped = table->mapped;
+  span rows = {0, file->events};
+  if (mapped->unread || !table->shortest || mapped->starts || mapped->counts || mapped->group_by)
+    return false;
+  if (mapped->offsets) rows.count = table->ends.rows;
+  if (table->ends.reference &&
+      (warn_of_surplus(ctx, path, &table->ends, rows.count, "/committed") ||
+       field_follow(&table->ends, rows, table->shortest, &rows) != WEFT_OK))
     return true;
+  for (uint32_t c = 0; c < mapped->column_count; c++) {
+    const file_column *column = &table->columns[c];
+    span used = rows;
+    for (const field *level = column->levels;; level++) {
+      const bool per_event = level == column->levels && !table->ends.reference;
+      if (warn_of_surplus(ctx, path, level, used.count, per_event ? "/committed" : last_offset))
+        return true;
+      if (level == column_items(&column->stored) ||
+          field_follow(level, used, level + 1, &used) != WEFT_OK)
+        break;
+    }
   }
   return false;
 }
 
-weft_status warn_of_contents(weft_context *ctx, const input_summary *summary, weft_store *store,
-                             weft_port *const *ports) {
-  if (!summary->finished) return WEFT_OK;
-  bool surplus = warn_of_surplus(ctx, store, DATASET_IDS, DATASET_OF_TABLES);
-  for (uint32_t t = 0; t < store->plan.table_count && !surplus; t++) {
-    const table_layout *table = &store->plan.table_layouts[t];
-    surplus = ports[t] && warn_of_surplus(ctx, store, table->first, table->end);
-  }
-  if (!summary->may_be_cut) return WEFT_OK;
+static weft_status warn_if_cut(weft_context *ctx, const input_summary *summary, weft_store *store) {
   weft_input_ranges ranges;
   WEFT_TRY(weft_store_ranges(store, &ranges));
   if (ranges.count != 1) return WEFT_OK;
@@ -134,4 +147,20 @@ weft_status warn_of_contents(weft_context *ctx, const input_summary *summary, we
     weft_record_warning(ctx, "%s is a shard that ended at max_events, so it may lack events",
                         store->path);
   return WEFT_OK;
+}
+
+weft_status warn_of_contents(weft_context *ctx, const input_summary *summary,
+                             const event_file *file) {
+  if (!summary->finished) return WEFT_OK;
+  bool warned = false;
+  for (int id = 0; id < ID_COUNT && !warned; id++)
+    warned = warn_of_surplus(ctx, summary->path, &file->ids[id], file->events, "/committed");
+  for (uint32_t t = 0; t < file->mapping->table_count && !warned; t++)
+    warned = warn_of_rows_left(ctx, file, &file->tables[t]);
+  if (!summary->may_be_cut) return WEFT_OK;
+  weft_store *store;
+  WEFT_TRY(weft_store_open(summary->path, &store));
+  weft_status status = warn_if_cut(ctx, summary, store);
+  weft_store_close(store);
+  return status;
 }

@@ -9,7 +9,7 @@
 
 /* What is known of one input without opening its tables. */
 typedef struct input_summary {
-  uint64_t events;
+  uint64_t events; /* that are committed; UINT64_MAX if it does not say */
   bool finished;
   bool may_be_cut; /* it may come from shards that ended at max_events */
   uint32_t shard, shards;
@@ -35,8 +35,12 @@ void warn_of_inputs(weft_context *ctx, input_survey *survey, input_summary *summ
                     uint32_t count);
 
 /* Warns of what shows once the file is open: a shard that ended at max_events, and rows that belong
- * to no committed event. `ports` has an entry for each table, null if it is not read. */
-weft_status warn_of_contents(weft_context *ctx, const input_summary *summary, weft_store *store,
-                             weft_port *const *ports);
+ * to no event. */
+weft_status warn_of_contents(weft_context *ctx, const input_summary *summary,
+                             const event_file *file);
+
+/* Warns if only that many of a dataset's rows are used, and says whether it did. */
+bool warn_of_surplus(weft_context *ctx, const char *path, const field *of, uint64_t used,
+                     const char *beyond);
 
 #endif

@@ -235,24 +235,6 @@ hid_t h5_text_type(h5_scope *scope, size_t size) {
   return type;
 }
 
-bool h5_column_type(hid_t stored, weft_type *type) {
-  H5T_class_t class = H5Tget_class(stored);
-  size_t size = H5Tget_size(stored);
-  weft_type first = WEFT_U8, last = WEFT_U64;
-  if (class == H5T_FLOAT) {
-    first = WEFT_F32;
-    last = WEFT_F64;
-  } else if (class == H5T_INTEGER && H5Tget_sign(stored) != H5T_SGN_NONE) {
-    first = WEFT_I8;
-    last = WEFT_I64;
-  } else if (class != H5T_INTEGER && !(class == H5T_ENUM && H5Tget_nmembers(stored) == 2)) {
-    return false;
-  }
-  for (*type = first; *type <= last; (*type)++)
-    if (weft_type_size(*type) == size) return true;
-  return false;
-}
-
 hid_t h5_link_options(h5_scope *scope) {
   hid_t options = h5_own(scope, H5Pcreate(H5P_LINK_CREATE));
   h5_ok(scope, H5Pset_create_intermediate_group(options, 1));
@@ -302,4 +284,41 @@ bool h5_exists(hid_t parent, const char *path) {
   bool exists = H5Lexists(parent, path, H5P_DEFAULT) > 0;
   h5_leave(&scope);
   return exists;
+}
+
+typedef struct {
+  arena *memory;
+  const char **items;
+  uint32_t count, capacity;
+} name_list;
+
+static herr_t keep_name(hid_t group WEFT_UNUSED, const char *name,
+                        const H5L_info_t *info WEFT_UNUSED, void *data) {
+  name_list *list = data;
+  const char *copy = list->count < list->capacity ? arena_print(list->memory, "%s", name) : NULL;
+  if (copy) list->items[list->count++] = copy;
+  return copy ? 0 : -1;
+}
+
+/* Sorted here, since HDF5 1.10 crashes if a group that it is to sort is damaged. */
+weft_status h5_list_group(hid_t file, const char *path, arena *memory, weft_texts *names) {
+  h5_scope scope;
+  h5_enter(&scope);
+  hid_t group = h5_own(&scope, H5Gopen2(file, path, H5P_DEFAULT));
+  H5G_info_t info = {0};
+  h5_ok(&scope, H5Gget_info(group, &info));
+  name_list list = {memory, .capacity = (uint32_t)info.nlinks};
+  if (scope.status == WEFT_OK && h5_try(&scope, ARENA_NEW(memory, list.items, list.capacity))) {
+    herr_t result = H5Literate(group, H5_INDEX_NAME, H5_ITER_NATIVE, NULL, keep_name, &list);
+    if (h5_try(&scope, weft_allocated(!memory->starved)) && h5_ok(&scope, result))
+      texts_sort((weft_texts){list.count, list.items});
+  }
+  *names = (weft_texts){list.count, list.items};
+  return weft_explain(h5_leave(&scope), "%s", path);
+}
+
+void check_self_contained(h5_scope *scope, hid_t creation) {
+  if (scope->status == WEFT_OK &&
+      (H5Pget_layout(creation) == H5D_VIRTUAL || H5Pget_external_count(creation) > 0))
+    h5_try(scope, weft_fail(WEFT_ERROR_DATA, "its values lie in other files"));
 }

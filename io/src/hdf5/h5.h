@@ -4,6 +4,8 @@
 #ifndef WEFT_IO_H5_H
 #define WEFT_IO_H5_H
 
+#include "texts.h"
+
 #include <hdf5.h>
 #include <weft/internal/arena.h>
 #include <weft/schema.h>
@@ -52,9 +54,6 @@ void h5_end_append(h5_scope *scope, hid_t file, hid_t *datasets, size_t count);
 hid_t h5_type(weft_type type);
 hid_t h5_text_type(h5_scope *scope, size_t size);
 
-/* The type of a column that holds such values. Booleans are WEFT_U8. */
-bool h5_column_type(hid_t stored, weft_type *type);
-
 /* Makes the groups on the way, and names things in UTF-8. */
 hid_t h5_link_options(h5_scope *scope);
 
@@ -71,6 +70,12 @@ hid_t h5_create_array(h5_scope *scope, hid_t parent, const char *path, hid_t typ
 uint64_t h5_length(h5_scope *scope, hid_t dataset);
 
 bool h5_exists(hid_t parent, const char *path);
+
+/* The names in a group, sorted. */
+weft_status h5_list_group(hid_t file, const char *path, arena *memory, weft_texts *names);
+
+/* Refuses a dataset whose values lie in other files, since HDF5 reads a missing one as zeros. */
+void check_self_contained(h5_scope *scope, hid_t creation);
 
 /* Attributes of the object at `path`. A missing text reads as null. */
 weft_status h5_set_text(hid_t parent, const char *path, const char *name, const char *text);

@@ -1,5 +1,4 @@
 #include "histograms.h"
-#include "reader.h"
 
 #include <inttypes.h>
 #include <math.h>

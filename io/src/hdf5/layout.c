@@ -111,7 +111,7 @@ static weft_status match_table(const weft_stored_table *a, const weft_stored_tab
   return WEFT_OK;
 }
 
-weft_status layout_has(const layout *self, const weft_stored_table *table) {
+static weft_status layout_has(const layout *self, const weft_stored_table *table) {
   int t = layout_find(self, table->name);
   if (t < 0) return weft_fail(WEFT_ERROR_DATA, "it has no table '%s'", table->name);
   return weft_explain(match_table(table, &self->tables[t]), "table '%s'", table->name);
@@ -140,7 +140,7 @@ weft_status layout_learn_units(arena *memory, layout *self, const layout *other)
     const weft_schema *own = &self->tables[t].schema;
     const int found = layout_find(other, self->tables[t].name);
     for (uint32_t c = 0; found >= 0 && c < own->column_count; c++) {
-      weft_column *column = (weft_column *)&own->columns[c]; /* layout_read() made it */
+      weft_column *column = (weft_column *)&own->columns[c]; /* the store made it */
       const int theirs = weft_schema_find(&other->tables[found].schema, column->name);
       const char *unit = theirs < 0 ? NULL : other->tables[found].schema.columns[theirs].unit;
       if (unit && !(column->unit && *column->unit))
@@ -168,38 +168,6 @@ const char *table_datatype(arena *memory, const weft_schema *schema) {
     end = stpcpy(stpcpy(end, c ? "," : ""), schema->columns[c].name);
   *end = '}';
   return text;
-}
-
-static int compare_texts(const void *a, const void *b) {
-  return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-static weft_status check_distinct(arena *memory, weft_texts names) {
-  const char **sorted;
-  WEFT_TRY(ARENA_NEW(memory, sorted, names.count));
-  memcpy(sorted, names.items, names.count * sizeof *sorted);
-  qsort(sorted, names.count, sizeof *sorted, compare_texts);
-  for (uint32_t i = 1; i < names.count; i++)
-    if (strcmp(sorted[i - 1], sorted[i]) == 0)
-      return weft_fail(WEFT_ERROR_DATA, "its datatype lists '%s' twice", sorted[i]);
-  return WEFT_OK;
-}
-
-weft_status datatype_names(arena *memory, const char *datatype, weft_texts *names) {
-  if (!datatype || strncmp(datatype, "table{", 6) != 0 || datatype[strlen(datatype) - 1] != '}')
-    return weft_fail(WEFT_ERROR_DATA, "it is not a table: its datatype is '%s'",
-                     datatype ? datatype : "");
-  char *rest = arena_print(memory, "%.*s", (int)strlen(datatype) - 7, datatype + 6);
-  WEFT_TRY(weft_allocated(rest));
-  const char **items;
-  WEFT_TRY(ARENA_NEW(memory, items, strlen(rest) + 1));
-  *names = (weft_texts){0, items};
-  while (rest) {
-    const char *name = strsep(&rest, ",");
-    if (layout_check_name(name) != WEFT_OK) return WEFT_ERROR_DATA;
-    items[names->count++] = name;
-  }
-  return check_distinct(memory, *names);
 }
 
 weft_status column_describe(hid_t parent, arena *memory, const char *path,

@@ -66,20 +66,14 @@ typedef struct storage {
 weft_status layout_create(arena *memory, const weft_stored_table *tables, uint32_t count,
                           layout *self);
 
-/* The layout of an existing file. A `max_text` other than 0 becomes the length of all texts. */
-weft_status layout_read(arena *memory, hid_t file, uint32_t max_text, layout *self);
-
 /* The index of a table, or -1. */
 int layout_find(const layout *self, const char *name);
-
-/* Fails, saying how, unless there is a table of that name with the same columns in that order. */
-weft_status layout_has(const layout *self, const weft_stored_table *table);
 
 /* Fails, saying how, unless `b` has the same tables and columns as `a`, in the same order. */
 weft_status layout_match(const layout *a, const layout *b);
 
 /* Gives columns with no unit those of another file that matches, so that a third must match both.
- * `self` is from layout_read(), with the same `memory`. */
+ * `self` is a store's, and so is `memory`. */
 weft_status layout_learn_units(arena *memory, layout *self, const layout *other);
 
 /* Refuses a name of a table or column that the `datatype` attributes could not hold. */
@@ -87,9 +81,6 @@ weft_status layout_check_name(const char *name);
 
 /* The text of a `datatype` attribute, such as "table{a,b}"; null if memory is short. */
 const char *table_datatype(arena *memory, const weft_schema *schema);
-
-/* The names within such a text. */
-weft_status datatype_names(arena *memory, const char *datatype, weft_texts *names);
 
 /* Sets the attributes of a column whose datasets are there. Its values lie within `depth` groups.
  * `nested` says that they are arrays, stored as lists. */

@@ -25,7 +25,7 @@ bool result_is(const weft_result *result, const char *role);
 weft_result *results_find(weft_results results, const char *name);
 
 /* The table at `path`: a group of columns of equal length, or a dataset of a compound type.
- * `max_text` is as for layout_read(). */
+ * `max_text` is as for field_open(). */
 weft_status plain_table_read(hid_t file, const char *path, uint32_t max_text, arena *memory,
                              weft_table *table);
 

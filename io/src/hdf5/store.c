@@ -1,56 +1,80 @@
 /* Opening a file, and what it says about itself. */
 #include "store.h"
 
+#include "read/load.h"
 #include "record.h"
 #include "results.h"
 
-#include <inttypes.h>
+#include <assert.h>
 
-weft_status store_read_header(hid_t file, uint64_t *events) {
-  int64_t format, committed;
-  if (h5_get_number(file, "/", "weft_format", WEFT_I64, &format) != WEFT_OK)
-    return weft_fail(WEFT_ERROR_DATA, "it is not Weft's output: it has no attribute weft_format");
-  if (format != WEFT_FORMAT && format != WEFT_FORMAT_2)
-    return weft_fail(WEFT_ERROR_DATA,
-                     "it has format %" PRId64 ", and this Weft reads only formats 1 and 2", format);
-  WEFT_TRY(h5_read_number(file, "/committed", &committed));
-  *events = committed;
-  return committed >= 0 ? WEFT_OK : weft_fail(WEFT_ERROR_DATA, "/committed is negative");
+/* The datasets of the table, in the order of the layout. */
+static weft_status list_fields(weft_store *self, uint32_t t) {
+  const file_table *table = &self->contents.tables[t];
+  field *next = &self->fields[self->plan.table_layouts[t].first];
+  if (table->mapped->lh5_rows) *next++ = table->ends;
+  for (uint32_t c = 0; c < table->mapped->column_count; c++) {
+    const file_column *column = &table->columns[c];
+    for (const field *level = column->levels; level <= column_items(&column->stored); level++)
+      *next++ = *level;
+  }
+  assert(next == &self->fields[self->plan.table_layouts[t].end]);
+  return file_table_check_rows(table, (span){0, self->events});
 }
 
-static weft_status open_dataset(weft_store *self, int s) {
+static weft_status open_fixed(weft_store *self, int s) {
   const dataset_spec *it = &self->plan.datasets[s];
+  field *opened = &self->fields[s];
   if (s < DATASET_IDS && !h5_exists(self->file, it->path)) return WEFT_OK;
-  WEFT_TRY(reader_open(&self->readers[s], self->file, it));
-  if (it->parent != PER_EVENT || self->readers[s].length >= self->events) return WEFT_OK;
-  return weft_fail(WEFT_ERROR_DATA, "it has %" PRIu64 " rows for %" PRIu64 " events",
-                   self->readers[s].length, self->events);
+  WEFT_TRY(field_open(&self->contents.file, it->path, it->value.text, opened));
+  if (weft_columns_alike(&opened->value, &it->value)) return dataset_prepare(opened->in);
+  return weft_fail(WEFT_ERROR_DATA, "%s: it is not an array of %s", it->path,
+                   weft_value_type(&it->value).text);
+}
+
+static weft_status describe_table(weft_store *self, const file_table *table,
+                                  weft_stored_table *stored) {
+  const mapped_table *mapped = table->mapped;
+  bool *unnested;
+  WEFT_TRY(ARENA_NEW(&self->memory, unnested, mapped->column_count));
+  for (uint32_t c = 0; c < mapped->column_count; c++)
+    unnested[c] = column_items(&table->columns[c].stored)->value.rank > 0;
+  *stored =
+      (weft_stored_table){mapped->name, .extent = mapped_extent(mapped), .unnested = unnested};
+  return mapped_schema(&self->memory, mapped, &stored->schema);
 }
 
 /* /committed comes first: a running job has written all that it counts. */
-static weft_status open_contents(weft_store *self, uint32_t max_text) {
-  WEFT_TRY(store_read_header(self->file, &self->events));
-  WEFT_TRY(h5_get_number(self->file, "/", "weft_format", WEFT_I32, &self->format));
-  WEFT_TRY(layout_read(&self->memory, self->file, max_text, &self->plan));
-  WEFT_TRY(ARENA_NEW(&self->memory, self->readers, self->plan.dataset_count));
-  for (int s = 0; s < self->plan.dataset_count; s++)
-    WEFT_TRY(weft_explain(open_dataset(self, s), "%s", self->plan.datasets[s].path));
+static weft_status open_contents(weft_store *self, const char *path) {
+  hdf5_file *file = &self->contents.file;
+  WEFT_TRY(hdf5_file_open(file, path, NULL));
+  self->path = file->path;
+  self->file = file->handle;
+  self->descriptor = file->descriptor;
+  self->unclosed = file->unclosed;
+  WEFT_TRY(read_own_header(self->file, &self->format, &self->events));
+  WEFT_TRY(mapping_of_own(&self->mapping, file, NULL));
+  WEFT_TRY(mapping_resolve(&self->mapping, file, NULL));
+  WEFT_TRY(event_file_bind(&self->contents, &self->mapping, self->events));
+  self->events = self->contents.events;
+
+  const uint32_t count = self->mapping.table_count;
+  weft_stored_table *tables;
+  WEFT_TRY(ARENA_NEW(&self->memory, tables, count));
+  for (uint32_t t = 0; t < count; t++)
+    WEFT_TRY(describe_table(self, &self->contents.tables[t], &tables[t]));
+  WEFT_TRY(layout_create(&self->memory, tables, count, &self->plan));
+  WEFT_TRY(ARENA_NEW(&self->memory, self->fields, self->plan.dataset_count));
+  for (int s = 0; s < DATASET_OF_TABLES; s++) WEFT_TRY(open_fixed(self, s));
+  for (uint32_t t = 0; t < count; t++) WEFT_TRY(list_fields(self, t));
   return WEFT_OK;
 }
 
 weft_status weft_store_open(const char *path, weft_store **store) {
-  return store_open(path, 0, store);
-}
-
-weft_status store_open(const char *path, uint32_t max_text, weft_store **store) {
   weft_store *self;
   WEFT_TRY(WEFT_NEW(self, 1));
   h5_scope scope;
   h5_enter(&scope);
-  if (h5_try(&scope, weft_allocated(self->path = arena_print(&self->memory, "%s", path))))
-    self->file = h5_open_to_read(&scope, path, &self->unclosed);
-  if (scope.status == WEFT_OK) self->descriptor = h5_descriptor(&scope, self->file);
-  if (scope.status == WEFT_OK) h5_try(&scope, open_contents(self, max_text));
+  h5_try(&scope, open_contents(self, path));
   weft_status status = h5_leave(&scope);
   if (status == WEFT_OK)
     *store = self;
@@ -61,12 +85,8 @@ weft_status store_open(const char *path, uint32_t max_text, weft_store **store) 
 
 void weft_store_close(weft_store *store) {
   if (!store) return;
-  h5_scope scope;
-  h5_enter(&scope);
-  for (int s = 0; store->readers && s < store->plan.dataset_count; s++)
-    reader_close(&store->readers[s]);
-  h5_close(&store->file);
-  h5_leave(&scope);
+  hdf5_file_close(&store->contents.file);
+  arena_clear(&store->mapping.memory);
   arena_clear(&store->last_rows);
   arena_clear(&store->memory);
   free(store);
@@ -78,12 +98,28 @@ weft_store_view weft_store_view_of(const weft_store *store) {
                            store->plan.tables, store->format};
 }
 
+static bool is_compressed(const field *stored) {
+  const pipeline *of = &stored->in->filters;
+  return of->count == 2 && of->filters[0] == H5Z_FILTER_SHUFFLE &&
+         of->filters[1] == H5Z_FILTER_DEFLATE;
+}
+
+uint32_t store_chunk_rows(const weft_store *self, int s) {
+  const field *stored = &self->fields[s];
+  const h5_dataset *in = stored->in;
+  const bool as_written =
+      in && in->method == DECODED_HERE && (is_compressed(stored) || in->filters.count == 0) &&
+      !stored->swapped && stored->value.type == self->plan.datasets[s].value.type &&
+      in->chunk_elements == in->chunk_sizes[0] * in->row_elements && in->chunks_across == 1;
+  return as_written ? (uint32_t)in->chunk_sizes[0] : 0;
+}
+
 storage store_storage(const weft_store *self) {
-  storage options = {self->readers[DATASET_IDS].compressed, DEFAULT_CHUNK_ROWS};
+  storage options = {is_compressed(&self->fields[DATASET_IDS]), DEFAULT_CHUNK_ROWS};
   for (int s = 0; s < self->plan.dataset_count; s++)
-    if (self->plan.datasets[s].parent >= 0 && self->readers[s].chunk_rows &&
+    if (self->plan.datasets[s].parent >= 0 && store_chunk_rows(self, s) &&
         dataset_value_size(&self->plan.datasets[s]) <= sizeof(uint64_t))
-      options.chunk_rows = self->readers[s].chunk_rows;
+      options.chunk_rows = store_chunk_rows(self, s);
   return options;
 }
 
@@ -94,7 +130,7 @@ weft_status weft_store_measure(weft_store *store, uint32_t table, uint64_t *rows
   h5_enter(&scope);
   *bytes = 0;
   for (int s = datasets->first; s < datasets->end; s++)
-    *bytes += H5Dget_storage_size(store->readers[s].dataset);
+    *bytes += H5Dget_storage_size(store->fields[s].in->handle);
   return h5_leave(&scope);
 }
 
@@ -102,7 +138,7 @@ weft_status weft_store_measure(weft_store *store, uint32_t table, uint64_t *rows
 uint64_t store_commit_count(const weft_store *self) {
   uint64_t count = UINT64_MAX;
   for (int c = 0; c < COMMIT_COLUMNS; c++)
-    count = WEFT_MIN(count, self->readers[DATASET_COMMITS + c].length);
+    count = WEFT_MIN(count, self->fields[DATASET_COMMITS + c].rows);
   return count;
 }
 

@@ -1,4 +1,5 @@
 /* The conditions provider `table`. */
+#include "read/convert.h"
 #include "results.h"
 
 #include <weft/ports.h>
@@ -12,51 +13,23 @@ typedef struct {
   weft_table table;
 } table_provider;
 
-/* Item `i` of a column's values. */
-static weft_status convert_item(const weft_column *column, const char *from, size_t i,
-                                const weft_column *wanted, char *to) {
-  if (column->text)
-    return text_copy(to + i * wanted->text, wanted->text, from + i * column->text, column->text);
-  if (weft_value_convert(column->type, from, i, wanted->type, to) &&
-      (!wanted->boolean || (uint8_t)to[i] <= 1))
-    return WEFT_OK;
-  return WEFT_ERROR_DATA;
-}
-
-static weft_status convert_column(table_provider *self, uint32_t c, weft_column *column,
+static weft_status convert_column(table_provider *self, uint32_t c, const weft_column *stored,
                                   const weft_column *wanted) {
   const weft_table *table = &self->table;
   const weft_buffer buffer = weft_value_buffer(table->schema, c);
   const char *from = weft_buffer_at(table, buffer, 0);
-  const size_t items = weft_value_items(column);
+  const size_t items = weft_value_items(stored);
   char *to = arena_alloc(&self->memory, weft_buffer_bytes(table, buffer) / buffer.width,
                          weft_value_size(wanted));
   WEFT_TRY(weft_allocated(to));
   for (uint32_t r = 0; r < table->capacity; r++) {
     const weft_span values = weft_values_of_row(table, buffer, r);
-    for (size_t i = values.first * items; i < ((size_t)values.first + values.count) * items; i++) {
-      if (convert_item(column, from, i, wanted, to) == WEFT_OK) continue;
-      char text[WEFT_ITEM_TEXT];
-      weft_item_print(column, from, i, text);
-      return weft_fail(WEFT_ERROR_CONFIG,
-                       "column '%s' is read as %s, which cannot hold the %s of row %u",
-                       column->name, weft_value_type(wanted).text, text, r);
-    }
+    const size_t end = ((size_t)values.first + values.count) * items;
+    if (items_convert(stored, from, wanted, to, values.first * items, end) < end)
+      return weft_fail(WEFT_ERROR_CONFIG, "%s of row %u", weft_message(), r);
   }
-  column->type = wanted->type;
-  column->boolean = wanted->boolean;
-  column->text = wanted->text;
   weft_buffer_set(table, buffer, to);
   return WEFT_OK;
-}
-
-/* Whether it has the wanted shape, but other numbers or another length of text. */
-static bool is_convertible(const weft_column *column, const weft_column *wanted) {
-  weft_column converted = *column;
-  converted.type = wanted->type;
-  converted.text = wanted->text;
-  return !column->text == !wanted->text && weft_columns_alike(&converted, wanted) &&
-         (!weft_columns_alike(column, wanted) || (wanted->boolean && !column->boolean));
 }
 
 /* numpy saves int64 and float64 unless it is told otherwise. */
@@ -65,10 +38,12 @@ static weft_status convert_for_readers(table_provider *self, const weft_context 
   self->schema = *self->table.schema;
   WEFT_TRY(ARENA_NEW(&self->memory, columns, self->schema.column_count));
   for (uint32_t c = 0; c < self->schema.column_count; c++) {
-    columns[c] = self->schema.columns[c];
-    const weft_column *wanted = weft_column_wanted(ctx, columns[c].name);
-    if (wanted && is_convertible(&columns[c], wanted))
-      WEFT_TRY(convert_column(self, c, &columns[c], wanted));
+    const weft_column *stored = &self->schema.columns[c];
+    const weft_column *wanted = weft_column_wanted(ctx, "table", stored->name);
+    columns[c] = *stored;
+    if (!wanted || wanted->list != stored->list || !column_converts(stored, wanted)) continue;
+    columns[c] = column_converted(stored, wanted);
+    if (items_differ(stored, wanted)) WEFT_TRY(convert_column(self, c, stored, &columns[c]));
   }
   self->schema.columns = columns;
   self->table.schema = &self->schema;

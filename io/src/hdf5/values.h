@@ -34,25 +34,11 @@ datatype_text values_datatype(const weft_column *value, unsigned depth);
 hid_t values_create(h5_scope *scope, hid_t parent, const char *path, const weft_column *value,
                     uint32_t chunk_rows, bool compress);
 
-/* Fills in what one number, bool or text of an HDF5 type is. A `max_text` of 0 leaves a text the
- * length that it is stored with. */
-weft_status values_describe_item(hid_t stored, uint32_t max_text, weft_column *value);
-
 /* Fills in the shape from that many sizes, and checks the value. */
 weft_status values_describe_shape(const hsize_t *sizes, int rank, arena *memory,
                                   weft_column *value);
 
-/* Both, for a dataset. */
-weft_status values_describe(hid_t dataset, uint32_t max_text, arena *memory, weft_column *value);
-
-/* How many values a dataset has. Another rank than theirs fails the scope. */
-uint64_t values_count(h5_scope *scope, hid_t dataset, const weft_column *value);
-
-/* Reads through HDF5. A text that is too long is an error. */
-weft_status values_read(hid_t dataset, const weft_column *value, uint64_t first, uint64_t count,
-                        void *to);
-
-/* Copies a text of at most `size` bytes to `to`, which gets `bytes`. Fails if that would cut it. */
-weft_status text_copy(char *to, size_t bytes, const char *from, size_t size);
+/* Copies a text of at most `size` bytes to `to`, which gets `bytes`. False if that would cut it. */
+bool text_copy(char *to, size_t bytes, const char *from, size_t size);
 
 #endif

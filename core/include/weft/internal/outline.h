@@ -17,7 +17,8 @@ typedef struct weft_outline {
   uint32_t module_count, edge_count;
   const weft_module_view *modules; /* each after those it depends on; services last */
   const weft_edge *edges;
-  weft_texts unused; /* the labels that no output or analyzer needs */
+  weft_texts unused;  /* the labels that no output or analyzer needs */
+  weft_texts remarks; /* see weft_remark(); each begins with its module's label */
 } weft_outline;
 
 WEFT_API const weft_outline *weft_job_outline(const weft_job *job);

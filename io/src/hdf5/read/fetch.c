@@ -1,0 +1,120 @@
+/* Getting one chunk out of the file. */
+#include "dataset.h"
+
+#include <unistd.h>
+
+/* HDF5 finds a chunk's address by going through all chunks before it, under its lock. Each takes
+ * about as long as reading this many bytes does. */
+enum { BYTES_PER_CHUNK_PASSED = 256 };
+
+weft_status fetch_bytes(const hdf5_file *file, uint64_t offset, size_t size, void *to) {
+  for (size_t done = 0; done < size;) {
+    ssize_t got = pread(file->descriptor, (char *)to + done, size - done, (off_t)(offset + done));
+    if (got < 0) return weft_fail_errno(WEFT_ERROR_IO, "it cannot be read");
+    if (got == 0) return weft_fail(WEFT_ERROR_DATA, "it goes on beyond the end of the file");
+    done += (size_t)got;
+  }
+  return WEFT_OK;
+}
+
+void chunk_origin(const h5_dataset *self, uint64_t number, hsize_t *origin) {
+  for (int d = self->rank - 1; d > 0; d--) {
+    const hsize_t size = self->chunk_sizes[d], count = (self->sizes[d] + size - 1) / size;
+    origin[d] = number % count * size;
+    number /= count;
+  }
+  origin[0] = number * self->chunk_sizes[0];
+}
+
+/* 0 if it was never written. The quick call fails for that as it does for damage. */
+static hsize_t stored_size(h5_scope *scope, const h5_dataset *self, const hsize_t *origin) {
+  hsize_t size = 0;
+  if (H5Dget_chunk_storage_size(self->handle, origin, &size) < 0)
+    h5_ok(scope, H5Dget_chunk_info_by_coord(self->handle, origin, NULL, NULL, &size));
+  return size;
+}
+
+/* HDF5 would cut a text in silence. Here one that is cut fills all its bytes, which shows. */
+static void read_varying_texts(h5_scope *scope, const h5_dataset *self, hid_t in_memory,
+                               hid_t in_file, uint8_t *to) {
+  const size_t count = self->chunk_elements * self->varying_texts;
+  const size_t size = self->element_size / self->varying_texts;
+  char **texts;
+  if (!h5_try(scope, WEFT_NEW(texts, count))) return;
+  h5_ok(scope, H5Dread(self->handle, self->type, in_memory, in_file, H5P_DEFAULT, texts));
+  for (size_t i = 0; texts && i < count; i++) {
+    if (texts[i]) memcpy(to + i * size, texts[i], strnlen(texts[i], size));
+    H5free_memory(texts[i]);
+  }
+  free(texts);
+}
+
+static void read_through_hdf5(h5_scope *scope, const h5_dataset *self, const hsize_t *origin,
+                              chunk_data *data) {
+  hsize_t sizes[H5S_MAX_RANK], zeros[H5S_MAX_RANK] = {0};
+  for (int d = 0; d < self->rank; d++)
+    sizes[d] = WEFT_MIN(self->chunk_sizes[d], self->sizes[d] - origin[d]);
+  hid_t in_file = h5_own(scope, H5Dget_space(self->handle));
+  hid_t in_memory = h5_own(scope, H5Screate_simple(self->rank, self->chunk_sizes, NULL));
+  h5_ok(scope, H5Sselect_hyperslab(in_file, H5S_SELECT_SET, origin, NULL, sizes, NULL));
+  h5_ok(scope, H5Sselect_hyperslab(in_memory, H5S_SELECT_SET, zeros, NULL, sizes, NULL));
+  data->size = self->chunk_elements * self->element_size;
+  if (scope->status != WEFT_OK || !h5_try(scope, WEFT_NEW(data->bytes, data->size))) return;
+  if (self->varying_texts)
+    read_varying_texts(scope, self, in_memory, in_file, data->bytes);
+  else
+    h5_ok(scope, H5Dread(self->handle, self->type, in_memory, in_file, H5P_DEFAULT, data->bytes));
+}
+
+typedef struct {
+  uint32_t skipped_filters;
+  haddr_t address; /* if its bytes are still to be read; else 0 */
+} stored_chunk;
+
+static void find_stored(h5_scope *scope, const h5_dataset *self, const hsize_t *origin,
+                        decoded_chunk *wanted, stored_chunk *stored) {
+  chunk_data *data = &wanted->data;
+  if (data->size > 2 * self->chunk_elements * self->element_size + 2 * (size_t)H5_PAGE)
+    h5_try(scope, weft_fail(WEFT_ERROR_DATA, "its chunk has the wrong size"));
+  if (scope->status != WEFT_OK || !h5_try(scope, weft_allocated(data->bytes = malloc(data->size))))
+    return;
+  /* Versions of HDF5 differ in whether an address counts the user block. */
+  const hdf5_file *file = self->file;
+  if (file->policy->threads > 1 && !file->has_user_block &&
+      wanted->number < data->size / BYTES_PER_CHUNK_PASSED) {
+    h5_ok(scope, H5Dget_chunk_info_by_coord(self->handle, origin, &stored->skipped_filters,
+                                            &stored->address, NULL));
+    if (stored->address != HADDR_UNDEF) return;
+    stored->address = 0;
+  }
+#if H5_VERSION_GE(2, 0, 0)
+  h5_ok(scope, H5Dread_chunk2(self->handle, H5P_DEFAULT, origin, &stored->skipped_filters,
+                              data->bytes, &(size_t){data->size}));
+#else
+  h5_ok(scope,
+        H5Dread_chunk(self->handle, H5P_DEFAULT, origin, &stored->skipped_filters, data->bytes));
+#endif
+}
+
+weft_status fetch_chunk(const h5_dataset *self, decoded_chunk *wanted) {
+  hsize_t origin[H5S_MAX_RANK];
+  chunk_origin(self, wanted->number, origin);
+  chunk_data *data = &wanted->data;
+  stored_chunk stored = {0};
+
+  h5_scope scope;
+  h5_enter(&scope);
+  if (self->chunked) data->size = stored_size(&scope, self, origin);
+  wanted->unwritten = self->chunked ? data->size == 0 : !self->allocated;
+  if (scope.status == WEFT_OK && wanted->unwritten && self->file->of_weft)
+    h5_try(&scope, weft_fail(WEFT_ERROR_DATA, "its chunk is missing"));
+  const bool by_hdf5 = self->method == DECODED_BY_HDF5 || wanted->unwritten;
+  if (scope.status == WEFT_OK && by_hdf5) read_through_hdf5(&scope, self, origin, data);
+  if (scope.status == WEFT_OK && !by_hdf5) find_stored(&scope, self, origin, wanted, &stored);
+  WEFT_TRY(h5_leave(&scope));
+  if (by_hdf5) return WEFT_OK;
+
+  if (stored.address) WEFT_TRY(fetch_bytes(self->file, stored.address, data->size, data->bytes));
+  return pipeline_undo(&self->filters, stored.skipped_filters, self->chunk_elements,
+                       self->element_size, data);
+}

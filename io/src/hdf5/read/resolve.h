@@ -1,0 +1,25 @@
+/* What resolve.c and lengths.c share: all that may become a table's columns. */
+#ifndef WEFT_IO_RESOLVE_H
+#define WEFT_IO_RESOLVE_H
+
+#include "mapping.h"
+
+typedef struct candidate {
+  mapped_column column;
+  bool named;    /* by the mapping, so it stays even with a problem */
+  bool doubtful; /* its problem is only that most others have another length */
+  uint64_t rows;
+  struct candidate *next;
+} candidate;
+
+typedef struct candidates {
+  mapped_table *table;
+  candidate *first, **end;
+  void *by_name; /* a tree */
+} candidates;
+
+/* Gives a problem to each candidate that was not named and lacks its table's length. There is a
+ * list for each table. */
+weft_status pass_over_other_lengths(mapping *self, hdf5_file *file, candidates *lists);
+
+#endif

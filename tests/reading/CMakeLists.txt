@@ -1,0 +1,5 @@
+weft_add_python_test(layouts BACKENDS cpu sim cuda)
+weft_add_python_test(experiments BACKENDS cpu sim cuda)
+foreach(name IN ITEMS copies mistakes storage survey)
+  weft_add_python_test(${name})
+endforeach()
