@@ -15,14 +15,15 @@ static weft_status produce(weft_context *ctx) {
   channel_constants constants;
   waveforms_out out;
   amplitudes_out peaks;
+  weft_reason unknown;
   WEFT_TRY(weft_get(ctx, self->raw, &raw));
   WEFT_TRY(weft_get(ctx, self->constants, &constants));
-  if (constants.capacity != CHANNELS)
-    return weft_fail(WEFT_ERROR_CONFIG, "the constants have %u rows, but there are %d channels",
-                     constants.capacity, CHANNELS);
+  WEFT_TRY(weft_make_reason(ctx, &unknown, "a channel is not below %u, the rows of the constants",
+                            constants.capacity));
   WEFT_TRY(weft_put_like(ctx, self->amplitudes, self->raw, &peaks));
   WEFT_TRY(weft_put_like(ctx, self->waveforms, self->raw, &out));
   WEFT_TRY(weft_put_values(ctx, out.samples, raw.samples.capacity));
+  WEFT_TRY(WEFT_LAUNCH(weft_stream_of(ctx), check_channels, raw.events, raw, constants, unknown));
   return WEFT_LAUNCH(weft_stream_of(ctx), subtract_baseline, raw.capacity, raw, constants, out,
                      peaks);
 }

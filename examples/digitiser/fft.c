@@ -7,6 +7,7 @@
 typedef struct {
   waveforms_port waveforms;
   spectra_port spectra;
+  uint32_t samples;
 } transformer;
 
 enum { PLAN_ROWS = 512 }; /* a plan is for a fixed number of waveforms */
@@ -18,8 +19,9 @@ static weft_status checked(cufftResult result) {
 }
 
 static weft_status make_plan(weft_context *ctx) {
+  const transformer *self = weft_self(ctx);
   (void)weft_cuda_stream(weft_stream_of(ctx)); /* a plan belongs to the thread's current device */
-  return checked(cufftPlan1d(weft_workspace(ctx), SAMPLES, CUFFT_R2C, PLAN_ROWS));
+  return checked(cufftPlan1d(weft_workspace(ctx), (int)self->samples, CUFFT_R2C, PLAN_ROWS));
 }
 
 static void destroy_plan(void *plan) {
@@ -30,22 +32,23 @@ static weft_status produce(weft_context *ctx) {
   const transformer *self = weft_self(ctx);
   cufftHandle plan = *(cufftHandle *)weft_workspace(ctx);
   weft_stream *stream = weft_stream_of(ctx);
+  const uint32_t samples = self->samples, frequencies = samples / 2 + 1;
   waveforms in;
   spectra_out out;
   float *signal;
   cufftComplex *terms;
   WEFT_TRY(weft_get(ctx, self->waveforms, &in));
   WEFT_TRY(weft_put_like(ctx, self->spectra, self->waveforms, &out));
-  WEFT_TRY(weft_put_values(ctx, out.magnitude, (size_t)in.capacity * FREQUENCIES));
+  WEFT_TRY(weft_put_values(ctx, out.magnitude, (size_t)in.capacity * frequencies));
   size_t rows = (size_t)(in.capacity + PLAN_ROWS - 1) / PLAN_ROWS * PLAN_ROWS;
-  WEFT_TRY(weft_scratch(ctx, rows * SAMPLES, &signal));
-  WEFT_TRY(weft_scratch(ctx, rows * FREQUENCIES, &terms));
+  WEFT_TRY(weft_scratch(ctx, rows * samples, &signal));
+  WEFT_TRY(weft_scratch(ctx, rows * frequencies, &terms));
 
-  WEFT_TRY(WEFT_LAUNCH(stream, line_up, rows, in, rows, signal));
+  WEFT_TRY(WEFT_LAUNCH(stream, line_up, rows, in, rows, samples, signal));
   WEFT_TRY(checked(cufftSetStream(plan, weft_cuda_stream(stream))));
   for (size_t r = 0; r < rows; r += PLAN_ROWS)
-    WEFT_TRY(checked(cufftExecR2C(plan, signal + r * SAMPLES, terms + r * FREQUENCIES)));
-  return WEFT_LAUNCH(stream, take_magnitudes, in.capacity, in, (const float *)terms, out);
+    WEFT_TRY(checked(cufftExecR2C(plan, signal + r * samples, terms + r * frequencies)));
+  return WEFT_LAUNCH(stream, take_magnitudes, in.capacity, in, (const float *)terms, samples, out);
 }
 
 static const weft_module_type fft_type = {
@@ -57,6 +60,8 @@ static const weft_module_type fft_type = {
             WEFT_INPUT(transformer, waveforms, waveforms, WEFT_ROWS, "with no baseline"),
             WEFT_OUTPUT(transformer, spectra, spectra, WEFT_ROWS, "a row per waveform",
                         .like = "waveforms"),
+            WEFT_PARAM(transformer, samples, "each waveform is cut or padded to this many",
+                       .fallback = "1000", .min = 2, .max = 1 << 20),
             {0},
         },
     .device.produce = produce,

@@ -9,6 +9,8 @@
 #include <weft/events.h>
 #include <weft/status.h>
 
+enum { CHANNELS = 16, SAMPLES = 1000 };
+
 typedef struct {
   char magic[8];
   weft_event_id first; /* the others count up from it */

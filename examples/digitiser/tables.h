@@ -3,8 +3,6 @@
 
 #include <weft/table.h>
 
-enum { CHANNELS = 16, SAMPLES = 1000, FREQUENCIES = SAMPLES / 2 + 1 };
-
 #define TRIGGER_COLUMNS(X) X(uint64_t, timestamp, "ns")
 WEFT_TABLE(trigger_times, TRIGGER_COLUMNS);
 

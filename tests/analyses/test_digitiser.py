@@ -108,3 +108,31 @@ def test_a_damaged_file_is_named(run, triggers, tmp_path, part, words):
     (tmp_path / "bad.dig").write_bytes((triggers.folder / "triggers-0002.dig").read_bytes()[part])
     result = run(*settings("source.files=[data/triggers-0001.dig, bad.dig]"), status=1)
     assert f"bad.dig: {words}" in result.stderr
+
+
+def test_legends_waveforms_are_read_as_they_are(weft, backend, reference, tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/raw.lh5").symlink_to(reference / "foreign/legend_raw.lh5")
+    job = ("run", EXAMPLES / "digitiser/legend.yaml", "--backend", backend, "--batch", 3)
+
+    def write_constants(channels):
+        with h5py.File(tmp_path / "data/constants.h5", "w") as file:
+            file["constants/baseline"] = 15000 + np.arange(channels)
+            file["constants/gain"] = np.full(channels, 0.5)
+
+    write_constants(99)
+    assert "a channel is not below 99" in weft(*job, status=1).stderr
+    write_constants(256)
+    weft(*job, "--force")
+    with h5py.File(tmp_path / "data/raw.lh5") as file:
+        raw = file["ch1084803/raw"]
+        channel, highest = raw["channel"][:], raw["waveform/values"][:].max(axis=1)
+    amplitude = ((highest.astype("f4") - (15000 + channel)) * 0.5).astype("f4")
+    rows = np.ones(len(channel))
+    assert_table(
+        tmp_path / "amplitudes.h5",
+        "amplitudes",
+        rows,
+        channel=channel.astype("u1"),
+        amplitude=amplitude,
+    )
