@@ -119,7 +119,7 @@ static bool same_bytes(const void *a, const void *b, size_t bytes) {
 
 #define SAME_COLUMN(type, ...) SAME_COLUMN_NAMED(type, __VA_ARGS__, )
 #define SAME_COLUMN_NAMED(type, name, ...)                                                         \
-  REQUIRE(same_bytes(a.name, b.name, a.offsets[a.events] * sizeof(type)));
+  REQUIRE(same_bytes(a.name, b.name, a.offsets[a.events] * sizeof *a.name));
 #define REQUIRE_SAME(table, COLUMNS)                                                               \
   do {                                                                                             \
     pixel_##table a = cpu.table, b = sim.table;                                                    \
