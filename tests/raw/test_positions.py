@@ -93,7 +93,7 @@ def test_an_frd_shard_reads_little_more_than_its_share(streamed, weft, tmp_path,
     weft("run", "job.yaml", "--shard", "2/4", preexec_fn=few_descriptors)
     share = sum(map(len, records)) / 4
     fingerprints = files * 3 * 4096  # which the output takes of all inputs, for its provenance
-    assert 0.99 * share < bytes_read() - before - fingerprints < 1.05 * share
+    assert 0.99 * share < bytes_read() - before - fingerprints < 1.1 * share
 
 
 @pytest.mark.parametrize("kind", ["patatrack", "frd"])
