@@ -44,9 +44,10 @@ const command inspect_command = {
     .operands = "FILE",
     .least = 1,
     .most = 1,
-    .summary = "Shows an output's tables, counts, sizes and provenance, or one of its events.",
-    .details = "It also reads the .part of a job that is running or was killed, and lists any "
-               "other HDF5 file.",
+    .summary = "Shows what an HDF5 file holds, Weft's output or any other, and how to read it.",
+    .details =
+        "Of an output it shows the tables, counts, sizes and provenance, or one event. It also "
+        "reads the .part of a job that is running or was killed.",
     .example = "weft inspect clusters.h5 --event 7",
     .options =
         (const option[]){

@@ -149,9 +149,15 @@ class Layout:
         for key in index.keys() & rule.split("+"):
             self.store_integers(file, f"index/{table.name}/{key}", index[key])
 
+    def gaps(self, counts):
+        """Before each event, and after the last. Wider ones at either end would get a warning."""
+        gaps = self.random.integers(0, 3, len(counts) + 1) * np.append(counts > 0, True)
+        before_rows = np.flatnonzero(counts)
+        return np.minimum(gaps, gaps[before_rows[1:]].max(initial=0))
+
     def write_table(self, file, table, counts, numbers):
         """Returns its columns by event."""
-        gaps = self.random.integers(0, 3, len(counts) + 1) * ("+" in table.rule)
+        gaps = self.gaps(counts) * ("+" in table.rule)
         starts = np.cumsum(counts + gaps[:-1]) - counts
         columns = {it.name: self.values(it, counts.sum() + gaps.sum()) for it in table.columns}
         self.store_index(file, table, starts, counts, numbers)

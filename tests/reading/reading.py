@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import h5py
 import numpy as np
+import yaml
 
 
 @dataclass
@@ -110,6 +111,19 @@ class Reader:
         """Returns what the job wrote to standard error."""
         force = [] if "--resume" in arguments else ["--force"]
         return self.command("run", *force, *arguments, **options).stderr
+
+    def suggest(self, **options):
+        """Runs the source that `weft inspect` prints for in.h5, and returns its text."""
+        text = self.weft("inspect", "in.h5", "--source", **options).stdout
+        self.map(**yaml.safe_load(text)["source"])
+        self.run()
+        return text
+
+    def warnings(self):
+        """Runs the job, and returns the warnings that its output has recorded."""
+        self.run()
+        with h5py.File(self.folder / "out.h5") as file:
+            return [it.decode() for it in file["provenance/warnings"]]
 
     def run_in_shards(self, count, *arguments):
         for shard in range(count):

@@ -89,6 +89,28 @@ def test_columns_may_be_added(reader, weft, original, listed):
     weft("compare", "in.h5", "out.h5")
 
 
+def test_a_later_file_may_have_a_column_that_its_table_does_not_list(reader, original):
+    shutil.copy(original, reader.folder / "in.h5")
+    reader.source["files"] = ["original.h5", "in.h5"]
+    with h5py.File(reader.folder / "in.h5", "r+") as file:
+        file["events/number/weight"] = np.ones(60)
+    assert "in.h5: table 'number' passes over /events/number/weight" in reader.warnings()[0]
+    with h5py.File(reader.folder / "in.h5", "r+") as file:
+        file["events/number"].attrs["datatype"] = "table{value,weight}"
+    assert "weight is extra; the output's `columns`" in reader.run(status=1)
+
+
+def test_an_added_column_with_other_offsets_is_passed_over(reader, weft, original):
+    shutil.copy(original, reader.folder / "in.h5")
+    with h5py.File(reader.folder / "in.h5", "r+") as file:
+        file["events/hits/other/cumulative_length"] = np.arange(1, 61)
+        file["events/hits/other/flattened_data"] = np.ones(60)
+    weft("inspect", "in.h5")
+    (warning,) = reader.warnings()
+    assert "table 'hits' passes over /events/hits/other" in warning
+    weft("compare", original, "out.h5")
+
+
 def test_a_mapping_reads_wefts_own_files_too(reader, original):
     tables = {"rows": {"path": "/events/hits", "extent": "rows", "columns": {"v": "value"}}}
     reader.map(tables, files=["original.h5"])

@@ -1,6 +1,8 @@
 """Files and mappings that are wrong, and columns that cannot be read."""
 
 import os
+import subprocess
+import sys
 
 import h5py
 import hdf5plugin
@@ -116,21 +118,9 @@ def test_check_lists_what_is_passed_over(reader):
         "/t/ragged: it holds HDF5's sequences",
     ]:
         assert f"table 't' passes over {text}" in said
-    assert "warning" not in reader.run()
+    (warning,) = reader.warnings()
+    assert "table 't' passes over /t/ragged" in warning
     reader.holds({"t": {"x": Lists([2, 4], X), "sub_y": Lists([2, 4], X)}})
-
-
-def test_a_column_that_may_have_been_meant_gets_a_warning(reader):
-    reader.write({"t/a": X, "t/b": X, "t/short": X[:5]})
-    reader.map({"t": {"path": "t"}})
-    assert "warning: source: in.h5: table 't' passes over /t/short" in reader.run()
-
-
-@pytest.mark.parametrize("index", [{"ends": [2, 4]}, {"counts": [2, 2]}, {"offsets": [0, 2, 4]}])
-def test_rows_of_no_event_get_a_warning(reader, index):
-    reader.write({"x": X, **index})
-    reader.map({"t": {"path": "x", **{key: f"/{key}" for key in index}}})
-    assert "in.h5: /x has 2 rows beyond" in reader.run()
 
 
 def test_a_column_that_nobody_reads_is_no_reason_to_refuse(reader):
@@ -198,3 +188,38 @@ def test_events_are_picked_by_their_ids(reader):
     reader.map({"t": {"path": "t", "group_by": "key", "columns": "x"}})
     reader.run("--events", "1:1:9")
     reader.holds({"t": {"x": Lists([3], X[3:])}}, {"event": [9]})
+
+
+@pytest.mark.parametrize("later", [{"g/z": X, "n": [1] * 6}, {"g/z": X}, {}])
+@pytest.mark.parametrize("keys", [{}, {"counts": "/n"}])
+def test_a_later_file_may_lack_what_nobody_reads(reader, later, keys):
+    reader.write({"a": X, "g/y": X, "g/z": X, "n": [1] * 6})
+    reader.write({"a": X, **later}, "later.h5")
+    reader.map({"g": {"path": "g", **keys}, "a": {"path": "a"}}, files=["in.h5", "later.h5"])
+    reader.out["products"] = ["source.a"]
+    assert reader.warnings() == []
+    reader.holds({"a": {"values": np.tile(X, 2)}})
+
+
+def test_some_column_must_count_a_later_files_events(reader):
+    reader.write({"g/y": X, "g/z": X})
+    reader.write({"g/z": X[:2]}, "later.h5")
+    reader.map({"g": {"path": "g"}}, files=["in.h5", "later.h5"])
+    reader.config["outputs"] = {}
+    assert "8 read" in reader.run()
+    reader.write({"other": X}, "later.h5")
+    assert "none of the tables has a column that counts its events" in reader.run(status=1)
+
+
+def test_a_file_whose_writer_died_needs_h5clear(reader):
+    writer = (
+        "import h5py, os; file = h5py.File('in.h5', 'w', libver='latest'); file['x'] = [1, 2];"
+        "file.swmr_mode = True; file.flush(); os._exit(0)"
+    )
+    subprocess.run([sys.executable, "-c", writer], cwd=reader.folder, check=True)
+    reader.map({"t": {"path": "x"}})
+    assert "`h5clear -s`" in reader.weft("inspect", "in.h5", "--source").stdout
+    assert "`h5clear -s`" in reader.run(status=1)
+    subprocess.run(["h5clear", "-s", reader.folder / "in.h5"], check=True)
+    reader.run()
+    reader.holds({"t": {"values": np.array([1, 2])}})

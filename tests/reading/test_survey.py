@@ -5,20 +5,12 @@ import json
 import h5py
 import numpy as np
 import pytest
-import yaml
 from drawn import Layout
 from reading import Lists
 
 COUNTS = np.array([2, 0, 3, 1])
 ENDS = np.cumsum(COUNTS)
 X, ENERGY = np.arange(6.0), np.arange(4.0)
-
-
-def suggest(reader):
-    text = reader.weft("inspect", "in.h5", "--source").stdout
-    reader.map(**yaml.safe_load(text)["source"])
-    reader.run()
-    return text
 
 
 @pytest.mark.parametrize(
@@ -34,7 +26,7 @@ def suggest(reader):
 )
 def test_the_usual_ties_are_found(reader, index, keys):
     reader.write({"hits/x": X, "info/energy": ENERGY, "geometry": np.zeros((5, 3)), **index})
-    text = suggest(reader)
+    text = reader.suggest()
     tables = reader.source["tables"]
     assert tables["hits"].keys() - {"path", "columns"} == keys
     assert tables.keys() == {"hits", "info"} and "# Left out: /geometry" in text
@@ -45,21 +37,21 @@ def test_the_usual_ties_are_found(reader, index, keys):
 
 def test_a_tie_that_the_data_does_not_bear_out_is_not_taken(reader):
     reader.write({"hits/x": X, "hits/event": [1, 1, 2, 1, 3, 3], "info/n_hits": COUNTS + 1})
-    suggest(reader)
+    reader.suggest()
     assert reader.source["tables"] == {"hits": {"path": "/hits"}}
 
 
 def test_any_name_stays_text(reader):
     names = ["a: b", "#c", "null", 'd"\\', "é.x", "[e]", "f\x1b[31m", "-"]
     reader.write({"g, h/lone": [1.0], **{f"g, h/{name}": X for name in names}})
-    assert "\x1b" not in suggest(reader) + reader.weft("inspect", "in.h5").stdout
+    assert "\x1b" not in reader.suggest() + reader.weft("inspect", "in.h5").stdout
     reader.holds({"g_ h": {name.replace(".", "_"): X for name in names}})
 
 
 @pytest.mark.parametrize("seed", range(18))
 def test_the_source_for_a_drawn_layout_runs(reader, seed):
     Layout(seed).write(reader.folder / "in.h5", 40)
-    suggest(reader)
+    reader.suggest()
     with h5py.File(reader.folder / "out.h5") as file:
         assert file["committed"][()] > 0
 

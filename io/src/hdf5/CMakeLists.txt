@@ -58,14 +58,18 @@ target_sources(weft_io PRIVATE
   source/input_set.c
   source/preload.c
   source/source.c
+  source/unread_rows.c
   start.c
   store.c
   struct_table.c
   survey/blocks.c
+  survey/leaves.c
   survey/listing.c
+  survey/names.c
   survey/print.c
   survey/suggest.c
   survey/ties.c
+  survey/trial.c
   table.c
   values.c
   warnings.c)

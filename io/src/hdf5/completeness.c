@@ -1,6 +1,7 @@
 #include "completeness.h"
 
 #include "match.h"
+#include "source/unread_rows.h"
 
 #include <inttypes.h>
 
@@ -46,6 +47,12 @@ static weft_status read_summary(weft_context *ctx, hid_t file, arena *memory, in
   return WEFT_OK;
 }
 
+static weft_status refuse_unclosed(hid_t file) {
+  if (H5Aexists(file, "weft_format") <= 0) return weft_fail(WEFT_ERROR_DATA, UNCLOSED_BY_OTHER);
+  return weft_fail(WEFT_ERROR_DATA,
+                   "its job is running or was killed; `weft recover` makes an ordinary file of it");
+}
+
 weft_status summarize_input(weft_context *ctx, input_file *input, input_survey *survey,
                             input_summary *summary) {
   *summary = (input_summary){UINT64_MAX, .finished = true, .shards = 1, .path = input->path};
@@ -54,9 +61,7 @@ weft_status summarize_input(weft_context *ctx, input_file *input, input_survey *
   h5_enter(&scope);
   bool unclosed = false;
   hid_t file = h5_open_to_read(&scope, input->path, &unclosed);
-  if (scope.status == WEFT_OK && unclosed)
-    h5_try(&scope, weft_fail(WEFT_ERROR_DATA, "its job is running or was killed; `weft recover` "
-                                              "makes an ordinary file of it"));
+  if (scope.status == WEFT_OK && unclosed) h5_try(&scope, refuse_unclosed(file));
   if (scope.status == WEFT_OK &&
       h5_try(&scope, input_file_check(input, h5_descriptor(&scope, file))))
     h5_try(&scope, read_summary(ctx, file, &memory, survey, summary));
@@ -102,41 +107,6 @@ void warn_of_inputs(weft_context *ctx, input_survey *survey, input_summary *summ
         paths[0], paths[1]);
 }
 
-bool warn_of_surplus(weft_context *ctx, const char *path, const field *of, uint64_t used,
-                     const char *beyond) {
-  if (used >= of->rows) return false;
-  weft_record_warning(ctx, "%s: %s has %" PRIu64 " rows beyond %s, which are not read", path,
-                      of->reference, of->rows - used, beyond);
-  return true;
-}
-
-/* Damage is reported when the job gets to it. */
-static bool warn_of_rows_left(weft_context *ctx, const event_file *file, const file_table *table) {
-  const char *path = file->file.path, *last_offset = "the last offset";
-  const mapped_table *mapped = table->mapped;
-  span rows = {0, file->events};
-  if (mapped->unread || !table->shortest || mapped->starts || mapped->counts || mapped->group_by)
-    return false;
-  if (mapped->offsets) rows.count = table->ends.rows;
-  if (table->ends.reference &&
-      (warn_of_surplus(ctx, path, &table->ends, rows.count, "/committed") ||
-       field_follow(&table->ends, rows, table->shortest, &rows) != WEFT_OK))
-    return true;
-  for (uint32_t c = 0; c < mapped->column_count; c++) {
-    const file_column *column = &table->columns[c];
-    span used = rows;
-    for (const field *level = column->levels;; level++) {
-      const bool per_event = level == column->levels && !table->ends.reference;
-      if (warn_of_surplus(ctx, path, level, used.count, per_event ? "/committed" : last_offset))
-        return true;
-      if (level == column_items(&column->stored) ||
-          field_follow(level, used, level + 1, &used) != WEFT_OK)
-        break;
-    }
-  }
-  return false;
-}
-
 static weft_status warn_if_cut(weft_context *ctx, const input_summary *summary, weft_store *store) {
   weft_input_ranges ranges;
   WEFT_TRY(weft_store_ranges(store, &ranges));
@@ -152,11 +122,7 @@ static weft_status warn_if_cut(weft_context *ctx, const input_summary *summary, 
 weft_status warn_of_contents(weft_context *ctx, const input_summary *summary,
                              const event_file *file) {
   if (!summary->finished) return WEFT_OK;
-  bool warned = false;
-  for (int id = 0; id < ID_COUNT && !warned; id++)
-    warned = warn_of_surplus(ctx, summary->path, &file->ids[id], file->events, "/committed");
-  for (uint32_t t = 0; t < file->mapping->table_count && !warned; t++)
-    warned = warn_of_rows_left(ctx, file, &file->tables[t]);
+  warn_of_unread_rows(ctx, file);
   if (!summary->may_be_cut) return WEFT_OK;
   weft_store *store;
   WEFT_TRY(weft_store_open(summary->path, &store));

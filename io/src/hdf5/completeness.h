@@ -39,8 +39,4 @@ void warn_of_inputs(weft_context *ctx, input_survey *survey, input_summary *summ
 weft_status warn_of_contents(weft_context *ctx, const input_summary *summary,
                              const event_file *file);
 
-/* Warns if only that many of a dataset's rows are used, and says whether it did. */
-bool warn_of_surplus(weft_context *ctx, const char *path, const field *of, uint64_t used,
-                     const char *beyond);
-
 #endif

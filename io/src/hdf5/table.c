@@ -85,7 +85,7 @@ const weft_module_type table_type = {
             WEFT_PARAM(table_provider, path,
                        "a group of datasets of equal length, or a dataset with named fields"),
             WEFT_PARAM(table_provider, max_text, "read a group's texts at this many bytes",
-                       .optional = true, .min = 1, .max = 1 << 20),
+                       .optional = true, .min = 1, .max = LARGEST_MAX_TEXT),
             {0},
         },
     .host.produce = produce,

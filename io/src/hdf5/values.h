@@ -8,7 +8,7 @@
 #include <weft/internal/tables.h>
 
 /* The length that texts of variable length are read at, unless `max_text` gives one. */
-enum { DEFAULT_MAX_TEXT = 256 };
+enum { DEFAULT_MAX_TEXT = 256, LARGEST_MAX_TEXT = 1 << 20 };
 
 /* A size or position in each dimension, as HDF5 takes them. */
 typedef struct extents {

@@ -18,7 +18,8 @@ static inline field *column_items(const stored_column *self) {
   return &self->levels[self->lists + self->array_levels];
 }
 
-/* Its memory is the file's. Messages begin with the reference. */
+/* Its memory is the file's. Messages begin with the reference. If it is an array of a type that
+ * cannot be read, the failure leaves its first level with a `reference` and `rows`. */
 weft_status column_open(hdf5_file *file, const char *reference, uint32_t max_text,
                         stored_column *self);
 

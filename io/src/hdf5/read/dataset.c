@@ -175,8 +175,8 @@ static void choose_method(h5_scope *scope, h5_dataset *self) {
     cut_into_pieces(self, MOST_TEXT_BYTES);
     h5_try(scope, count_chunks(self));
   }
-  if (self->method == DECODED_BY_HDF5 && self->rows > 0)
-    h5_try(scope, pipeline_check_available(&self->filters));
+  if (scope->status == WEFT_OK && self->method == DECODED_BY_HDF5 && self->rows > 0)
+    self->lacks_filter = !h5_try(scope, pipeline_check_available(&self->filters));
 }
 
 weft_status dataset_prepare(h5_dataset *self) {

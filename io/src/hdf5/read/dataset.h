@@ -14,6 +14,11 @@ typedef struct span {
   uint64_t first, count;
 } span;
 
+/* The ending of a noun that follows this number in a message. */
+static inline const char *plural(uint64_t count) {
+  return count == 1 ? "" : "s";
+}
+
 /* How long decoded chunks are kept, and how far threads work ahead. Zeros suit one reader. */
 typedef struct cache_policy {
   _Atomic uint64_t batch; /* counts the batches that have begun */
@@ -35,6 +40,10 @@ typedef struct hdf5_file {
   struct h5_dataset *last_opened;
   const char *_Atomic unwritten; /* the path of a dataset that has given fill values */
 } hdf5_file;
+
+/* Why the source refuses another program's file that is `unclosed`. */
+#define UNCLOSED_BY_OTHER                                                                          \
+  "its writer is running or has died; if it has died, `h5clear -s` makes the file readable"
 
 /* `self` is zeroed, and needs hdf5_file_close() even after a failure. Messages do not name the
  * file. `policy` is borrowed, and may be null. */
@@ -83,6 +92,7 @@ typedef struct h5_dataset {
   /* From dataset_prepare(). What is not stored in chunks is cut into some if HDF5 must read it. */
   enum { UNPREPARED, CONTIGUOUS, DECODED_HERE, DECODED_BY_HDF5 } method;
   const char *problem; /* why it cannot be read, or null */
+  bool lacks_filter;   /* that is all its problem, so a plugin would mend it */
   haddr_t offset;      /* of contiguous elements */
   bool chunked;        /* in the file, with these sizes */
   bool allocated;      /* unless it is chunked: its elements were written */

@@ -27,8 +27,8 @@ static weft_status open_column(hdf5_file *file, const mapping *with, const mappe
 }
 
 static weft_status differ(const field *own, const field *other) {
-  return weft_fail(WEFT_ERROR_DATA, "%s: it has %" PRIu64 " rows, but %s has %" PRIu64,
-                   own->reference, own->rows, other->reference, other->rows);
+  return weft_fail(WEFT_ERROR_DATA, "%s: it has %" PRIu64 " row%s, but %s has %" PRIu64,
+                   own->reference, own->rows, plural(own->rows), other->reference, other->rows);
 }
 
 typedef struct {
@@ -42,15 +42,15 @@ typedef struct {
 static weft_status count_events(event_count *count, const file_table *table, const field *of,
                                 uint64_t events) {
   if (count->committed && events < count->events)
-    return weft_fail(WEFT_ERROR_DATA, "%s: it has %" PRIu64 " rows for %" PRIu64 " events",
-                     of->reference, events, count->events);
+    return weft_fail(WEFT_ERROR_DATA, "%s: it has %" PRIu64 " row%s for %" PRIu64 " event%s",
+                     of->reference, events, plural(events), count->events, plural(count->events));
   if (count->committed) return WEFT_OK;
   if (!count->by) *count = (event_count){events, of, table};
   if (events == count->events) return WEFT_OK;
   if (table == count->from) return differ(of, count->by);
   return weft_fail(WEFT_ERROR_DATA,
-                   "the tables disagree: %s has %" PRIu64 " events, but %s has %" PRIu64,
-                   of->reference, events, count->by->reference, count->events);
+                   "the tables disagree: %s has %" PRIu64 " event%s, but %s has %" PRIu64,
+                   of->reference, events, plural(events), count->by->reference, count->events);
 }
 
 static weft_status open_index(hdf5_file *file, file_table *table, event_count *count) {
@@ -97,10 +97,33 @@ static uint64_t count_row_bytes(const file_table *table) {
   return WEFT_MAX(WEFT_MAX(bytes, decoded), 1);
 }
 
+/* Any column tells the length of a table of which none is read, so a file needs only one. */
+static weft_status open_anchor(hdf5_file *file, const mapping *with, file_table *table,
+                               event_count *count) {
+  const mapped_table *mapped = table->mapped;
+  weft_status status = WEFT_OK;
+  for (uint32_t a = 0; a < mapped->anchors.count; a++) {
+    status = open_column(file, with, mapped, mapped->anchors.items[a], table->columns);
+    if (status == WEFT_OK) return add_rows(table, table->columns, count);
+    if (status != WEFT_ERROR_DATA) return status;
+  }
+  return mapped->unread ? WEFT_OK : status;
+}
+
+static bool lacks_index(hdf5_file *file, const mapped_table *table) {
+  const char *references[] = {table->starts, table->ends, table->counts, table->offsets,
+                              table->group_by};
+  for (size_t i = 0; i < WEFT_COUNT_OF(references); i++)
+    if (references[i] && object_find(file, references[i], &(h5_object){0}) == WEFT_ERROR_DATA)
+      return true;
+  return false;
+}
+
 static weft_status open_table(event_file *self, mapping *with, uint32_t t, event_count *count) {
   mapped_table *mapped = &with->tables[t];
   file_table *table = &self->tables[t];
   *table = (file_table){mapped};
+  if (mapped->unread && lacks_index(&self->file, mapped)) return WEFT_OK;
   WEFT_TRY(open_index(&self->file, table, count));
   WEFT_TRY(ARENA_NEW(&self->file.memory, table->columns, mapped->column_count + 1));
   for (uint32_t c = 0; c < mapped->column_count; c++) {
@@ -112,10 +135,7 @@ static weft_status open_table(event_file *self, mapping *with, uint32_t t, event
     WEFT_TRY(dataset_prepare(column_items(&column->stored)->in));
     WEFT_TRY(add_rows(table, column, count));
   }
-  if (!table->shortest && mapped->anchor) {
-    WEFT_TRY(open_column(&self->file, with, mapped, mapped->anchor, table->columns));
-    WEFT_TRY(add_rows(table, table->columns, count));
-  }
+  if (!table->shortest) WEFT_TRY(open_anchor(&self->file, with, table, count));
   table->row_bytes = count_row_bytes(table);
   return WEFT_OK;
 }
@@ -132,6 +152,8 @@ weft_status event_file_bind(event_file *self, mapping *with, uint64_t committed)
   }
   WEFT_TRY(ARENA_NEW(&self->file.memory, self->tables, with->table_count));
   for (uint32_t t = 0; t < with->table_count; t++) WEFT_TRY(open_table(self, with, t, &count));
+  if (!count.by && !count.committed && !mapping_groups_all(with))
+    return weft_fail(WEFT_ERROR_DATA, "none of the tables has a column that counts its events");
 
   self->length = self->events = count.events;
   for (uint32_t t = 0; t < with->table_count; t++) {

@@ -40,9 +40,10 @@ static void read_varying_texts(h5_scope *scope, const h5_dataset *self, hid_t in
   const size_t count = self->chunk_elements * self->varying_texts;
   const size_t size = self->element_size / self->varying_texts;
   char **texts;
-  if (!h5_try(scope, WEFT_NEW(texts, count))) return;
+  h5_try(scope, WEFT_NEW(texts, count));
+  if (!texts) return;
   h5_ok(scope, H5Dread(self->handle, self->type, in_memory, in_file, H5P_DEFAULT, texts));
-  for (size_t i = 0; texts && i < count; i++) {
+  for (size_t i = 0; i < count; i++) {
     if (texts[i]) memcpy(to + i * size, texts[i], strnlen(texts[i], size));
     H5free_memory(texts[i]);
   }

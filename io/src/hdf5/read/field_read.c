@@ -70,8 +70,8 @@ static void widen(weft_type type, const void *from, size_t count, int64_t *to){W
 weft_status field_read_integers(const field *self, span rows, int64_t *to) {
   const size_t size = weft_type_size(self->value.type);
   if (size == sizeof *to) return field_read(self, rows, to);
-  void *narrow = malloc(rows.count * size + 1);
-  WEFT_TRY(weft_allocated(narrow));
+  uint8_t *narrow;
+  WEFT_TRY(WEFT_NEW(narrow, rows.count * size));
   weft_status status = field_read(self, rows, narrow);
   if (status == WEFT_OK) widen(self->value.type, narrow, rows.count, to);
   free(narrow);
@@ -84,9 +84,9 @@ weft_status offsets_fall(const field *offsets, int64_t from, int64_t to) {
 }
 
 weft_status offsets_overrun(const field *offsets, uint64_t offset, const field *target) {
-  return weft_fail(WEFT_ERROR_DATA,
-                   "%s: the offset %" PRIu64 " overruns the %" PRIu64 " rows of %s",
-                   offsets->reference, offset, target->rows, target->reference);
+  return weft_fail(
+      WEFT_ERROR_DATA, "%s: the offset %" PRIu64 " overruns the %" PRIu64 " row%s of %s",
+      offsets->reference, offset, target->rows, plural(target->rows), target->reference);
 }
 
 weft_status field_read_ends(const field *self, span rows, uint64_t before, const field *target,
@@ -122,7 +122,7 @@ weft_status field_check_same_ends(const field *self, const field *other, span ro
   enum { STEP = 1024 };
   if (self->in->address == other->in->address) return WEFT_OK;
   for (span step = {rows.first}; step.first < rows.first + rows.count; step.first += STEP) {
-    int64_t own[STEP], theirs[STEP];
+    int64_t own[STEP] = {0}, theirs[STEP] = {0};
     step.count = WEFT_MIN(rows.first + rows.count - step.first, STEP);
     WEFT_TRY(field_read_integers(self, step, own));
     WEFT_TRY(field_read_integers(other, step, theirs));

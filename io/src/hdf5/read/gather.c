@@ -62,7 +62,8 @@ static weft_status read_contiguous(const h5_dataset *self, span rows, const elem
  * other in both. */
 static void copy_box(const h5_dataset *self, const decoded_chunk *from, span rows,
                      const element_part *part) {
-  hsize_t origin[H5S_MAX_RANK], low[H5S_MAX_RANK] = {0}, high[H5S_MAX_RANK] = {0}, at[H5S_MAX_RANK];
+  hsize_t origin[H5S_MAX_RANK], low[H5S_MAX_RANK] = {0}, high[H5S_MAX_RANK] = {0};
+  hsize_t at[H5S_MAX_RANK] = {0};
   chunk_origin(self, from->number, origin);
   for (int d = 0; d < self->rank; d++) {
     at[d] = low[d] = d ? origin[d] : WEFT_MAX(origin[0], rows.first);

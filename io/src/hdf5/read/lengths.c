@@ -11,7 +11,8 @@
 
 /* Of the first named column, or else of all columns if they agree. */
 static uint64_t evident_length(const candidates *list) {
-  FOR_EACH_SOUND(it, list) if (it->named) return it->rows;
+  FOR_EACH_SOUND(it, list)
+    if (it->named) return it->rows;
   uint64_t length = UNKNOWN;
   FOR_EACH_SOUND(it, list) {
     if (length != UNKNOWN && it->rows != length) return UNKNOWN;
@@ -69,9 +70,10 @@ static weft_status count_rows_used(hdf5_file *file, const mapped_table *table, u
 
 static weft_status undecided(const mapped_table *table, const candidate *a, const candidate *b) {
   return weft_fail(WEFT_ERROR_DATA,
-                   "table '%s': %s has %" PRIu64 " rows, and %s has %" PRIu64
+                   "table '%s': %s has %" PRIu64 " row%s, and %s has %" PRIu64
                    "; say with `columns` which belong to it",
-                   table->name, a->column.reference, a->rows, b->column.reference, b->rows);
+                   table->name, a->column.reference, a->rows, plural(a->rows), b->column.reference,
+                   b->rows);
 }
 
 /* The length at which the index ends. Failing that, the only one that is long enough and is not
@@ -112,8 +114,29 @@ static weft_status length_of_most(const candidates *list, uint64_t *length) {
 }
 
 static bool has_length(const candidates *list, uint64_t length) {
-  FOR_EACH_SOUND(it, list) if (it->rows == length) return true;
+  FOR_EACH_SOUND(it, list)
+    if (it->rows == length) return true;
   return false;
+}
+
+/* As a column is that was cut short, or that went on after the others had stopped. */
+static bool is_near(uint64_t rows, uint64_t length) {
+  return rows > 1 && 2 * rows >= length && rows <= length + WEFT_MAX(length / 4, 1);
+}
+
+/* In Weft's own files, the columns that a table lists say which rows its events have. */
+static weft_status pass_over_other_offsets(arena *memory, const candidates *list) {
+  const field *ends = NULL;
+  FOR_EACH_SOUND(it, list) {
+    if (it->named && !ends) ends = it->outermost;
+    if (it->named || !ends) continue;
+    const weft_status status = field_check_same_ends(it->outermost, ends, (span){0, ends->rows});
+    it->lost = status == WEFT_ERROR_DATA;
+    WEFT_TRY(it->lost
+                 ? weft_allocated(it->column.problem = arena_print(memory, "%s", weft_message()))
+                 : status);
+  }
+  return WEFT_OK;
 }
 
 weft_status pass_over_other_lengths(mapping *self, hdf5_file *file, candidates *lists) {
@@ -134,13 +157,17 @@ weft_status pass_over_other_lengths(mapping *self, hdf5_file *file, candidates *
       doubtful = !has_length(list, length = events);
       if (doubtful) WEFT_TRY(length_of_most(list, &length));
     }
-    FOR_EACH_SOUND(it, list) {
-      if (it->named || it->rows == length) continue;
+    for (candidate *it = list->first; it; it = it->next) {
+      if (it->named) continue;
+      it->lost = it->unreadable && it->outermost && it->rows == length;
+      if (it->column.problem || it->rows == length) continue;
       it->doubtful = doubtful;
-      it->column.problem = arena_print(&self->memory, "%s: it has %" PRIu64 " rows, not %" PRIu64,
-                                       it->column.reference, it->rows, length);
+      it->lost = !doubtful && it->rows != events && is_near(it->rows, length);
+      it->column.problem = arena_print(&self->memory, "%s: it has %" PRIu64 " row%s, not %" PRIu64,
+                                       it->column.reference, it->rows, plural(it->rows), length);
       WEFT_TRY(weft_allocated(it->column.problem));
     }
+    if (self->of_weft && table->lh5_rows) WEFT_TRY(pass_over_other_offsets(&self->memory, list));
   }
   return WEFT_OK;
 }

@@ -1,6 +1,7 @@
 /* The ways in which a file ties rows to events. */
 #include "cursor.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 /* Turns counts into ends, in place. Without starts, each event follows the one before. */
@@ -93,6 +94,7 @@ static weft_status read_keys(const field *key, table_cursor *at) {
 
 /* The key of the row that the search has got to, which must exist. */
 static inline weft_status peek_key(const field *key, table_cursor *at, uint64_t *value) {
+  assert(at->keys);
   if (at->searched - at->key_rows.first >= at->key_rows.count) WEFT_TRY(read_keys(key, at));
   *value = at->keys[at->searched - at->key_rows.first];
   return WEFT_OK;

@@ -108,7 +108,7 @@ weft_status mapping_read_tables(mapping *self, const weft_tree *tables) {
   if (tables->count == 0) return mistake(tables, "'%s' is an empty map", tables->key);
   WEFT_TRY(ARENA_NEW(&self->memory, self->tables, tables->count));
   FOR_EACH_ITEM(item, tables)
-  WEFT_TRY(read_table(&self->memory, item, &self->tables[self->table_count++]));
+    WEFT_TRY(read_table(&self->memory, item, &self->tables[self->table_count++]));
   return WEFT_OK;
 }
 

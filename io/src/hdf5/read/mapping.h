@@ -29,7 +29,8 @@ typedef struct mapped_table {
   bool takes_others; /* resolving adds all else under `path` that fits */
 
   /* From resolving. */
-  const char *anchor;    /* a column that tells its length even if none is read; null if none can */
+  weft_texts anchors;    /* the columns that can tell its length, even if none is read */
+  weft_texts losses;     /* why each was passed over that looks like one of its columns */
   weft_texts considered; /* the references of its columns and of all that was passed over; sorted */
   bool unread;           /* not even its rows are needed */
   bool is_whole;         /* no column is left out, so a file that has more would lose them */

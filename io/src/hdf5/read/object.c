@@ -54,7 +54,7 @@ hid_t object_type(h5_scope *scope, h5_object of, member_path *path) {
     const char *name = arena_print(memory, "%.*s", (int)length, rest);
     if (!h5_try(scope, weft_allocated(name))) break;
     const int index = compound ? H5Tget_member_index(type, name) : -1;
-    weft_texts names;
+    weft_texts names = {0};
     if (index < 0 && h5_try(scope, list_members(memory, type, &names)))
       h5_try(scope, not_found(rest, names, "field"));
     else if (path->depth == DEEPEST_MEMBER)

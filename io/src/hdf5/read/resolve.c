@@ -33,9 +33,14 @@ static weft_status describe(mapping *self, hdf5_file *file, const mapped_table *
   weft_column *value = &found->column.value;
   stored_column stored;
   uint32_t *shape;
-  WEFT_TRY(column_open(file, found->column.reference, self->max_text, &stored));
+  const weft_status opened = column_open(file, found->column.reference, self->max_text, &stored);
+  found->unreadable = opened != WEFT_OK;
+  if (stored.levels && stored.levels->reference) {
+    found->outermost = stored.levels;
+    found->rows = stored.levels->rows;
+  }
+  WEFT_TRY(opened);
   WEFT_TRY(column_in_table(table, found->column.reference, &stored, value));
-  found->rows = stored.levels->rows;
   WEFT_TRY(ARENA_NEW(&self->memory, shape, value->rank));
   if (value->rank) value->shape = memcpy(shape, value->shape, value->rank * sizeof *shape);
   if (value->unit) value->unit = arena_print(&self->memory, "%s", value->unit);
@@ -74,13 +79,13 @@ static weft_status add_candidate(mapping *self, hdf5_file *file, candidates *lis
   *list->end = added;
   list->end = &added->next;
 
-  weft_status status;
-  if (*known != added)
+  weft_status status = !named && ties_rows(self, reference)
+                           ? weft_fail(WEFT_ERROR_DATA, "%s: it ties rows to events", reference)
+                           : describe(self, file, list->table, added);
+  if (status == WEFT_OK && *known != added) {
+    added->unreadable = true;
     status = weft_fail(WEFT_ERROR_DATA, "%s: %s has the name '%s' already", reference, other, name);
-  else if (!named && ties_rows(self, reference))
-    status = weft_fail(WEFT_ERROR_DATA, "%s: it ties rows to events", reference);
-  else
-    status = describe(self, file, list->table, added);
+  }
   return note_problem(&self->memory, status, added);
 }
 
@@ -142,9 +147,13 @@ static weft_status keep_fitting(mapping *self, const candidates *list,
   uint32_t count = 0;
   for (const candidate *it = list->first; it; it = it->next) count++;
   WEFT_TRY(ARENA_NEW(&self->memory, table->columns, count));
-  const char **considered;
+  const char **considered, **anchors, **losses;
   WEFT_TRY(ARENA_NEW(&self->memory, considered, count));
+  WEFT_TRY(ARENA_NEW(&self->memory, anchors, count));
+  WEFT_TRY(ARENA_NEW(&self->memory, losses, count));
   table->considered = (weft_texts){0, considered};
+  table->anchors = (weft_texts){0, anchors};
+  table->losses = (weft_texts){0, losses};
   table->column_count = 0;
   table->is_whole = table->takes_others;
   for (const candidate *it = list->first; it; it = it->next) {
@@ -153,7 +162,8 @@ static weft_status keep_fitting(mapping *self, const candidates *list,
       table->columns[table->column_count++] = it->column;
     else if (listener)
       listener->passed_over(listener->data, table, it->column.problem, it->doubtful);
-    if (!it->column.problem && !table->anchor) table->anchor = it->column.reference;
+    if (!it->column.problem) anchors[table->anchors.count++] = it->column.reference;
+    if (it->lost) losses[table->losses.count++] = it->column.problem;
   }
   texts_sort(table->considered);
   if (table->column_count > 0) return WEFT_OK;

@@ -1,5 +1,7 @@
 #include "input_cursor.h"
 
+#include "unread_rows.h"
+
 void input_cursor_close(input_cursor *self, input_set *set) {
   cursor_close(&self->within);
   if (self->file) input_release(set, self->file);

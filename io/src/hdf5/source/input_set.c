@@ -46,8 +46,38 @@ static weft_status check_own_tables(const mapping *with, hdf5_file *file) {
   return WEFT_OK;
 }
 
+/* Whether an LH5 table's `datatype` names the member that this column is, or lies in. */
+static weft_status is_listed(hdf5_file *file, const char *table, const char *column, bool *listed) {
+  weft_texts names;
+  WEFT_TRY(lh5_members(file, table, &names));
+  const char *member = column + strlen(table) + 1;
+  const size_t length = strcspn(member, "/");
+  *listed = false;
+  for (uint32_t i = 0; i < names.count; i++)
+    *listed |= strlen(names.items[i]) == length && strncmp(names.items[i], member, length) == 0;
+  return WEFT_OK;
+}
+
+/* What another program has only put beside the columns of one of Weft's tables may be left. */
+static weft_status report_extra_column(weft_context *ctx, event_file *file,
+                                       const mapped_table *table, const char *column) {
+  const bool of_weft = file->mapping->of_weft;
+  bool belongs = true;
+  if (of_weft) WEFT_TRY(is_listed(&file->file, table->path, column, &belongs));
+  if (belongs)
+    return weft_fail(WEFT_ERROR_DATA,
+                     "table '%s': its column %s is extra; %s`columns` picks those to keep",
+                     table->name, column, of_weft ? "the output's " : "");
+  weft_record_warning(ctx,
+                      "%s: table '%s' passes over %s, which the first file lacks; the output's "
+                      "`columns` picks those to keep",
+                      file->file.path, table->name, column);
+  return WEFT_OK;
+}
+
 /* A job that stores a whole table would lose a column that the first file lacks. */
-static weft_status check_no_extra_column(event_file *file, const file_table *table) {
+static weft_status check_extra_columns(weft_context *ctx, event_file *file,
+                                       const file_table *table) {
   const mapped_table *mapped = table->mapped;
   reference_list all = {0};
   if (!mapped->is_whole || !table->shortest) return WEFT_OK;
@@ -60,14 +90,12 @@ static weft_status check_no_extra_column(event_file *file, const file_table *tab
         column_open(&file->file, all.items[i], 0, &column) == WEFT_OK &&
         column.levels->rows == rows &&
         column_in_table(mapped, all.items[i], &column, &(weft_column){0}) == WEFT_OK)
-      return weft_fail(WEFT_ERROR_DATA,
-                       "table '%s': its column %s is extra; `columns` picks those to keep",
-                       mapped->name, all.items[i]);
+      WEFT_TRY(report_extra_column(ctx, file, mapped, all.items[i]));
   }
   return WEFT_OK;
 }
 
-static weft_status bind(input_set *self, input *file) {
+static weft_status bind(input_set *self, weft_context *ctx, input *file) {
   mapping *with = self->mapping;
   event_file *open = file->open;
   uint64_t committed = UINT64_MAX;
@@ -75,11 +103,11 @@ static weft_status bind(input_set *self, input *file) {
   if (with->of_weft) WEFT_TRY(read_own_header(open->file.handle, &(int32_t){0}, &committed));
   WEFT_TRY(event_file_bind(open, with, committed));
   for (uint32_t t = 0; file != self->inputs && !file->was_opened && t < with->table_count; t++)
-    WEFT_TRY(check_no_extra_column(open, &open->tables[t]));
+    WEFT_TRY(check_extra_columns(ctx, open, &open->tables[t]));
   return WEFT_OK;
 }
 
-static weft_status open_and_bind(input_set *self, input *file) {
+static weft_status open_and_bind(input_set *self, weft_context *ctx, input *file) {
   const char *path = file->identity.path;
   WEFT_TRY(WEFT_NEW(file->open, 1));
   WEFT_TRY(weft_explain(hdf5_file_open(&file->open->file, path, &self->policy), "%s", path));
@@ -87,7 +115,7 @@ static weft_status open_and_bind(input_set *self, input *file) {
       weft_explain(input_file_check(&file->identity, file->open->file.descriptor), "%s", path));
   h5_scope scope; /* so that a read error cannot pass for a difference */
   h5_enter(&scope);
-  h5_try(&scope, bind(self, file));
+  h5_try(&scope, bind(self, ctx, file));
   weft_status status = h5_leave(&scope);
   if (status == WEFT_ERROR_DATA && file != self->inputs)
     return weft_explain(status, "%s does not match %s", path, self->inputs->identity.path);
@@ -95,15 +123,15 @@ static weft_status open_and_bind(input_set *self, input *file) {
                       path);
 }
 
-weft_status input_set_check_first(input_set *self) {
-  weft_status status = open_and_bind(self, self->inputs);
+weft_status input_set_check_first(input_set *self, weft_context *ctx) {
+  weft_status status = open_and_bind(self, ctx, self->inputs);
   close_file(self->inputs);
   return status;
 }
 
 /* `length` is UINT64_MAX while it is not known. */
 static weft_status open_checked(input_set *self, weft_context *ctx, input *file) {
-  weft_status status = open_and_bind(self, file);
+  weft_status status = open_and_bind(self, ctx, file);
   if (status == WEFT_OK && file->length != UINT64_MAX && file->length != file->open->length)
     status = weft_fail(WEFT_ERROR_DATA, "%s has changed since the job began", file->identity.path);
   if (status == WEFT_OK && !file->was_opened)

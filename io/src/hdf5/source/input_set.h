@@ -35,7 +35,7 @@ weft_status input_set_create(input_set *self, weft_texts paths, mapping *with);
 void input_set_destroy(input_set *self);
 
 /* Opens and closes the first file, to see that all which the mapping has left can be read. */
-weft_status input_set_check_first(input_set *self);
+weft_status input_set_check_first(input_set *self, weft_context *ctx);
 
 /* In `begin_job`: finds each file's length, and warns of inputs that look incomplete. */
 weft_status input_set_measure(input_set *self, weft_context *ctx);

@@ -115,15 +115,18 @@ static weft_status prune(weft_context *ctx) {
     const weft_schema *left;
     WEFT_TRY(weft_prune_output(ctx, self->ports[t], &left));
     table->unread = !left && !mapping_groups_all(map);
-    if (left && !table->anchor) /* no column can tell its rows */
+    if (left && table->anchors.count == 0) /* no column can tell its rows */
       return weft_fail(WEFT_ERROR_DATA, "%s: %s", self->files.items[0], table->columns->problem);
     left = weft_product_of(self->ports[t]).schema;
     keep_columns(table, left);
     if (table->unread) continue;
+    for (uint32_t i = 0; table->is_whole && i < table->losses.count; i++)
+      weft_record_warning(ctx, "%s: table '%s' passes over %s", self->files.items[0], table->name,
+                          table->losses.items[i]);
     self->shapes[self->port_count] = (weft_table){left, mapped_extent(table)};
     self->ports[self->port_count++] = self->ports[t];
   }
-  return input_set_check_first(&self->inputs);
+  return input_set_check_first(&self->inputs, ctx);
 }
 
 static weft_status begin_job(weft_context *ctx) {
@@ -265,7 +268,7 @@ const weft_module_type hdf5_source_type = {
             WEFT_PARAM(hdf5_source, ids, "the columns with the ids, such as {event: info.number}",
                        .optional = true),
             WEFT_PARAM(hdf5_source, max_text, "read all texts at this many bytes", .optional = true,
-                       .min = 1, .max = 1 << 20),
+                       .min = 1, .max = LARGEST_MAX_TEXT),
             WEFT_PARAM(hdf5_source, repeat, "passes over the files; 1 if left out",
                        .optional = true, .min = 1),
             WEFT_PARAM(hdf5_source, preload, "read and decode the files before the first event",

@@ -33,13 +33,37 @@ static weft_status find_owner(hdf5_file *file, const leaf *of, const char **path
 }
 
 /* Lists of lists need a table of rows, so they go only with those that have the same rows. */
-static bool belongs_to(const leaf *column, const char *path, const block *candidate) {
+static bool belongs_to(const leaf *column, const char *path, bool of_pulses,
+                       const block *candidate) {
   const field *ends = column->stored.levels;
   if (ends->rows != candidate->rows || strcmp(path, candidate->path) != 0 ||
-      candidate->table.lh5_rows != (column->stored.lists > 1))
+      candidate->of_pulses != of_pulses || candidate->table.lh5_rows != (column->stored.lists > 1))
     return false;
   return column->stored.lists <= 1 || field_check_same_ends(ends, candidate->first->stored.levels,
                                                             (span){0, ends->rows}) == WEFT_OK;
+}
+
+/* NXevent_data may have as many neutrons as pulses, so the names that it defines come first. */
+static weft_status is_of_pulses(hdf5_file *file, const char *path, const leaf *column, bool *is) {
+  const char *reference = reference_join(&file->memory, path, "event_index");
+  WEFT_TRY(weft_allocated(reference));
+  field index;
+  *is = !has_word(column->name, "event_id|pixel_id|time_offset|time_of_flight|pulse_height") &&
+        field_open(file, reference, 0, &index) == WEFT_OK &&
+        index.rows == column->stored.levels->rows;
+  return WEFT_OK;
+}
+
+/* Nobody takes a single value for a column, so it needs no mention. */
+static weft_status set_aside(survey *self, leaf *column) {
+  hdf5_file *file = &self->contents.file;
+  WEFT_TRY(weft_allocated(column->problem = arena_print(&file->memory, "%s", weft_message())));
+  h5_object found;
+  if (object_find(file, column->reference, &found) == WEFT_OK && found.in && found.in->rank == 0)
+    return WEFT_OK;
+  column->next = self->unreadable;
+  self->unreadable = column;
+  return WEFT_OK;
 }
 
 static weft_status place(survey *self, const char *reference) {
@@ -47,21 +71,23 @@ static weft_status place(survey *self, const char *reference) {
   leaf *column;
   WEFT_TRY(ARENA_NEW(&file->memory, column, 1));
   *column = (leaf){reference, strrchr(reference, '/') + 1};
-  weft_status status = column_open(file, reference, 0, &column->stored);
-  if (status != WEFT_OK || column->stored.lists > 2)
-    return status == WEFT_ERROR_DATA ? WEFT_OK : status;
-  WEFT_TRY(dataset_prepare(column_items(&column->stored)->in));
+  weft_status status = leaf_open(file, column);
+  if (status != WEFT_OK) return status == WEFT_ERROR_DATA ? set_aside(self, column) : status;
+  if (column->stored.lists > 2) return WEFT_OK;
 
   const char *path, *class;
-  bool is_table;
+  bool is_table, of_pulses = false;
   WEFT_TRY(find_owner(file, column, &path, &is_table));
+  WEFT_TRY(object_attribute(file, path, "NX_class", &class));
+  const bool is_nexus = class && strcmp(class, "NXevent_data") == 0;
+  if (is_nexus) WEFT_TRY(is_of_pulses(file, path, column, &of_pulses));
   block *home = self->blocks;
-  while (home && !belongs_to(column, path, home)) home = home->next;
+  while (home && !belongs_to(column, path, of_pulses, home)) home = home->next;
   if (!home) {
     WEFT_TRY(add_block(self, path, column->stored.levels->rows, &home));
-    WEFT_TRY(object_attribute(file, path, "NX_class", &class));
-    home->is_nexus = class && strcmp(class, "NXevent_data") == 0;
-    home->is_table = is_table || home->is_nexus;
+    home->is_nexus = is_nexus;
+    home->of_pulses = of_pulses;
+    home->is_table = is_table || is_nexus;
     home->table.lh5_rows = column->stored.lists > 1;
   }
   add_leaf(home, column);
@@ -86,8 +112,10 @@ weft_status find_blocks(survey *self) {
   FOR_EACH_BLOCK(it, self) {
     it->is_all = !it->table.lh5_rows;
     FOR_EACH_BLOCK(other, self)
-    it->is_all &= other == it || !lies_within(other->path, it->path) ||
-                  (other->table.lh5_rows && other->rows == it->rows);
+      it->is_all &= other == it || !lies_within(other->path, it->path) ||
+                    (other->table.lh5_rows && other->rows == it->rows);
+    for (const leaf *column = self->unreadable; column; column = column->next)
+      it->is_all &= !lies_within(column->reference, it->path);
   }
 
   /* The list is in the reverse of the file's order, which this restores among equals. */

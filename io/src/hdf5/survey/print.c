@@ -54,12 +54,23 @@ static void print_key(FILE *to, const char *key, const char *value) {
   fputc('\n', to);
 }
 
-static void print_table(const block *of, FILE *to) {
+static void print_varying_run(const survey *self, const block *of, FILE *to) {
+  leaf *run = of->table.group_by && !self->ids[ID_RUN] ? find_id(of, ID_RUN) : NULL;
+  const profile *seen = run ? profile_of(run) : NULL;
+  if (seen && seen->readable && (!seen->never_falls || seen->first != seen->last))
+    print_comment(to, 4,
+                  "%s varies, but all events get run 1. Neighbouring events of two runs become one "
+                  "if they have the same number.",
+                  run->reference);
+}
+
+static void print_table(const survey *self, const block *of, FILE *to) {
   const mapped_table *table = &of->table;
   const char *keys[] = {"starts", "ends", "counts", "offsets", "group_by"};
   const char *references[] = {table->starts, table->ends, table->counts, table->offsets,
                               table->group_by};
   if (of->comment) print_comment(to, 4, "%s", of->comment);
+  print_varying_run(self, of, to);
   FOR_EACH_LEAF(it, of) {
     const char *problem = column_items(&it->stored)->in->problem;
     if (problem) print_comment(to, 4, "%s", problem);
@@ -79,19 +90,44 @@ static void print_table(const block *of, FILE *to) {
   if (table->column_count) fputs("]\n", to);
 }
 
+/* It holds for all texts, so it must have room for those of fixed length too. */
+static void print_max_text(const survey *self, FILE *to) {
+  const leaf *longest = NULL;
+  bool needed = false;
+  FOR_EACH_BLOCK(in, self) {
+    FOR_EACH_LEAF(it, in) {
+      if (!in->chosen) break;
+      needed |= it->longest_text > it->stored.value.text;
+      if (!longest || it->longest_text > longest->longest_text) longest = it;
+    }
+  }
+  if (!needed) return;
+  print_comment(to, 2, "This fits the longest text, which is in %s. Other files may need more.",
+                longest->reference);
+  fprintf(to, "  max_text: %u\n", longest->longest_text);
+}
+
+static void print_left_out(const survey *self, FILE *to) {
+  unsigned blocks = 0, columns = 0;
+  FOR_EACH_BLOCK(it, self)
+    if (!it->chosen && it->comment && blocks++ < MOST_LEFT_OUT)
+      print_comment(to, 4, "Left out: %s%s: %s.",
+                    it->is_all && it->first->next ? it->path : it->first->reference,
+                    it->is_all || !it->first->next ? "" : " and those like it", it->comment);
+  if (blocks > MOST_LEFT_OUT) print_comment(to, 4, "Left out: %u more.", blocks - MOST_LEFT_OUT);
+  for (const leaf *it = self->unreadable; it; it = it->next)
+    if (columns++ < MOST_LEFT_OUT) print_comment(to, 4, "Cannot be read: %s.", it->problem);
+  if (columns > MOST_LEFT_OUT)
+    print_comment(to, 4, "Cannot be read: %u more.", columns - MOST_LEFT_OUT);
+}
+
 void print_tables(const survey *self, FILE *to) {
   static const char *const id_keys[ID_COUNT] = {"run", "lumi", "event"};
+  print_max_text(self, to);
   fputs("  tables:\n", to);
-  FOR_EACH_BLOCK(it, self) if (it->chosen) print_table(it, to);
-
-  unsigned left_out = 0;
   FOR_EACH_BLOCK(it, self)
-  if (!it->chosen && it->comment && left_out++ < MOST_LEFT_OUT)
-    print_comment(to, 4, "Left out: %s%s: %s.",
-                  it->is_all && it->first->next ? it->path : it->first->reference,
-                  it->is_all || !it->first->next ? "" : " and those like it", it->comment);
-  if (left_out > MOST_LEFT_OUT)
-    print_comment(to, 4, "Left out: %u more.", left_out - MOST_LEFT_OUT);
+    if (it->chosen) print_table(self, it, to);
+  print_left_out(self, to);
 
   bool any = false;
   for (int id = 0; id < ID_COUNT; id++) {

@@ -9,14 +9,16 @@ static bool is_indexed(const block *it) {
 }
 
 static bool has_own_columns(const block *in) {
-  FOR_EACH_LEAF(it, in) if (!it->is_index) return true;
+  FOR_EACH_LEAF(it, in)
+    if (!it->is_index) return true;
   return false;
 }
 
-/* Of the same name as the key if there is one, or else the likeliest. */
-static leaf *find_numbers(const block *in, const block *grouped) {
-  const char *key = strrchr(grouped->table.group_by, '/') + 1;
-  FOR_EACH_LEAF(it, in) if (strcmp(it->name, key) == 0) return it;
+/* Its column of events' numbers: the one with the name of `like`, or else the likeliest. */
+static leaf *find_numbers(const block *in, const char *like) {
+  const char *name = strrchr(like, '/') + 1;
+  FOR_EACH_LEAF(it, in)
+    if (!in->is_nexus && has_integers(it) && strcmp(it->name, name) == 0) return it;
   return find_id(in, ID_EVENT);
 }
 
@@ -26,7 +28,7 @@ static weft_status find_event_table(survey *self, block *grouped, const block *i
   FOR_EACH_BLOCK(it, self) {
     bool works = false;
     if (mapped_has_rows(&it->table) || (indexed && it->rows != indexed->events)) continue;
-    self->ids[ID_EVENT] = find_numbers(it, grouped);
+    self->ids[ID_EVENT] = find_numbers(it, grouped->table.group_by);
     if (self->ids[ID_EVENT]) WEFT_TRY(try_tables(self, (block *[]){it, grouped}, 2, &works));
     if (!works) continue;
     *found = it;
@@ -50,45 +52,70 @@ static weft_status choose_events(survey *self, block **first) {
 
 /* An id stays only if all its values are fit to be one. */
 static weft_status choose_ids(survey *self, block *first) {
-  for (int id = 0; id < ID_COUNT && !first->table.group_by; id++) FOR_EACH_BLOCK(it, self) {
+  for (int id = 0; id < ID_COUNT && !first->table.group_by; id++) {
+    FOR_EACH_BLOCK(it, self) {
       bool works = false;
       if (self->ids[id] || mapped_has_rows(&it->table) || it->rows != first->events) continue;
       self->ids[id] = find_id(it, id);
       if (self->ids[id]) WEFT_TRY(try_tables(self, &it, 1, &works));
       if (!works) self->ids[id] = NULL;
     }
+  }
   return WEFT_OK;
 }
 
-static bool is_namesake(const block *a, const block *b) {
-  return !a->is_nexus && strcmp(a->path, b->path) != 0 &&
-         strcmp(strrchr(a->path, '/'), strrchr(b->path, '/')) == 0;
+/* The column of a block with no tie that can be held against the events' numbers, or null. */
+static const leaf *numbers_to_compare(const survey *self, const block *first, const block *of) {
+  const char *known = self->ids[ID_EVENT] ? self->ids[ID_EVENT]->reference : first->table.group_by;
+  return known && !mapped_has_rows(&of->table) ? find_numbers(of, known) : NULL;
+}
+
+/* Tries `group_by` on a table with at most one row in an event, which has no repeats to show for
+ * it. Where keys make the events, any that never fall would work, so most must be of known events.
+ */
+static weft_status try_as_sparse(survey *self, block *first, block *it, const leaf *key) {
+  arena *memory = &self->contents.file.memory;
+  it->table.group_by = key->reference;
+  WEFT_TRY(try_tables(self, (block *[]){it, first}, 2, &it->chosen));
+  if (!it->chosen) return weft_allocated(it->comment = arena_print(memory, "%s", weft_message()));
+  it->chosen = 2 * (self->events_tried - first->events) <= it->rows;
+  it->comment =
+      it->chosen ? arena_print(memory, "%s has the numbers of some of the events.", key->reference)
+                 : arena_print(memory, "most values of %s are not the numbers of these events",
+                               key->reference);
+  return weft_allocated(it->comment);
+}
+
+/* Why the block is not of the same events as the first. Null if nothing speaks against it. */
+static const char *objection(survey *self, const block *first, const block *it, const leaf *key) {
+  arena *memory = &self->contents.file.memory;
+  const leaf *numbers = self->ids[ID_EVENT];
+  if (it->table.group_by)
+    return first->table.group_by || numbers ? NULL : "nothing ties its rows to these events";
+  if (is_namesake(it, first)) return "it looks like another channel, whose events may be others";
+  if (first->table.group_by) return "nothing ties its rows to these events";
+  if (it->events != first->events)
+    return arena_print(memory, "it would make %" PRIu64 " event%s, not %" PRIu64, it->events,
+                       plural(it->events), first->events);
+  if (key && key != numbers &&
+      field_check_same_ends(key->stored.levels, numbers->stored.levels, (span){0, it->rows}) !=
+          WEFT_OK)
+    return arena_print(memory, "the events' numbers in %s are not those of %s", key->reference,
+                       numbers->reference);
+  return NULL;
 }
 
 static weft_status consider(survey *self, block *first, block *it) {
   arena *memory = &self->contents.file.memory;
-  const leaf *key = find_id(it, ID_EVENT);
-  /* A table with at most one row in an event has no repeats to show for it. */
-  const bool may_be_sparse = !mapped_has_rows(&it->table) && it->rows < first->events &&
-                             self->ids[ID_EVENT] && key &&
-                             strcmp(key->name, self->ids[ID_EVENT]->name) == 0;
-  if (may_be_sparse) {
-    it->table.group_by = key->reference;
-    it->comment = arena_print(memory, "%s has the numbers of some of the events.", key->reference);
-  }
+  const leaf *key = numbers_to_compare(self, first, it);
+  /* Channels often count their events each for itself, so numbers that agree prove nothing there.
+   */
+  if (key && !is_namesake(it, first) && (first->table.group_by || it->rows < first->events))
+    return try_as_sparse(self, first, it, key);
 
-  const char *against = NULL;
-  if (is_namesake(it, first))
-    against = "it looks like another channel, whose events may be others";
-  else if (it->table.group_by ? !first->table.group_by && !self->ids[ID_EVENT]
-                              : first->table.group_by != NULL)
-    against = "nothing ties its rows to these events";
-  else if (!it->table.group_by && it->events != first->events)
-    against = arena_print(memory, "its number of events is %" PRIu64 ", not %" PRIu64, it->events,
-                          first->events);
-  else
+  const char *against = objection(self, first, it, key);
+  if (!against)
     WEFT_TRY(try_tables(self, (block *[]){it, first}, it == first ? 1 : 2, &it->chosen));
-
   if (!it->chosen)
     it->comment = against ? against : arena_print(memory, "%s", weft_message());
   else if (it->table.lh5_rows)
@@ -100,43 +127,25 @@ static weft_status consider(survey *self, block *first, block *it) {
   return weft_allocated(!memory->starved);
 }
 
-static bool is_taken(const survey *self, const char *name) {
-  FOR_EACH_BLOCK(it, self)
-  if (it->table.name && strcmp(it->table.name, name) == 0) return true;
-  return !strcmp(name, "run") || !strcmp(name, "lumi") ||
-         !strcmp(name, "event"); /* no output takes these */
-}
-
-static weft_status name_table(survey *self, block *it) {
-  arena *memory = &self->contents.file.memory;
-  const char *last = strrchr(it->path, '/') + 1;
-  if (!*last) last = mapped_has_rows(&it->table) ? "rows" : "events";
-  if (it->table.lh5_rows) last = arena_print(memory, "%s_rows", last);
-  if (it->is_nexus) last = mapped_has_rows(&it->table) ? "neutrons" : "pulses";
-  const char *wanted = last ? column_name(memory, last) : NULL, *name = wanted;
-  for (unsigned n = 2; name && is_taken(self, name); n++)
-    name = arena_print(memory, "%s_%u", wanted, n);
-  return weft_allocated(it->table.name = name);
-}
-
 static weft_status suggest(survey *self) {
   block *first;
   WEFT_TRY(find_blocks(self));
   FOR_EACH_BLOCK(it, self) WEFT_TRY(find_tie(self, it));
   WEFT_TRY(choose_events(self, &first));
+  if (!first && self->unreadable)
+    return weft_fail(WEFT_ERROR_DATA, "it has no dataset that Weft can read as a column; %s",
+                     self->unreadable->problem);
   if (!first) return weft_fail(WEFT_ERROR_DATA, "it has no dataset that Weft can read as a column");
   WEFT_TRY(choose_ids(self, first));
   WEFT_TRY(consider(self, first, first));
   if (!first->chosen) return weft_fail(WEFT_ERROR_DATA, "%s", first->comment);
+  first->events = self->events_tried; /* which is news if `group_by` makes them */
   FOR_EACH_BLOCK(it, self)
-  if (it != first && has_own_columns(it)) WEFT_TRY(consider(self, first, it));
+    if (it != first && has_own_columns(it)) WEFT_TRY(consider(self, first, it));
 
-  FOR_EACH_BLOCK(it, self) {
-    if (!it->chosen) continue;
-    WEFT_TRY(name_columns(self, it));
-    WEFT_TRY(name_table(self, it));
-  }
-  return WEFT_OK;
+  FOR_EACH_BLOCK(it, self)
+    if (it->chosen) WEFT_TRY(name_columns(self, it));
+  return name_tables(self);
 }
 
 weft_status weft_survey_print_source(const char *path, FILE *to) {
@@ -147,6 +156,8 @@ weft_status weft_survey_print_source(const char *path, FILE *to) {
   if (status == WEFT_OK) print_files(path, to);
   if (status == WEFT_OK && own)
     print_comment(to, 2, "It is Weft's own, and describes its tables itself.");
+  if (status == WEFT_OK && !own && self.contents.file.unclosed)
+    print_comment(to, 2, "A job refuses this file as it is: " UNCLOSED_BY_OTHER ".");
   if (status == WEFT_OK && !own) print_tables(&self, to);
   hdf5_file_close(&self.contents.file);
   return weft_explain(status, "%s", path);
