@@ -1,6 +1,6 @@
 /* An output that lists the ids of the events that pass, a line each. It can be sharded and resumed:
  * beside the list, FILE.commit says how much of it is whole, and how far the input was read. */
-#define _POSIX_C_SOURCE 200809L
+#define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier) */
 #include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>

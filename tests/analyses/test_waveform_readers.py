@@ -25,7 +25,7 @@ def test_lh5_and_the_documented_readers_get_the_waveforms(triggers):
     np.testing.assert_array_equal(ak.to_numpy(ak.flatten(samples)), expected)
 
     page = (PROJECT / "docs/examples/digitiser.md").read_text()
-    with_h5py, with_lh5 = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    with_h5py, with_lh5 = re.findall(r"```python\n(.*?)```", page, re.DOTALL)[-2:]
     for code in (with_h5py, with_lh5):
         names = {}
         exec(code, names)

@@ -30,7 +30,7 @@ static weft_status read_events(weft_context *ctx) {
   for (uint32_t added = 1; added && self->next < self->events; self->next += added) {
     uint64_t first = self->next, count = 10 - first % 10;
     if (count > self->events - first) count = self->events - first;
-    weft_event_id ids[10];
+    weft_event_id ids[10] = {{0}};
     for (uint64_t e = 0; e < count; e++) ids[e] = id_at(self, first + e);
     while (!self->with_ids && ids[count - 1].run != ids[0].run) count--;
     weft_source_range range = {count, self->with_ids ? ids : NULL, ids[0], count * self->bytes,

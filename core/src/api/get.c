@@ -1,4 +1,5 @@
 /* <weft/ports.h> and <weft/products.h>: a module's inputs and accumulators. */
+#include <assert.h>
 #include <string.h>
 
 #include "api/context.h"
@@ -31,6 +32,7 @@ weft_status weft_get_table(weft_context *ctx, weft_port *port, const weft_table 
       context_expect(ctx, STAGE_JOB | STAGE_ONCE | STAGE_WORKSPACE | STAGES_OF_STEP, "weft_get"));
   bool own_sum = !ctx->step && port && port->use == PORT_OUTPUT && port->product->accumulates;
   WEFT_TRY(context_expect_port(ctx, port, own_sum ? PORT_OUTPUT : PORT_INPUT));
+  assert(port);
   if (!ctx->step) return get_outside_batch(ctx, port, table);
 
   if (port->product->accumulates && !weft_is_checkpoint(ctx))

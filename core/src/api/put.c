@@ -1,6 +1,7 @@
 /* <weft/ports.h> and <weft/products.h>: a module's outputs. */
 #include "api/put.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -126,6 +127,7 @@ weft_status weft_put_table_like(weft_context *ctx, weft_port *port, weft_port *l
     model = &earlier->table;
   } else {
     WEFT_TRY(weft_get_table(ctx, like, &model));
+    assert(like);
   }
   if (model->extent != port->product->extent)
     return weft_fail(WEFT_ERROR_MISUSE, "its output '%s' has %s, but '%s' has %s", port->name,

@@ -58,6 +58,7 @@ weft_status batch_add(batch *self, const weft_source_range *events, uint32_t cou
   assert(count > 0 && count <= events->count && count <= self->limit - self->count);
   const uint32_t ranges = events->positions ? count : 1;
   WEFT_TRY(reserve(self, self->count + count, self->range_count + ranges));
+  assert(self->ranges);
   for (uint32_t e = 0; e < ranges; e++) {
     batch_range added = {self->count + e, !events->ids, range_position(events, e),
                          range_id(events, e)};

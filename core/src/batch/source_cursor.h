@@ -30,10 +30,10 @@ static inline bool cursor_wants_more(const source_cursor *self) {
 
 /* How many of the events the batch would take. If the job wants no more, this ends the input. */
 uint32_t cursor_count_taken(source_cursor *self, const batch *into,
-                            const weft_source_range *events);
+                            const weft_source_range *offered);
 
 /* Adds those. */
-weft_status cursor_add(source_cursor *self, batch *into, const weft_source_range *events,
+weft_status cursor_add(source_cursor *self, batch *into, const weft_source_range *offered,
                        uint32_t *added);
 
 #endif

@@ -1,5 +1,6 @@
 #include "graph/build.h"
 
+#include <assert.h>
 #include <string.h>
 #include <weft/internal/histograms.h>
 
@@ -37,6 +38,7 @@ weft_status node_add_output(graph *g, node *self, const weft_field *field, weft_
 }
 
 weft_status port_share_rows(weft_port *port, const weft_port *like) {
+  assert(like);
   weft_extent extent = port->product->extent;
   bool in_circle = false;
   for (const weft_port *it = like; it; it = it->like) in_circle |= it == port;

@@ -64,11 +64,11 @@ weft_status weft_registry_add_builtin(weft_registry *registry, const weft_module
 
 weft_status weft_registry_find(const weft_registry *registry, const char *name,
                                const weft_module_type **type) {
-  for (uint32_t i = 0; (*type = weft_registry_at(registry, i)); i++)
-    if (strcmp((*type)->name, name) == 0) return WEFT_OK;
   weft_nearest nearest = {.name = name};
-  for (uint32_t i = 0; i < registry->count; i++)
-    weft_nearest_offer(&nearest, registry->types[i].type->name);
+  for (uint32_t i = 0; (*type = weft_registry_at(registry, i)); i++) {
+    if (strcmp((*type)->name, name) == 0) return WEFT_OK;
+    weft_nearest_offer(&nearest, (*type)->name);
+  }
   return weft_fail(WEFT_ERROR_CONFIG, "unknown type '%.200s'%s", name, nearest.hint);
 }
 

@@ -5,6 +5,7 @@
 #include "memory/transfer.h"
 
 weft_status conditions_for_run(const product *first, uint32_t run, const product **range) {
+  assert(first);
   for (*range = first; *range; *range = (*range)->next_range) {
     const spec_module *spec = (*range)->producer->spec;
     if (spec->first_run <= run && run <= spec->last_run) return WEFT_OK;
