@@ -17,6 +17,10 @@ WEFT_API void *weft_self(const weft_context *ctx);
 WEFT_API void *weft_type_data(const weft_context *ctx);
 WEFT_API const char *weft_label(const weft_context *ctx);
 
+/* The same, but the copy of a module that `--validate` runs gets the label of its original. Use it
+ * for what must be equal in both, such as a seed. */
+WEFT_API const char *weft_original_label(const weft_context *ctx);
+
 /* Whether the field has a value, from the configuration or its default: so false only for an
  * optional one that was left out. */
 WEFT_API bool weft_given(weft_context *ctx, const char *parameter);

@@ -33,6 +33,12 @@ WEFT_API weft_status weft_share_rows(weft_context *ctx, weft_port *port, weft_po
 WEFT_API weft_status weft_add_histogram(weft_context *ctx, const char *name,
                                         const weft_binning *binning, weft_port **port);
 
+/* The labels of the other modules whose products can be read in a batch, with "source". */
+WEFT_API weft_status weft_labels(weft_context *ctx, weft_texts *labels);
+
+/* The names of a module's outputs, in order. It fails as weft_add_input() would for one of them. */
+WEFT_API weft_status weft_outputs_of(weft_context *ctx, const char *label, weft_texts *names);
+
 /* A column of the output that is added next under this name, as the first module that reads it
  * declares it in its fields. Null if none does. */
 WEFT_API const weft_column *weft_column_wanted(const weft_context *ctx, const char *output,
@@ -45,6 +51,13 @@ WEFT_API weft_product weft_product_of(weft_port *port);
 /* From `create` on: the name of the module's input that has the rows which a column of links in
  * another input points to. Null if there is none. `column` counts in weft_product_of()'s schema. */
 WEFT_API const char *weft_link_target(weft_port *input, uint32_t column);
+
+/* In `create`: the product that those links point into, such as "source.hits". Null if that is not
+ * known. */
+WEFT_API const char *weft_link_origin(weft_port *input, uint32_t column);
+
+/* From `create` on: whether two inputs are sure to have the same rows, behind the same filters. */
+WEFT_API bool weft_have_same_rows(const weft_port *a, const weft_port *b);
 
 /* From `create` on: a histogram's axes, which the job owns. Null if the product is no histogram. */
 WEFT_API const weft_binning *weft_binning_of(const weft_port *port);

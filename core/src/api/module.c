@@ -34,6 +34,10 @@ bool weft_given(weft_context *ctx, const char *parameter) {
   return false;
 }
 
+const char *weft_original_label(const weft_context *ctx) {
+  return (ctx->module->original ? ctx->module->original : ctx->module)->label;
+}
+
 weft_status weft_will_write(weft_context *ctx, const char *path) {
   WEFT_TRY(context_expect(ctx, STAGE_CREATE, "weft_will_write"));
   return files_add_written(&ctx->env->files, ctx->env->spec, ctx->module, path);

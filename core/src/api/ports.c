@@ -102,6 +102,27 @@ weft_status weft_size_port_(weft_context *ctx, weft_port *port, uint64_t rows) {
   return WEFT_OK;
 }
 
+weft_status weft_labels(weft_context *ctx, weft_texts *labels) {
+  WEFT_TRY(context_expect(ctx, STAGE_CREATE, "weft_labels"));
+  const char **items, *own = weft_original_label(ctx);
+  WEFT_TRY(ARENA_NEW(&ctx->building->memory, items, ctx->env->spec->module_count));
+  *labels = (weft_texts){0, items};
+  for (uint32_t i = 0; i < ctx->env->spec->module_count; i++) {
+    const spec_module *it = &ctx->env->spec->modules[i];
+    const weft_kind kind = it->type->kind;
+    const bool is_read = kind == WEFT_PRODUCER || kind == WEFT_FILTER || kind == WEFT_SOURCE ||
+                         kind == WEFT_CONDITIONS;
+    const bool is_listed = labels->count && strcmp(items[labels->count - 1], it->label) == 0;
+    if (is_read && !is_listed && strcmp(it->label, own) != 0) items[labels->count++] = it->label;
+  }
+  return WEFT_OK;
+}
+
+weft_status weft_outputs_of(weft_context *ctx, const char *label, weft_texts *names) {
+  WEFT_TRY(context_expect(ctx, STAGE_CREATE, "weft_outputs_of"));
+  return graph_list_outputs(ctx->building, being_created(ctx), label, names);
+}
+
 const weft_column *weft_column_wanted(const weft_context *ctx, const char *output,
                                       const char *column) {
   return graph_column_wanted(ctx->env->graph, ctx->module, output, column);
@@ -116,6 +137,18 @@ const char *weft_link_target(weft_port *input, uint32_t column) {
   if (column >= schema->column_count) return NULL;
   const weft_port *target = link_target_input(input, &schema->columns[column]);
   return target ? target->name : NULL;
+}
+
+const char *weft_link_origin(weft_port *input, uint32_t column) {
+  const weft_schema *schema = port_describe(input).schema;
+  const product *target =
+      column < schema->column_count ? link_target(input->product, &schema->columns[column]) : NULL;
+  return target ? target->full_name : NULL;
+}
+
+bool weft_have_same_rows(const weft_port *a, const weft_port *b) {
+  const row_origin *of_a = &a->product->rows, *of_b = &b->product->rows;
+  return rows_root(of_a) == rows_root(of_b) && !rows_differ_by_filter(a, of_a, b, of_b);
 }
 
 const weft_binning *weft_binning_of(const weft_port *port) {

@@ -180,7 +180,7 @@ weft_status weft_put_copy(weft_context *ctx, weft_port *port, const weft_table *
   uint32_t end = has_events ? weft_first_row(from, first_event + events) : from->capacity;
   weft_table *copy;
   WEFT_TRY(output_put(ctx, port, end - first, NULL, &copy));
-  for (uint32_t e = 0; copy->offsets && e <= events; e++)
+  for (size_t e = 0; copy->offsets && e <= events; e++)
     copy->offsets[e] = from->offsets[first_event + e] - first;
   WEFT_FOR_LIST_BUFFERS(buffer, port->schema) {
     const uint32_t c = buffer.column;

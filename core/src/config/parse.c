@@ -20,6 +20,8 @@ typedef struct {
   anchor anchors[ENTRY_MAX_ANCHORS];
 } parser;
 
+static const char quote_it[] = "; put an expression that begins with ! in quotes, or write `not`";
+
 #define refuse(...) weft_fail(WEFT_ERROR_CONFIG, __VA_ARGS__)
 
 static size_t line_at(const parser *self, size_t offset) {
@@ -40,6 +42,11 @@ static bool lines_hold(const parser *self, size_t first, const char *bytes) {
 
 /* Names what looks like a space in an editor, and is none. */
 static const char *hint_of(const parser *self) {
+  const char *context = self->yaml.context ? self->yaml.context : "";
+  if (strstr(context, "tag") || lines_hold(self, self->line, ": !")) return quote_it;
+  if (strstr(context, "flow") && lines_hold(self, self->line, "{") &&
+      (lines_hold(self, self->line, "[") || lines_hold(self, self->line, "?")))
+    return "; within { }, put an expression that has [ ] or a comma in quotes";
   if (lines_hold(self, self->line, "\t"))
     return "; the line has a tab, and YAML indents with spaces";
   if (lines_hold(self, self->line - 1, "\u00A0"))
@@ -188,7 +195,7 @@ static weft_status read_value(parser *self, unsigned depth, entry **value) {
   /* The events of scalars, lists and maps all begin with these two members. */
   const char *name = (const char *)event->data.scalar.anchor;
   const char *tag = (const char *)event->data.scalar.tag;
-  if (tag && tag[0] == '!') return refuse("the tag '%s' has no meaning here", tag);
+  if (tag && tag[0] == '!') return refuse("the tag '%s' has no meaning here%s", tag, quote_it);
   if (name) WEFT_TRY(weft_allocated(name = arena_print(self->memory, "%s", name)));
 
   WEFT_TRY(event->type == YAML_SCALAR_EVENT           ? read_scalar(self, depth, value)

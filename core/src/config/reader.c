@@ -52,9 +52,27 @@ bool reader_check(reader *self, const entry *at, weft_status status) {
   return status == WEFT_OK;
 }
 
+/* In `{x: max(a, b)}`, YAML sees the key "b)" with no value. Complains if that is what this is. */
+static bool is_cut_at_comma(reader *self, const entry *child) {
+  const entry *before = child->key && child->parent ? child->parent->first : child;
+  while (before != child && before->next != child) before = before->next;
+  if (before == child || child->kind != ENTRY_BLANK || before->line != child->line) return false;
+  if (before->kind == ENTRY_BLANK) return strpbrk(child->key, " ()[]") != NULL; /* said already */
+  if (before->kind != ENTRY_TEXT ||
+      (!strpbrk(child->key, " ()[]") && !strpbrk(before->text, "([") &&
+       strcmp(before->key, "for") != 0))
+    return false;
+  reader_complain(
+      self, before,
+      "within { }, YAML ends this at the comma after '%.200s'; put the expression in quotes",
+      before->text);
+  return true;
+}
+
 bool reader_expect(reader *self, const entry *value, entry_kind kind) {
   bool empty = value->kind != ENTRY_TEXT && value->kind != ENTRY_NULL && !value->first;
   if (value->kind == kind || (kind == ENTRY_MAP && empty)) return true;
+  if (is_cut_at_comma(self, value)) return false;
   reader_complain(self, value, "expected %s, found %s", entry_kind_text(kind),
                   entry_kind_text(value->kind));
   return false;
@@ -62,7 +80,7 @@ bool reader_expect(reader *self, const entry *value, entry_kind kind) {
 
 void reader_check_key(reader *self, const entry *child, const weft_field *fields,
                       const char *others) {
-  if (choices_find(others, child->key) >= 0) return;
+  if (choices_find(others, child->key) >= 0 || is_cut_at_comma(self, child)) return;
   weft_nearest nearest = {.name = child->key};
   FOR_EACH_FIELD(field, fields) {
     bool settable = weft_field_is_settable(field);

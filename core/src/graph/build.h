@@ -39,6 +39,9 @@ weft_status graph_connect(graph *g, node *self);
 weft_status node_add_input(graph *g, node *self, const char *name, const char *text,
                            const weft_field *field, weft_port **port);
 
+/* See weft_outputs_of(). If that module is faulty, so is the reader. */
+weft_status graph_list_outputs(graph *g, node *reader, const char *label, weft_texts *names);
+
 /* See weft_column_wanted(). */
 const weft_column *graph_column_wanted(const graph *g, const node *producer, const char *output,
                                        const char *column);

@@ -52,6 +52,27 @@ static weft_status no_such_product(const graph *g, const char *text) {
   return weft_fail(WEFT_ERROR_CONFIG, "there is no product '%s'%s", text, nearest.hint);
 }
 
+static weft_status connect_first(graph *g, node *producer, const char *text) {
+  if (producer->build != NODE_CONNECTING) return graph_connect(g, producer);
+  return weft_fail(WEFT_ERROR_CONFIG, "a cycle: it needs '%s', which needs it in turn", text);
+}
+
+weft_status graph_list_outputs(graph *g, node *reader, const char *label, weft_texts *names) {
+  FOR_EACH_NODE(producer, g->all) {
+    if (strcmp(producer->label, label) != 0) continue;
+    WEFT_TRY(connect_first(g, producer, label));
+    reader->faulty |= producer->faulty;
+    if (producer->faulty) return weft_fail(WEFT_ERROR_CONFIG, "'%s' has a mistake", label);
+    const char **items;
+    WEFT_TRY(ARENA_NEW(&g->memory, items, producer->port_count));
+    *names = (weft_texts){0, items};
+    FOR_EACH_PORT(port, producer)
+      if (port->use == PORT_OUTPUT) items[names->count++] = port->name;
+    return WEFT_OK;
+  }
+  return no_such_product(g, label);
+}
+
 /* Leaves `*found` null if the producer has a mistake of its own, which is reported there. */
 static weft_status find_product(graph *g, const char *text, product **found) {
   const char *dot = strchr(text, '.');
@@ -59,9 +80,7 @@ static weft_status find_product(graph *g, const char *text, product **found) {
   *found = NULL;
   FOR_EACH_NODE(producer, g->all) {
     if (!has_label(producer, text) || producer == g->counter) continue;
-    if (producer->build == NODE_CONNECTING)
-      return weft_fail(WEFT_ERROR_CONFIG, "a cycle: it needs '%s', which needs it in turn", text);
-    WEFT_TRY(graph_connect(g, producer));
+    WEFT_TRY(connect_first(g, producer, text));
     *link = node_output(producer, dot ? dot + 1 : NULL);
     /* A module that adds its outputs in `create` has none after a mistake. */
     bool outputs_known = !producer->faulty || node_output(producer, NULL);

@@ -83,12 +83,13 @@ static const weft_module_type comparison_type = {
     .stateless = true,
 };
 
-static weft_status add_connected(weft_job *job, spec_module spec, node **added) {
+static weft_status add_connected(weft_job *job, spec_module spec, node *original, node **added) {
   spec_module *kept;
   WEFT_TRY(weft_allocated(spec.label));
   WEFT_TRY(ARENA_NEW(&job->graph.memory, kept, 1));
   *kept = spec;
   WEFT_TRY(graph_add_node(&job->graph, kept, added));
+  (*added)->original = original;
   WEFT_TRY(graph_connect(&job->graph, *added));
   (*added)->needed = true;
   return problems_raise(&job->graph.problems);
@@ -100,7 +101,7 @@ static weft_status add_comparison(weft_job *job, node *clone) {
   spec_module spec = {.label = arena_print(&g->memory, "%s@validate", clone->original->label),
                       .location = clone->spec->location,
                       .type = &comparison_type};
-  WEFT_TRY(add_connected(job, spec, &self));
+  WEFT_TRY(add_connected(job, spec, NULL, &self));
   *(comparison *)self->self = (comparison){clone, job->env.options.tolerance};
   FOR_EACH_PORT(output, clone) {
     if (output->use != PORT_OUTPUT || output->product->extent == WEFT_OPAQUE) continue;
@@ -118,8 +119,7 @@ static weft_status add_clone(weft_job *job, node *original, memory_space where) 
   node *clone;
   spec_module spec = *original->spec;
   spec.label = arena_print(&job->graph.memory, "%s@%s", original->label, space_backend(where));
-  WEFT_TRY(add_connected(job, spec, &clone));
-  clone->original = original;
+  WEFT_TRY(add_connected(job, spec, original, &clone));
   WEFT_TRY(node_run_on(clone, where, true));
   return add_comparison(job, clone);
 }
