@@ -43,8 +43,9 @@ WEFT_API double weft_large_angle_f64_(double a);
     body;                                                                                          \
   }
 #elif defined(__CUDA_ARCH__) ||                                                                    \
-    (defined(WEFT_FOR_CPU_) && defined(__OPTIMIZE__) && !defined(__ASSOCIATIVE_MATH__) &&          \
-     !defined(__RECIPROCAL_MATH__) && !defined(__NO_SIGNED_ZEROS__) && !__FINITE_MATH_ONLY__)
+    ((defined(WEFT_FOR_CPU_) || defined(WEFT_INLINE_MATH)) && defined(__OPTIMIZE__) &&             \
+     !defined(__ASSOCIATIVE_MATH__) && !defined(__RECIPROCAL_MATH__) &&                            \
+     !defined(__NO_SIGNED_ZEROS__) && !__FINITE_MATH_ONLY__)
 #include <weft/math/inline.h>
 #define WEFT_MATH_ENTRY_(signature, body)                                                          \
   WEFT_MATH_ signature {                                                                           \

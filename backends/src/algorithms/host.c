@@ -5,6 +5,7 @@ enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS, FEW_PAIRS = 48 };
 void host_prefix_sum(const void *args) {
   const operands *o = args;
   uint32_t sum = 0;
+#pragma GCC unroll 8
   for (size_t i = 0; i < o->count; i++) {
     uint32_t item = o->keys[i];
     o->out[i] = sum;

@@ -31,7 +31,7 @@ typedef struct weft_histogram_out {
 #define weft_histogram_fill_weighted(histogram, weight, ...)                                       \
   weft_histogram_add_(&(histogram), true, (double)(weight), WEFT_COUNTED_POINT_(__VA_ARGS__))
 
-/* The rest is how those work, but for the last function. */
+/* The rest is how those work, but for the last two functions. */
 
 #define WEFT_COUNTED_POINT_(...)                                                                   \
   WEFT_SIXTH_(__VA_ARGS__, 5, 4, 3, 2, 1, ), WEFT_POINT_(__VA_ARGS__, 0, 0, 0, )
@@ -64,11 +64,11 @@ WEFT_FUNCTION uint32_t weft_next_bin_(uint32_t bin, const weft_axis_view_ *axis,
   return bin * (bins + 1) + (listed ? (uint32_t)axis->lookup[bins + after - 1] : bins);
 }
 
-WEFT_FUNCTION uint64_t weft_add_word_(bool atomic, uint64_t *word, uint64_t value) {
+WEFT_FUNCTION uint64_t weft_add_word_(bool atomic, uint64_t *word, uint64_t term) {
 #ifndef __CUDA_ARCH__
-  if (!atomic) return (*word += value) - value;
+  if (!atomic) return (*word += term) - term;
 #endif
-  return weft_atomic_add(word, value);
+  return weft_atomic_add(word, term);
 }
 
 /* Whoever wraps a word around carries into the next, so the words end the same in any order. */
@@ -134,6 +134,40 @@ WEFT_FUNCTION void weft_histogram_fill_at(const weft_histogram_out *self, const 
   const uint32_t count = self->axis_count;
   weft_histogram_add_(self, weight != 1, weight, count, point[0], count > 1 ? point[1] : 0,
                       count > 2 ? point[2] : 0, count > 3 ? point[3] : 0);
+}
+
+/* On the host: many fills, which is faster. `axes` has an array of `count` numbers for each axis.
+ * `weights` is null for a histogram that has none. */
+static inline void weft_histogram_fill_many(const weft_histogram_out *self, uint32_t count,
+                                            const double *const *axes, const double *weights) {
+  enum { STEP = 1024, FEW_BINS = 254 };
+  const weft_axis_view_ axis = self->axes_[0];
+  const bool is_simple = self->axis_count == 1 && !axis.lookup && axis.bins <= FEW_BINS &&
+                         !self->weighted && !weights && !self->on_device_;
+  for (uint32_t first = 0; is_simple && first < count; first += STEP) {
+    const uint32_t length = count - first < STEP ? count - first : (uint32_t)STEP;
+    const double *x = axes[0] + first, bins = axis.bins;
+    int32_t found[STEP]; /* apart from the counting, so that it vectorises */
+    for (size_t i = 0; i < length; i++) {
+      const double at = bins * (x[i] - axis.low) / axis.width, capped = at < bins ? at : bins;
+      found[i] = (int32_t)(capped < 0 ? -1 : capped) + 1;
+    }
+    /* Four counters take turns, or each fill of a busy bin would wait for the one before. */
+    uint16_t counts[FEW_BINS + 2][4];
+    memset(counts, 0, (axis.bins + 2) * sizeof *counts);
+    size_t i = 0;
+    for (; i + 4 <= length; i += 4)
+      for (size_t k = 0; k < 4; k++) counts[found[i + k]][k]++;
+    for (; i < length; i++) counts[found[i]][0]++;
+    uint64_t *words = self->words_;
+    for (size_t bin = 0; bin < axis.bins + 2; bin++)
+      words[bin] += (uint16_t)(counts[bin][0] + counts[bin][1] + counts[bin][2] + counts[bin][3]);
+  }
+  for (uint32_t i = 0; !is_simple && i < count; i++) {
+    double point[WEFT_MAX_AXES] = {0};
+    for (uint32_t a = 0; a < self->axis_count; a++) point[a] = axes[a][i];
+    weft_histogram_fill_at(self, point, weights ? weights[i] : 1);
+  }
 }
 
 #endif
