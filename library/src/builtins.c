@@ -1,6 +1,7 @@
 #include <weft/weft.h>
 
 #include <weft/internal/basics.h>
+#include <weft/internal/expression_types.h>
 #include <weft/internal/io_types.h>
 #include <weft/internal/kinds.h>
 #include <weft/internal/pixel_types.h>
@@ -15,8 +16,8 @@ const char *weft_version(void) {
 }
 
 weft_status weft_registry_add_builtins(weft_registry *registry) {
-  const weft_module_type *const *packages[] = {general_types, weft_io_types, weft_pixel_types,
-                                               weft_services_types};
+  const weft_module_type *const *packages[] = {general_types, weft_expression_types, weft_io_types,
+                                               weft_pixel_types, weft_services_types};
   for (size_t i = 0; i < WEFT_COUNT_OF(packages); i++)
     for (const weft_module_type *const *type = packages[i]; *type; type++)
       WEFT_TRY(weft_registry_add_builtin(registry, *type));

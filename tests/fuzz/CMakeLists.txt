@@ -24,8 +24,10 @@ foreach(format patatrack frd dump)
   target_link_libraries(fuzz_${format} PRIVATE PkgConfig::ISAL)
 endforeach()
 
-weft_add_fuzzer(config config.c)
-target_link_libraries(fuzz_config PRIVATE Weft::weft)
+foreach(name config expressions)
+  weft_add_fuzzer(${name} ${name}.c)
+  target_link_libraries(fuzz_${name} PRIVATE Weft::weft)
+endforeach()
 
 weft_add_fuzzer(cabling conditions.c)
 weft_add_fuzzer(gains conditions.c)

@@ -36,6 +36,13 @@ source: {type: empty, events: 0x10}\r
 modules: {some: &p {type: prescale, every: 2}, more: {<<: *p, require: [some]}}\r
 outputs: {out: {type: discard, products: {kept: more.decisions}}}\r
 """
+EXPRESSIONS = [
+    b"(a + b).mass\na, b in combinations(A, 2) if a.n\nnot a == b\n-delta_r(a, b)",
+    b"[w * 2 for w in a.wave[1:] if w]\na in A[A.pt > 1]\n0 < a.n <= 3 or E.x in (1, .5e1)",
+    b"max((q.a.pt for q in P), default=0) if nA > 1 && !A_n[-1] else 0x1f % 3 ** 2 << run",
+    b"uint8(argmin(p.a.wave)) // len(P)\np in P for i in (1, 2)\nany(abs(A.n) != i)\ngauss(0, 1)",
+    b"searchsorted(A.pt, sum(A).eta, side='right') + mean(range(3)) + A.pt[A.n][random() < 1]",
+]
 
 
 def hits(fed_step, fed, count):
@@ -64,6 +71,7 @@ def seeds():
         "gains": [changes(), changes((4, 160), (5, 0x7FC00000)), changes((999, 1), (1000, 1))],
         "pixel": [hits(1, 1200, 9) + hits(99, 1300, 12) + hits(255, 1200, 2), hits(50, 1249, 200)],
         "config": [JOB.encode(), SMALL_JOB.encode()],
+        "expressions": EXPRESSIONS,
         "dump": [dump(range(8), [0, 7, 7, 0])[CABLING_BYTES:]],
     }
 
