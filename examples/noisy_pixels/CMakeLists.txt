@@ -4,4 +4,4 @@ if(NOT TARGET Weft::weft)
   find_package(Weft REQUIRED)
 endif()
 
-weft_add_plugin(noisy_pixels SOURCES count.c drop.c find.c lookup.c plugin.c KERNELS kernels.h)
+weft_add_plugin(noisy_pixels SOURCES count.c find.c lookup.c plugin.c KERNELS kernels.h)

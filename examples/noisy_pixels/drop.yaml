@@ -11,11 +11,14 @@ conditions:
 
 modules:
   unpack: {type: pixel_unpack, raw: source.raw, cabling: cabling}
-  drop: {type: noisy_drop, digis: unpack.digis, noisy: noisy}
-  cluster: {type: pixel_cluster, digis: drop.quiet, gains: gains}
+  quiet: # a module has 160 rows, each of 416 columns, which are 52 bytes of the bitmap
+    type: select
+    from: unpack.digis
+    where: not (noisy.bits[(module * 160 + row) * 52 + col // 8] >> col % 8) & 1
+  cluster: {type: pixel_cluster, digis: quiet, gains: gains}
 
 outputs:
   out:
     type: hdf5
     file: quiet.h5
-    products: {digis: drop.quiet, clusters: cluster.clusters}
+    products: {digis: quiet, clusters: cluster.clusters}

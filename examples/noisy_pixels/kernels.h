@@ -32,11 +32,4 @@ WEFT_KERNEL(count_hits, (weft_events, events), (pixel_digis, digis), (tally_out,
     if (events.passed[e]) weft_atomic_add(seen.count, 1u);
 }
 
-WEFT_KERNEL(find_quiet, (pixel_digis, digis), (pixel_bitmap, noisy), (bool *, quiet)) {
-  WEFT_FOR_ELEMENTS(d, weft_rows(digis)) {
-    uint32_t pixel = pixel_number(digis.module[d], digis.row[d], digis.col[d]);
-    quiet[d] = pixel / 8 >= noisy.capacity || !(noisy.bits[pixel / 8] >> pixel % 8 & 1);
-  }
-}
-
 #endif

@@ -1,5 +1,5 @@
 #include <weft/module.h>
 
-extern const weft_module_type count_type, find_type, lookup_type, drop_type;
+extern const weft_module_type count_type, find_type, lookup_type;
 
-WEFT_PLUGIN(&count_type, &find_type, &lookup_type, &drop_type);
+WEFT_PLUGIN(&count_type, &find_type, &lookup_type);

@@ -1,6 +1,4 @@
 # Keeps the events that have FED errors, with their raw data.
-plugins: [build/libskim.so]
-
 source: {type: raw_file, files: [files/*.bin]}
 
 conditions:
@@ -8,7 +6,7 @@ conditions:
 
 modules:
   unpack: {type: pixel_unpack, raw: source.raw, cabling: cabling}
-  faulty: {type: fed_errors, errors: unpack.errors, ignore: [25]} # 25 is a disabled channel
+  faulty: {type: cut, where: any(unpack.errors.code != 25)} # 25 is a disabled channel
 
 outputs:
   out:

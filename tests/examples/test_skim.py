@@ -1,4 +1,4 @@
-"""The skim, built against an installed Weft, keeps just the faulty events and loses nothing."""
+"""The skim keeps just the faulty events and loses nothing."""
 
 import sys
 
@@ -6,16 +6,17 @@ import h5py
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
-from outside import build_against_installed, by_event, read, split
+from outside import Project, by_event, read, split
 
 EVENTS = 203
+WHERE = "--set=modules.faulty.where="
 COLUMNS = [f"digis/{name}" for name in ("module", "row", "col", "adc")]
 COLUMNS += [f"errors/{name}" for name in ("fed", "code", "module", "word")]
 
 
 @pytest.fixture(scope="module")
 def project(build, backend, tmp_path_factory):
-    project = build_against_installed("skim", build, tmp_path_factory.mktemp("outside"))
+    project = Project("skim", tmp_path_factory.mktemp("outside"), build / "bin/weft")
     project.weft("generate", "data", "--events", EVENTS, "--occupancy", 0.03)
     project.run(sys.executable, "make_files.py", "data/raw.bin", "files")
     project.weft("run", "data/job.yaml", "--backend", "cpu", "--set=source.files=files/*.bin")
@@ -58,9 +59,13 @@ def stored_raw(path):
     [
         ([], [28, 29, 31], True),
         (["--batch=1"], [28, 29, 31], True),
-        (["--batch=7", "--set=modules.faulty.ignore=[25, 28, 31]"], [29], True),
-        (["--set=modules.faulty.ignore=null"], [25, 28, 29, 31], False),
-        (["--set=modules.faulty.ignore=[25, 28, 29, 31]"], [], False),
+        (
+            ["--batch=7", WHERE + "any(e.code not in (25, 28, 31) for e in unpack.errors)"],
+            [29],
+            True,
+        ),
+        ([WHERE + "len(unpack.errors) > 0"], [25, 28, 29, 31], False),
+        ([WHERE + "any(unpack.errors.code == 99)"], [], False),
     ],
 )
 def test_the_skim_and_its_digis(project, events, backend, options, codes, some):
@@ -79,10 +84,3 @@ def test_the_skim_and_its_digis(project, events, backend, options, codes, some):
     for column in COLUMNS:
         expected = by_event(whole, column)
         np.testing.assert_equal(by_event(digis, column), [expected[index] for index in kept])
-
-
-@pytest.mark.parametrize("code", ["-1", "256", "25.5"])
-def test_what_is_no_error_code_is_refused(project, code):
-    setting = f"--set=modules.faulty.ignore=[{code}]"
-    refusal = project.weft("check", "skim.yaml", "--backend=cpu", setting, status=2)
-    assert "ignore" in refusal.stderr and code in refusal.stderr
