@@ -168,6 +168,71 @@ def test_random_numbers_depend_on_the_event_the_label_and_the_row(runner):
     assert drawn.std(axis=(1, 2)) == pytest.approx([12**-0.5, 12**-0.5, 2], rel=0.03)
 
 
+def test_a_row_keeps_its_draw_whatever_is_kept(runner):
+    def draws(**keys):
+        runner.run({"s": select(g="random()")["s"] | keys})
+        return set(
+            zip(flat(runner.read("events/s/pt")), flat(runner.read("events/s/g")), strict=True)
+        )
+
+    everything = draws()
+    for keys in [
+        {"where": "pt < 25"},
+        {"order_by": "pt", "where": "ok"},
+        {"order_by": "pt", "limit": 1},
+    ]:
+        assert set() < draws(**keys) < everything
+
+
+def test_a_loop_that_no_row_needs_is_left_out(runner):
+    endless = "sum(1 for i in range(2 ** 40 if event % 2 else 3))"
+    modules = {
+        "s": select(n=endless)["s"] | {"where": "event % 2 == 0"},
+        "t": select(n=f"{endless} if pt * (1 - event % 2) else 0")["s"],
+    }
+    runner.run(modules)
+    rows = [(len(event["A"]), event["event"] % 2) for event in runner.events]
+    assert runner.read("events/s/n") == [[] if odd else [3] * count for count, odd in rows]
+    assert runner.read("events/t/n") == [[0 if odd else 3] * count for count, odd in rows]
+
+
+def test_a_match_may_be_missing(runner):
+    match = "B[argmin(delta_phi(phi, b) ** 2 for b in B)] if len(B) else -1"
+    modules = select(match=match, found="match >= 0")
+    runner.run(modules | define(pt="[r.match.pt for r in s if r.found]"))
+    expected = [
+        [min(e["B"], key=lambda b, a=a: abs(delta_phi(a, b))).pt for a in e["A"] if e["B"]]
+        for e in runner.events
+    ]
+    assert runner.read("events/d/pt") == expected
+    runner.run(select(pt=f"({match}).pt"), on_error="skip")
+    assert runner.read("failed/event") == [
+        e["event"] for e in runner.events if e["A"] and not e["B"]
+    ]
+
+
+def test_concat_keeps_units_and_leaves_out_links_to_different_tables(runner):
+    modules = {
+        f"to{t}": {"type": "select", "for": f"r in {t}", "columns": {"r": "r", "pt": "r.pt"}}
+        for t in "BA"
+    }
+    runner.run(modules | {"both": {"type": "concat", "tables": list(modules)}})
+    with runner.open() as file:
+        assert set(file["events/both"]) == {"pt", "origin"}
+        assert file["events/both/pt"].attrs["units"] == "GeV"
+    assert "'r' is left out" in runner.weft("check", "job.yaml").stdout
+
+
+def test_forms_that_are_easily_misread(runner):
+    columns = {"one": ["nA"], "listed": f"event in ({','.join(map(str, range(30, 999)))})"}
+    columns |= {"same": "only.pass == only", "low": "-.inf"}
+    runner.run({"only": {"type": "define", "columns": {"pass": "nA > 1"}}} | define(**columns))
+    assert runner.read("events/d/one") == [[len(event["A"])] for event in runner.events]
+    assert runner.read("events/d/listed") == [0] * 29 + [1] * 31
+    assert runner.read("events/d/same") == [1] * 60
+    assert runner.read("events/d/low") == [-math.inf] * 60
+
+
 def test_more_values_than_there_are_registers(runner):
     terms = [f"(n + {k})" for k in range(70)]
     runner.run(select(twice=f"({' + '.join(terms)}) * 1000 + ({' ^ '.join(terms)})"))

@@ -47,6 +47,8 @@ static const char *hint_of(const parser *self) {
   if (strstr(context, "flow") && lines_hold(self, self->line, "{") &&
       (lines_hold(self, self->line, "[") || lines_hold(self, self->line, "?")))
     return "; within { }, put an expression that has [ ] or a comma in quotes";
+  if (strstr(context, "flow sequence") && lines_hold(self, self->line, "]."))
+    return "; put an expression that begins with [ in quotes";
   if (lines_hold(self, self->line, "\t"))
     return "; the line has a tab, and YAML indents with spaces";
   if (lines_hold(self, self->line - 1, "\u00A0"))

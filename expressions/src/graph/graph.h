@@ -157,6 +157,7 @@ node *lift(graph *g, node *self, level *to);
 
 node *place(graph *g, level *of);
 node *rank_in(graph *g, level *of);
+node *rank_in_event(graph *g, level *of);
 
 /* For each instance of `outer`: the place of its first descendant in `inner`, and their number. */
 node *first_within(graph *g, level *inner, level *outer);

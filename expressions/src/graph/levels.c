@@ -74,6 +74,10 @@ node *rank_in(graph *g, level *of) {
   return index_sum(g, OP_ISUB, place(g, of), bounds(g, of, of->parent, 0));
 }
 
+node *rank_in_event(graph *g, level *of) {
+  return index_sum(g, OP_ISUB, place(g, of), first_within(g, of, &g->events));
+}
+
 node *value_at(graph *g, node *self, level *in, node *places) {
   if (self->holes) { /* an array's element, of which only parts have a level */
     node *of[3] = {0};

@@ -51,7 +51,7 @@ bool line_up(compiler *c, value *values, uint32_t count, const syntax *at, value
     if (it->items->kind == KIND_ARRAY)
       mistake(c, at, "this needs arrays with one axis; index the others first");
     if (!first) first = it;
-    if (first->rows_of && it->rows_of && first->count != it->count && !first->mask && !it->mask)
+    if (first->rows_of && it->rows_of && first->count != it->count)
       mistake(c, at,
               "'%s' and '%s' do not have the same rows, so their columns do not mix. For each "
               "pair, write a generator such as (... for a in %s for b in %s)",

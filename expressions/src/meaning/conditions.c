@@ -45,13 +45,22 @@ static value relate(compiler *c, const char *relation, value a, value b, const s
     mistake(c, right, "%s cannot be compared with %s", describe(c, &a), describe(c, &b));
   if (a.kind == KIND_ROW && b.kind == KIND_ROW)
     return number_of(KIND_BOOL, relate_numbers(c, relation, &a, &b));
-  if (a.kind == KIND_ROW && a.stored_in && b.kind == KIND_INTEGER)
-    a = number_of(KIND_INTEGER, a.rank);
-  if (b.kind == KIND_ROW && b.stored_in && a.kind == KIND_INTEGER)
-    b = number_of(KIND_INTEGER, b.rank);
+  if (a.kind == KIND_ROW && b.kind == KIND_INTEGER) a = number_of(KIND_INTEGER, a.rank);
+  if (b.kind == KIND_ROW && a.kind == KIND_INTEGER) b = number_of(KIND_INTEGER, b.rank);
   a = as_number(c, a, left);
   b = as_number(c, b, right);
   return (value){KIND_BOOL, first_error(c, a.error, b.error), relate_numbers(c, relation, &a, &b)};
+}
+
+/* By halves, so that a long tuple gives no long chain of nodes. */
+static value is_among(compiler *c, value wanted, const value *items, uint32_t count,
+                      const syntax *at) {
+  if (count == 0) return number_of(KIND_BOOL, integer(&c->graph, 0));
+  if (count == 1) return relate(c, "==", wanted, *items, at, at->next);
+  const value first = is_among(c, wanted, items, count / 2, at);
+  const value second = is_among(c, wanted, items + count / 2, count - count / 2, at);
+  return (value){KIND_BOOL, first_error(c, first.error, second.error),
+                 binary(&c->graph, OP_OR, first.word, second.word)};
 }
 
 /* `at` is the left operand, and the right one follows it. */
@@ -59,12 +68,7 @@ static value relate_scalars(compiler *c, const value *operands, const syntax *at
   const syntax *right = at->next;
   if (!strstr(right->label, "in"))
     return relate(c, right->label, operands[0], operands[1], at, right);
-  value found = number_of(KIND_BOOL, integer(&c->graph, 0));
-  for (uint32_t i = 0; i < operands[1].item_count; i++) {
-    const value equal = relate(c, "==", operands[0], operands[1].items[i], at, right);
-    found = (value){KIND_BOOL, first_error(c, found.error, equal.error),
-                    binary(&c->graph, OP_OR, found.word, equal.word)};
-  }
+  value found = is_among(c, operands[0], operands[1].items, operands[1].item_count, at);
   if (*right->label == 'n') found.word = negated(&c->graph, found.word);
   return found;
 }

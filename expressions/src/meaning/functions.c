@@ -123,7 +123,7 @@ static uint64_t next_stream(compiler *c) {
 static node *draw_for_row(compiler *c, operation how) {
   graph *g = &c->graph;
   level *at = c->scope.level;
-  node *row = binary(g, OP_ISUB, place(g, at), first_within(g, at, &g->events));
+  node *row = at == c->chosen ? c->turn : rank_in_event(g, at);
   return compute(g, how, id_word(g, false), id_word(g, true), row, next_stream(c));
 }
 
@@ -133,8 +133,13 @@ static value call_random(compiler *c, const syntax *at WEFT_UNUSED) {
 
 static value call_gauss(compiler *c, const syntax *at) {
   graph *g = &c->graph;
-  const value mean = as_number(c, evaluate(c, at->first), at->first),
-              sigma = as_number(c, evaluate(c, at->last), at->last);
+  value mean = evaluate(c, at->first), sigma = evaluate(c, at->last);
+  if (mean.kind == KIND_ARRAY || sigma.kind == KIND_ARRAY)
+    mistake(c, at,
+            "gauss draws one number. For each row, use a `select` with `from`, or write [gauss(x, "
+            "1) for x in Jet.pt]");
+  mean = as_number(c, mean, at->first);
+  sigma = as_number(c, sigma, at->last);
   node *spread = binary(g, OP_MUL, draw_for_row(c, OP_NORMAL), float_word(c, &sigma));
   return (value){KIND_FLOAT, first_error(c, mean.error, sigma.error),
                  binary(g, OP_ADD, float_word(c, &mean), spread)};

@@ -6,10 +6,19 @@ enum { MOST_COMBINED = 8 };
 void loops_begin(compiler *c, loops *self, level *top) {
   *self = (loops){c->scope, top};
   c->scope.level = top;
-  /* These loops may lie outside those of the scope, whose guards are then about other things. */
+  /* These loops may lie outside those of the scope. Then they are wanted if any turn wants them. */
+  graph *g = &c->graph;
+  node *inner = NULL;
   c->scope.guards = NULL;
   for (const guard *it = self->outside.guards; it; it = it->outer)
-    if (is_within(top, it->flag->level)) add_guard(c, it->flag);
+    if (is_within(top, it->flag->level))
+      add_guard(c, it->flag);
+    else
+      inner = both(g, inner, it->flag);
+  if (top == self->outside.level) return;
+  node *turns = inner ? reduce(g, FIRST_NONZERO, inner, NULL, self->outside.level, top)
+                      : count_within(g, self->outside.level, top);
+  add_guard(c, binary(g, OP_INE, turns, integer(g, 0)));
 }
 
 void loops_add_error(compiler *c, loops *self, node *error) {

@@ -76,6 +76,8 @@ typedef struct compiler {
   weft_context *ctx;
   scope scope;
   value *row;               /* of `from`, whose columns are names; or null */
+  const level *chosen;      /* the rows that a `select` keeps; or null */
+  node *turn;               /* for each of those, which of its event's turns it was */
   const weft_tree *columns; /* that the module will define; or null */
   const char **failures;
   uint32_t failure_count, draws;
@@ -132,6 +134,9 @@ const input *input_of(compiler *c, const char *origin);
 /* A sequence of rows; a row, if it has one per event; or a filter's decision. */
 value table_value(compiler *c, const input *table, const syntax *at);
 value column_value(compiler *c, const input *table, uint32_t column, node *row, const syntax *at);
+
+/* What a link of -1 is. */
+value no_row(compiler *c, const input *table, const syntax *at);
 
 /* A column of a row, or a property of a four-vector; of each, in an array. */
 value attribute_of(compiler *c, value object, const char *name, const syntax *at);

@@ -122,7 +122,15 @@ static _Noreturn void no_such_name(compiler *c, const syntax *at) {
 value evaluate_name(compiler *c, const syntax *at) {
   const binding *bound = find_binding(c, at->text);
   if (bound) return bound->value;
-  if (is_of_row(c, at->text)) return attribute_of(c, *c->row, at->text, at);
+  if (is_of_row(c, at->text)) {
+    const bool is_derived = weft_schema_find(c->row->table->schema, at->text) < 0;
+    for (uint32_t p = COMPONENTS; is_derived && p < vector_properties.count; p++)
+      if (find_binding(c, vector_properties.items[p]))
+        mistake(c, at,
+                "this would be from the old '%s'; use it before that column, or in another module",
+                vector_properties.items[p]);
+    return attribute_of(c, *c->row, at->text, at);
+  }
   const input *table = find_table(c, at->text);
   if (table) return table_value(c, table, at);
   value found;

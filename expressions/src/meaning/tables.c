@@ -44,17 +44,36 @@ static node *row_count(graph *g, const input *table) {
   return table->rows ? count_within(g, table->rows, &g->events) : input_size(g, table, NO_COLUMN);
 }
 
+static bool is_decision(const input *table) {
+  const weft_schema *schema = table->schema;
+  return table->extent == WEFT_PER_EVENT && schema->column_count == 1 &&
+         strcmp(schema->columns->name, "pass") == 0 && schema->columns->boolean;
+}
+
 value table_value(compiler *c, const input *table, const syntax *at) {
   graph *g = &c->graph;
   value row = {KIND_ROW, .word = first_row(g, table), .table = table, .rank = integer(g, 0)};
-  const weft_schema *schema = table->schema;
-  if (table->extent == WEFT_PER_EVENT && schema->column_count == 1 &&
-      strcmp(schema->columns->name, "pass") == 0 && schema->columns->boolean)
-    return column_value(c, table, 0, row.word, at);
+  if (is_decision(table)) return column_value(c, table, 0, row.word, at);
   if (table->extent == WEFT_PER_EVENT) return row;
   row.rank = hole(g, 0);
   row.word = offset_by(g, row.word, row.rank);
   return (value){KIND_ARRAY, .count = row_count(g, table), .items = kept(c, row), .rows_of = table};
+}
+
+/* From the number of a row of `table` in its event, to that row. */
+static void follow_link(compiler *c, value *link, const syntax *at) {
+  graph *g = &c->graph;
+  link->kind = KIND_ROW;
+  link->rank = link->word;
+  link->word = offset_by(g, first_row(g, link->table), unsure(g, link->rank));
+  link->on_use = error_if(c, negated(g, binary(g, OP_BELOW, link->rank, row_count(g, link->table))),
+                          at, "the link points at no row");
+}
+
+value no_row(compiler *c, const input *table, const syntax *at) {
+  value link = {.word = integer(&c->graph, -1), .table = table};
+  follow_link(c, &link, at);
+  return link;
 }
 
 static value item_value(compiler *c, const input *table, uint32_t column, node *item,
@@ -72,11 +91,7 @@ static value item_value(compiler *c, const input *table, uint32_t column, node *
   found.table = of->row_of ? linked_table(c, table, column) : NULL;
   if (!found.table) return found;
 
-  found.kind = KIND_ROW;
-  found.rank = found.word;
-  found.word = offset_by(g, first_row(g, found.table), unsure(g, found.rank));
-  found.on_use = error_if(c, negated(g, binary(g, OP_BELOW, found.rank, row_count(g, found.table))),
-                          at, "the link points at no row");
+  follow_link(c, &found, at);
   return found;
 }
 
@@ -125,6 +140,8 @@ static value attribute_of_one(compiler *c, const value *object, const char *name
     found.error = first_error(c, object->error, object->on_use);
     return found;
   }
+  if (object->stored_in && is_decision(object->stored_in) && strcmp(name, "pass") == 0)
+    return *object;
   if (!table && object->kind != KIND_VECTOR)
     mistake(c, at, "%s has no columns", describe(c, object));
 

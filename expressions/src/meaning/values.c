@@ -54,17 +54,25 @@ value as_truth(compiler *c, value self, const syntax *at) {
   if (is_number(&self))
     return (value){KIND_BOOL, self.error,
                    binary(g, self.kind == KIND_FLOAT ? OP_FNE : OP_INE, self.word, integer(g, 0))};
-  const char *advice = self.kind == KIND_ROW     ? "; a link points at a row if it is >= 0"
-                       : self.kind != KIND_ARRAY ? ""
-                       : self.items->kind == KIND_ROW
-                           ? "; write len(...) > 0"
-                           : ". Write any(...) or all(...) for the event; to combine arrays, (a) & "
-                             "(b); or to keep rows, a `select` with `from`";
+  const char *advice = "";
+  if (self.kind == KIND_ROW)
+    advice = "; a link points at a row if it is >= 0";
+  else if (self.kind == KIND_ARRAY && self.items->kind == KIND_ROW)
+    advice = "; write len(...) > 0";
+  else if (self.kind == KIND_ARRAY && c->row && c->row->table == self.rows_of)
+    advice = ". With `from`, a column's name alone is its value in the row: pt > 30";
+  else if (self.kind == KIND_ARRAY)
+    advice = ". Write any(...) or all(...) for the event; to combine arrays, (a) & (b); or to keep "
+             "rows, a `select` with `from`";
   mistake(c, at, "expected one true or false, but this is %s%s", describe(c, &self), advice);
 }
 
 value either(compiler *c, node *flag, value yes, value no, const syntax *at) {
   graph *g = &c->graph;
+  if (yes.kind == KIND_ROW && no.kind == KIND_INTEGER && equals(no.word, -1))
+    no = no_row(c, yes.table, at);
+  if (no.kind == KIND_ROW && yes.kind == KIND_INTEGER && equals(yes.word, -1))
+    yes = no_row(c, no.table, at);
   value chosen = {WEFT_MAX(yes.kind, no.kind)};
   if (is_number(&yes) && is_number(&no)) {
     const bool floats = chosen.kind == KIND_FLOAT;
@@ -78,7 +86,10 @@ value either(compiler *c, node *flag, value yes, value no, const syntax *at) {
     for (int p = 0; p < COMPONENTS; p++)
       chosen.momentum[p] = choose(g, flag, yes.momentum[p], no.momentum[p]);
   } else {
-    mistake(c, at, "this cannot be either %s or %s", describe(c, &yes), describe(c, &no));
+    mistake(c, at,
+            "this chooses between %s and %s, but only numbers, four-vectors, and rows of one table "
+            "or -1 can be chosen from",
+            describe(c, &yes), describe(c, &no));
   }
   chosen.on_use =
       first_error(c, error_where(c, flag, yes.on_use), error_where(c, negated(g, flag), no.on_use));

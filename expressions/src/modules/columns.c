@@ -13,13 +13,6 @@ static node *first_chosen(graph *g, node *const *words, node *const *chosen, uin
   return word;
 }
 
-static const char *shared_target(compiler *c, const value *values, uint32_t count) {
-  const input *target = linked_table(c, values->stored_in, values->column);
-  for (uint32_t i = 1; i < count; i++)
-    if (!target || linked_table(c, values[i].stored_in, values[i].column) != target) return NULL;
-  return target ? target->name : stored_column(values)->row_of;
-}
-
 /* Its bits are copied as integers, so that even a signalling NaN stays as it is. */
 static void copy_numbers(compiler *c, output_column *made, const value *values, node *const *chosen,
                          uint32_t count) {
@@ -99,7 +92,11 @@ static void make_column(compiler *c, output_column *made, const value *values, n
     return;
   }
   made->column = *stored_column(values);
-  if (made->column.row_of) made->column.row_of = shared_target(c, values, count);
+  for (uint32_t i = 1; i < count && (!made->column.unit || !*made->column.unit); i++)
+    made->column.unit = stored_column(&values[i])->unit;
+  const input *target =
+      made->column.row_of ? linked_table(c, values->stored_in, values->column) : NULL;
+  if (target) made->column.row_of = target->name;
   if (values->kind != KIND_ARRAY) { /* it may be one item of a list or array */
     made->column.list = false;
     made->column.rank = 0;
@@ -157,7 +154,11 @@ void add_named_columns(expression_module *self, const weft_tree *columns) {
            columns->location);
   for (const weft_tree *it = columns->items; it < columns->items + columns->count; it++) {
     if (!*it->key) refuse(&self->shop, "%s: a column needs a name", it->location);
-    const syntax *at = expression_in(c, it, it->key);
+    source_text *in = NEW(&self->shop, source_text, 1);
+    *in = *text_in(c, it, it->key);
+    if (it->kind == WEFT_TREE_LIST)
+      in->text = print(&self->shop, "[%s]", in->text); /* YAML took those */
+    const syntax *at = parse_expression(&self->shop, in);
     const value result = evaluate(c, at);
     add_column(self, it->key, &result, NULL, 1, at);
     const binding *variable = variables;

@@ -8,7 +8,8 @@ typedef struct {
 } joiner;
 
 /* Why a column of the first table is left out, or null. Numbers of different types are widened. */
-static const char *obstacle(const weft_column *column, const value *rows, uint32_t count) {
+static const char *obstacle(compiler *c, const weft_column *column, const value *rows,
+                            uint32_t count) {
   for (uint32_t t = 1; t < count; t++) {
     const weft_schema *schema = rows[t].table->schema;
     const int found = weft_schema_find(schema, column->name);
@@ -22,6 +23,10 @@ static const char *obstacle(const weft_column *column, const value *rows, uint32
         strcmp(column->unit, other->unit) != 0)
       return "its unit differs";
     if (!column->row_of != !other->row_of) return "it holds links in only some";
+    if (column->row_of &&
+        linked_table(c, rows[t].table, (uint32_t)found) !=
+            linked_table(c, rows->table, (uint32_t)(column - rows->table->schema->columns)))
+      return "the target of its links differs";
   }
   return NULL;
 }
@@ -57,7 +62,7 @@ static void compile(void *module) {
   const weft_schema *first = rows->table->schema;
   for (const weft_column *column = first->columns; column < first->columns + first->column_count;
        column++) {
-    const char *why = obstacle(column, rows, count);
+    const char *why = obstacle(c, column, rows, count);
     if (why && *why)
       weft_remark(c->ctx, "the column '%s' is left out: %s among the tables", column->name, why);
     for (uint32_t t = 0; t < count && !why; t++) {

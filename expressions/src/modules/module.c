@@ -77,6 +77,7 @@ void module_destroy(void *module) {
   arena_clear(&((expression_module *)module)->shop.memory);
 }
 
+/* A parameter that is one text arrives as a list of one. */
 const source_text *text_in(compiler *c, const weft_tree *tree, const char *key) {
   const weft_tree *single = tree->kind == WEFT_TREE_LIST && tree->count == 1 ? tree->items : tree;
   if (single->kind != WEFT_TREE_TEXT)

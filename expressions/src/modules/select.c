@@ -72,11 +72,14 @@ static void compile(void *module) {
     loops_filter(c, &over, as_truth(c, evaluate(c, at), at));
   }
   node *key = self->order_by ? sort_key(c, &over, self->order_by) : NULL;
+  node *turn = rank_in_event(&c->graph, c->scope.level);
   const choice chosen =
       choose_rows(c, &over, key, weft_given(c->ctx, "limit") ? &self->limit : NULL);
   const binding *names = c->scope.names;
   base->error = loops_end(c, &over);
   base->rows = c->scope.level = chosen.rows;
+  c->chosen = chosen.rows;
+  c->turn = for_chosen(c, turn, &chosen);
   move_names(c, names, &chosen);
 
   const source_text *in =

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <locale.h>
+#include <math.h>
 
 /* The longer come first. */
 static const char *const symbols[] = {
@@ -66,6 +67,8 @@ token read_token(workshop *shop, const source_text *in, uint32_t from) {
     read_number(shop, in, &self);
     return self;
   }
+  if (from == strspn(in->text, "+-") && strcmp(at, ".inf") == 0) /* as YAML spells it */
+    return (token){TOKEN_FLOAT, from, from + 4, "", .real = INFINITY};
   if (*at == '"' || *at == '\'') {
     const char *close = strchr(at + 1, *at), *escape = strchr(at, '\\');
     if (!close) refuse_at(shop, in, from, "this text has no closing quote");
