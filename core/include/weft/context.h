@@ -75,7 +75,10 @@ WEFT_API void weft_remark(weft_context *ctx, const char *format, ...) WEFT_PRINT
 /* The batch's events, in host memory. */
 WEFT_API weft_events weft_events_of(const weft_context *ctx);
 
-/* The same in the module's own memory, to pass to a kernel. */
+/* The same with null for `ids`, which spares writing them out. */
+WEFT_API weft_events weft_events_without_ids(const weft_context *ctx);
+
+/* weft_events_of() in the module's own memory, to pass to a kernel. */
 WEFT_API weft_status weft_get_events(weft_context *ctx, weft_events *events);
 
 /* Fails one event, and lets the module go on with the others. Later modules see it as not passed.

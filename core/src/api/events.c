@@ -7,11 +7,16 @@
 #include "batch/inputs.h"
 #include "batch/kernel_failures.h"
 
-weft_events weft_events_of(const weft_context *ctx) {
+weft_events weft_events_without_ids(const weft_context *ctx) {
   uint32_t count = context_event_count(ctx);
   if (!count) return (weft_events){0};
-  return (weft_events){count, batch_ids(ctx->batch) + context_first_event(ctx),
-                       ctx->step ? ctx->step->passed + ctx->event : ctx->batch->alive};
+  return (weft_events){count, NULL, ctx->step ? ctx->step->passed + ctx->event : ctx->batch->alive};
+}
+
+weft_events weft_events_of(const weft_context *ctx) {
+  weft_events events = weft_events_without_ids(ctx);
+  if (events.count) events.ids = batch_ids(ctx->batch) + context_first_event(ctx);
+  return events;
 }
 
 weft_status weft_get_events(weft_context *ctx, weft_events *events) {

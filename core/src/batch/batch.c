@@ -79,6 +79,7 @@ static uint32_t range_end(const batch *self, const batch_range *range) {
 }
 
 const weft_event_id *batch_ids(batch *self) {
+  self->ids_are_read = true;
   for (; self->ranges_written < self->range_count; self->ranges_written++) {
     const batch_range *range = &self->ranges[self->ranges_written];
     weft_event_id id = range->first, *ids = self->ids;

@@ -39,6 +39,7 @@ typedef struct batch {
   batch_range *ranges;
   uint32_t range_count, range_capacity;
   uint32_t ranges_written; /* all ids of these are in `ids` */
+  bool ids_are_read;       /* as they were for this batch or an earlier one */
 
   scope memory;
   product_instance *products; /* by product index */

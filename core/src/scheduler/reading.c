@@ -36,7 +36,8 @@ weft_status read_batch(slot *self) {
 weft_status load_batch(slot *self) {
   const node *source = self->env->graph->source;
   batch *filled = &self->batch;
-  batch_ids(filled); /* here, since a consumer that asked first would hold up later batches */
+  /* Here, since a consumer that asked first would hold up later batches. */
+  if (filled->ids_are_read) batch_ids(filled);
   weft_context ctx = context_in_source(&self->resources, filled, source, STAGE_LOAD);
   if (source->type->load)
     WEFT_TRY(weft_explain(slot_call(self, &ctx, source->type->load, WEFT_LOADING), "source"));

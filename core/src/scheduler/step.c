@@ -45,8 +45,10 @@ static weft_status set_up(slot *owner, step *self) {
     weft_context ctx = context_in_step(within, self);
     WEFT_TRY(context_new_state(&ctx, &self->state));
   }
-  /* Running out of memory in the commit would end the job, so take now what it may ask for. */
-  if (node_is_consumer(module)) WEFT_TRY(inputs_events(within, self, &(weft_events){0}));
+  /* Running out of memory in the commit would end the job, so take now what it may ask for. A
+   * module with a `prepare` asks there. */
+  if (node_is_consumer(module) && module->space != SPACE_HOST && !module->code->prepare)
+    WEFT_TRY(inputs_events(within, self, &(weft_events){0}));
   return create_workspace(owner, self);
 }
 

@@ -111,7 +111,7 @@ static void plan_checkpoint(hdf5_output *self, weft_context *ctx, uint64_t batch
 }
 
 static weft_status store_batch(hdf5_output *self, weft_context *ctx) {
-  const uint32_t events = weft_events_of(ctx).count;
+  const uint32_t events = weft_events_without_ids(ctx).count;
   WEFT_TRY(output_take_over(self));
   if (uncommitted(self) > 0 && uncommitted(self) + events > self->commit_events) commit(self, ctx);
   output_append(self, ctx);

@@ -209,7 +209,7 @@ static weft_status fail_event(void *ctx, uint32_t event) {
 
 static weft_status copy_preloaded(const hdf5_source *self, weft_context *ctx,
                                   const batch_state *state) {
-  const uint32_t first = state->first_held, count = weft_events_of(ctx).count;
+  const uint32_t first = state->first_held, count = weft_events_without_ids(ctx).count;
   for (uint32_t t = 0; t < self->port_count; t++)
     WEFT_TRY(weft_put_copy(ctx, self->ports[t], &state->held->tables[t], first));
   for (const misfit *it = state->held->misfits; it; it = it->next)
