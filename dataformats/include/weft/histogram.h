@@ -147,13 +147,14 @@ static inline void weft_histogram_fill_many(const weft_histogram_out *self, uint
   for (uint32_t first = 0; is_simple && first < count; first += STEP) {
     const uint32_t length = count - first < STEP ? count - first : (uint32_t)STEP;
     const double *x = axes[0] + first, bins = axis.bins;
-    int32_t found[STEP]; /* apart from the counting, so that it vectorises */
+    const double under = bins - (bins + 1); /* as a constant, -1 would make gcc branch */
+    int32_t found[STEP];                    /* apart from the counting, so that it vectorises */
     for (size_t i = 0; i < length; i++) {
       const double at = bins * (x[i] - axis.low) / axis.width, capped = at < bins ? at : bins;
-      found[i] = (int32_t)(capped < 0 ? -1 : capped) + 1;
+      found[i] = (int32_t)__builtin_floor(capped > under ? capped : under) + 1;
     }
     /* Four counters take turns, or each fill of a busy bin would wait for the one before. */
-    uint16_t counts[FEW_BINS + 2][4];
+    uint32_t counts[FEW_BINS + 2][4];
     memset(counts, 0, (axis.bins + 2) * sizeof *counts);
     size_t i = 0;
     for (; i + 4 <= length; i += 4)
@@ -161,7 +162,7 @@ static inline void weft_histogram_fill_many(const weft_histogram_out *self, uint
     for (; i < length; i++) counts[found[i]][0]++;
     uint64_t *words = self->words_;
     for (size_t bin = 0; bin < axis.bins + 2; bin++)
-      words[bin] += (uint16_t)(counts[bin][0] + counts[bin][1] + counts[bin][2] + counts[bin][3]);
+      words[bin] += counts[bin][0] + counts[bin][1] + counts[bin][2] + counts[bin][3];
   }
   for (uint32_t i = 0; !is_simple && i < count; i++) {
     double point[WEFT_MAX_AXES] = {0};

@@ -43,8 +43,7 @@ static double bound_of(const node *self) {
   case OP_IMAX: return fmax(a, b);
   case OP_AND:
   case OP_OR:
-  case OP_XOR:
-    return self->operands[0]->is_flag && self->operands[1]->is_flag ? 1 : 2 * fmax(a, b) + 1;
+  case OP_XOR: return self->is_flag ? 1 : 2 * fmax(a, b) + 1;
   case OP_REDUCE:
     return self->constant == SUM_OF_INTEGERS ? a * 0x1p31
            : self->constant == FIRST_NONZERO ? a
@@ -64,12 +63,12 @@ static double bound_of(const node *self) {
 }
 
 static bool is_flag(const node *self) {
-  node *const *of = self->operands;
+  bool of[3];
+  for (int o = 0; o < 3; o++) of[o] = self->operands[o] && self->operands[o]->is_flag;
   if (self->op == OP_CONSTANT) return self->constant <= 1;
-  if (self->op == OP_GATHER || self->op == OP_COPY) return of[0]->is_flag;
-  if (self->op == OP_CHOOSE) return of[1]->is_flag && of[2]->is_flag;
-  if (self->op == OP_AND || self->op == OP_OR || self->op == OP_XOR)
-    return of[0]->is_flag && of[1]->is_flag;
+  if (self->op == OP_GATHER || self->op == OP_COPY) return of[0];
+  if (self->op == OP_CHOOSE) return of[1] && of[2];
+  if (self->op == OP_AND || self->op == OP_OR || self->op == OP_XOR) return of[0] && of[1];
   return (self->op >= OP_ILT && self->op <= OP_FNE) || self->op == OP_IMUL_OVERFLOWS ||
          self->op == OP_IPOW_OVERFLOWS || self->op == OP_PASSED;
 }

@@ -14,7 +14,7 @@ enum { REGISTERS = 48, MOST_OPERANDS = WEFT_MAX_AXES + 2, NO_REGISTER = 255 };
 enum { FILL_MASK, FILL_WEIGHT, FILL_AXES };
 
 /* An array of parents has this many more entries than there are children, for the CPU's variant. */
-enum { PARENTS_SPARE = 1 };
+enum { PARENTS_SPARE = 16 };
 
 typedef struct instruction {
   uint8_t op, to;

@@ -42,7 +42,7 @@ static weft_status make_reasons(weft_context *ctx, struct bound_array *bound) {
 
 /* weft_get_events() would send the ids too, which may be more bytes than the columns. */
 static weft_status bind_passed(weft_context *ctx, struct bound_array *bound) {
-  const weft_events events = weft_events_of(ctx);
+  const weft_events events = weft_events_without_ids(ctx);
   bound->items = (void *)events.passed;
   if (((const run_state *)weft_state(ctx))->on_host) return WEFT_OK;
   uint8_t *staged, *there;

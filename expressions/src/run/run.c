@@ -184,7 +184,7 @@ static weft_status run(weft_context *ctx, bool on_host) {
   for (const input *it = planned->graph->inputs; it; it = it->next)
     WEFT_TRY(weft_get_table(ctx, it->port, &state->inputs[it->index]));
 
-  state->levels[1].capacity = weft_events_of(ctx).count;
+  state->levels[1].capacity = weft_events_without_ids(ctx).count;
   for (uint32_t l = 2; l < planned->level_count; l++) {
     const weft_table *table =
         planned->levels[l].table ? state->inputs[planned->levels[l].table->index] : NULL;

@@ -6,6 +6,16 @@
 WEFT_VARIANT(find_parents, cpu) {
   const uint32_t *offsets = args->offsets, count = args->count, children = offsets[count];
   uint32_t *parents = args->parents, last = 0;
+  if (children / 2 > count) { /* each writes too many, for the next to overwrite */
+    for (uint32_t parent = 0; parent < count; parent++) {
+      uint32_t *next = parents + offsets[parent];
+      const uint32_t *end = parents + offsets[parent + 1];
+      do
+        for (int i = 0; i < PARENTS_SPARE; i++) *next++ = parent;
+      while (next < end);
+    }
+    return;
+  }
   memset(parents, 0, children * sizeof *parents);
   for (uint32_t parent = 0; parent < count; parent++) parents[offsets[parent]] = parent;
 #pragma GCC unroll 4

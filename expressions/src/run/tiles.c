@@ -45,18 +45,16 @@ INLINE void compute_tile(const instruction *it, size_t count, const uint64_t *re
   case code:                                                                                       \
     if (it->op == OP_LOAD) FOR_TILE to[n] = load_word(array, code, begin + n);                     \
     else if (it->op == OP_STORE) FOR_TILE store_word(array, code, begin + n, from[n]);             \
-    else if (it->op == OP_GATHER)                                                                  \
-      _Pragma("GCC unroll 4") FOR_TILE to[n] = load_word(array, code, from[n]);                    \
-    else if (size == 0) FOR_TILE to[n] = 0;                                                        \
-    else _Pragma("GCC unroll 4") FOR_TILE {                                                        \
-      const uint64_t inside = -(uint64_t)(from[n] < size); /* with no branch */                    \
-      to[n] = load_word(array, code, from[n] & inside) & inside;                                   \
-    }                                                                                              \
+    else if (all_inside) _Pragma("GCC unroll 8") FOR_TILE to[n] = load_word(array, code, from[n]); \
+    else FOR_TILE to[n] = from[n] < size ? load_word(array, code, from[n]) : 0;                    \
     break;
 
 INLINE void move_tile(const instruction *it, size_t begin, size_t count, void *restrict array,
                       const uint64_t *restrict from, uint64_t *restrict to) {
   const uint64_t size = it->size;
+  uint64_t signs = 0;
+  if (it->op == OP_CHECKED_GATHER) FOR_TILE signs |= from[n] | (size - 1 - from[n]);
+  const bool all_inside = !(signs & SIGN_BIT);
   switch (it->type) {
     ARRAY_TYPES(MOVE_CASE)
     default: break;
