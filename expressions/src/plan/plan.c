@@ -28,6 +28,7 @@ void plan_add_step(plan *self, step added, const uint32_t *from, uint32_t count)
 }
 
 uint32_t plan_level(plan *self, level *of) {
+  assert(of);
   if (of->slot) return of->slot;
   graph *g = self->graph;
   planned_level added = {of->table, plan_level(self, of->parent)};
@@ -56,6 +57,7 @@ uint32_t plan_offsets(plan *self, level *inner, level *outer) {
 }
 
 static uint32_t plan_bounds(plan *self, level *inner, level *outer) {
+  assert(outer);
   const uint32_t slot = plan_level(self, inner), own = self->levels[slot].offsets;
   if (inner->parent == outer) return own;
   const uint32_t upper = plan_offsets(self, inner->parent, outer),
@@ -94,6 +96,7 @@ uint32_t plan_values(plan *self, node *values, level *of, weft_type type) {
 }
 
 static uint32_t plan_reduction(plan *self, node *result) {
+  assert(result->level);
   level *inner = (level *)result->of;
   uint32_t from[3] = {plan_offsets(self, inner, result->level)};
   store_all(self, inner, result->operands, (weft_type[]){WEFT_I64, WEFT_U8},

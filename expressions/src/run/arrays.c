@@ -57,11 +57,10 @@ static weft_status bind_passed(weft_context *ctx, struct bound_array *bound) {
 
 static weft_status bind(weft_context *ctx, const planned_array *array, struct bound_array *bound) {
   const run_state *state = weft_state(ctx);
-  const weft_table *table = array->table ? state->inputs[array->table->index] : NULL;
   weft_events events;
   bound->size = state->levels[array->level].capacity;
   switch (array->kind) {
-  case ARRAY_INPUT: return bind_input(array, table, bound);
+  case ARRAY_INPUT: return bind_input(array, state->inputs[array->table->index], bound);
   case ARRAY_REASONS: return make_reasons(ctx, bound);
   case ARRAY_OFFSETS: bound->items = state->inputs[array->table->index]->offsets; return WEFT_OK;
   case ARRAY_OUTPUT:

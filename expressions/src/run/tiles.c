@@ -30,6 +30,7 @@ typedef struct {
 #define INTEGER_TILE(name, operands, result) TILE_CASE(name, result, _Pragma("GCC unroll 4"))
 #define FLOAT_TILE(name, operands, result) TILE_CASE(name, of_float(result), )
 
+/* NOLINTNEXTLINE(readability-function-size): it counts the statements of all operations */
 INLINE void compute_tile(const instruction *it, size_t count, const uint64_t *restrict first,
                          const uint64_t *restrict second, const uint64_t *restrict third,
                          const size_t *steps, uint64_t *restrict to) {
