@@ -129,7 +129,7 @@ static void make_list(expression_module *self, output_column *made, const value 
 void add_column(expression_module *self, const char *name, const value *values, node *const *chosen,
                 uint32_t count, const syntax *at) {
   compiler *c = self->compiler;
-  output_column made = {0}, *place = self->columns;
+  output_column made = {0};
   if (values->kind == KIND_TUPLE || (values->kind == KIND_ARRAY && !is_unchanged(values, count))) {
     const value array = as_array(c, *values, at);
     make_list(self, &made, &array, at);
@@ -137,11 +137,10 @@ void add_column(expression_module *self, const char *name, const value *values, 
     make_column(c, &made, values, chosen, count, at);
   }
   made.column.name = name;
-  while (place < self->columns + self->column_count && strcmp(place->column.name, name) != 0)
-    place++;
-  if (place == self->columns + self->column_count)
-    place = APPEND(&self->shop, self->columns, self->column_count);
-  *place = made;
+  uint32_t place = 0;
+  while (place < self->column_count && strcmp(self->columns[place].column.name, name) != 0) place++;
+  if (place == self->column_count) APPEND(&self->shop, self->columns, self->column_count);
+  self->columns[place] = made;
 }
 
 void add_named_columns(expression_module *self, const weft_tree *columns) {
@@ -152,7 +151,8 @@ void add_named_columns(expression_module *self, const weft_tree *columns) {
     refuse(&self->shop,
            "%s: 'columns' takes a map of names to expressions, such as {ht: sum(Jet.pt)}",
            columns->location);
-  for (const weft_tree *it = columns->items; it < columns->items + columns->count; it++) {
+  for (uint32_t i = 0; i < columns->count; i++) {
+    const weft_tree *it = &columns->items[i];
     if (!*it->key) refuse(&self->shop, "%s: a column needs a name", it->location);
     source_text *in = NEW(&self->shop, source_text, 1);
     *in = *text_in(c, it, it->key);

@@ -69,7 +69,8 @@ static value read_axis(compiler *c, const weft_tree *const *given, const char *l
 static void sort_keys(workshop *shop, const weft_tree *map, const weft_tree **given) {
   if (map->kind != WEFT_TREE_MAP)
     refuse(shop, "%s: expected an axis, such as {x: pt, bins: [100, 0, 500]}", map->location);
-  for (const weft_tree *it = map->items; it < map->items + map->count; it++) {
+  for (uint32_t i = 0; i < map->count; i++) {
+    const weft_tree *it = &map->items[i];
     weft_nearest nearest = {.name = it->key};
     int key = 0;
     while (key < AXIS_KEYS && strcmp(axis_keys[key], it->key) != 0)
