@@ -24,6 +24,10 @@ unsigned h5_system_errors(void) {
   return system_errors;
 }
 
+const char *h5_last_system_error(void) {
+  return system_error;
+}
+
 /* An error from the system has strerror's text in a long line. */
 static const char *system_text(const H5E_error2_t *error) {
   static const char marker[] = "error message = '";

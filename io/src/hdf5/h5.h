@@ -27,8 +27,9 @@ void h5_enter(h5_scope *scope);
  * failure went on. A file's bad contents are WEFT_ERROR_DATA. */
 weft_status h5_leave(h5_scope *scope);
 
-/* How often the system has failed under HDF5, on this thread. */
+/* How often the system has failed under HDF5, on this thread, and how it did last. */
 unsigned h5_system_errors(void);
+const char *h5_last_system_error(void);
 
 /* Each takes what an HDF5 call has just returned. h5_ok() says whether all is well so far. */
 bool h5_ok(h5_scope *scope, int64_t result);

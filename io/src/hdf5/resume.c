@@ -120,7 +120,8 @@ weft_status output_resume(hdf5_output *self, weft_context *ctx, const char *earl
                  may_be_damaged_part(earlier);
   /* HDF5 may have taken a failed read for an entry that is absent. */
   if (h5_system_errors() != system_errors && (damaged || error.status == WEFT_OK))
-    return weft_fail(WEFT_ERROR_IO, "cannot resume %s: a read failed; try again", earlier);
+    return weft_fail(WEFT_ERROR_IO, "cannot resume %s: a read failed (%s); try again", earlier,
+                     h5_last_system_error());
   if (!damaged) return weft_explain(weft_error_raise(&error), "cannot resume %s", earlier);
   weft_log(ctx, WEFT_LOG_WARNING, "starting again, since no commit can be verified: %s",
            error.message);
