@@ -1,6 +1,7 @@
 #include "backend.h"
 
 #include <weft/internal/claim.h>
+#include <weft/internal/sharing.h>
 
 static const backend_ops *const backends[] = {&cpu_ops, &cuda_ops, &sim_ops};
 
@@ -68,8 +69,12 @@ weft_status weft_device_claim(weft_device *device) {
   return ops->claim ? ops->claim(device) : WEFT_OK;
 }
 
+void weft_backend_retain(weft_backend *backend) {
+  backend->other_owners++;
+}
+
 void weft_backend_close(weft_backend *backend) {
-  if (!backend) return;
+  if (!backend || backend->other_owners-- > 0) return;
   weft_error earlier = {0};
   weft_error_keep(&earlier, WEFT_ERROR_DEVICE); /* a lost device must not hide the caller's cause */
   notifier_destroy(backend->notifier);
@@ -113,6 +118,19 @@ weft_backend *weft_device_backend(const weft_device *device) {
 
 uint32_t weft_device_index(const weft_device *device) {
   return device->index;
+}
+
+int weft_device_ordinal(const weft_device *device) {
+  const backend_ops *ops = device->backend->ops;
+  return ops->ordinal ? ops->ordinal(device) : -1;
+}
+
+void weft_device_finish(weft_device *device) {
+  if (device->backend->ops->finish) device->backend->ops->finish(device);
+}
+
+void *weft_stream_handle(const weft_stream *stream) {
+  return stream->ops->ordinal ? stream->native : NULL;
 }
 
 weft_allocator *weft_device_allocator(weft_device *device) {

@@ -25,6 +25,8 @@ typedef struct backend_ops {
   weft_status (*claim)(weft_device *device); /* optional */
   weft_status (*query)(weft_device *device, weft_device_properties *properties);
   weft_status (*set_limit)(weft_device *device, weft_limit limit, size_t *bytes); /* optional */
+  int (*ordinal)(const weft_device *device);                                      /* optional */
+  void (*finish)(weft_device *device); /* optional: waits for other libraries' work too */
 
   weft_status (*submit)(weft_stream *stream, const work *item);
 
@@ -66,6 +68,7 @@ struct weft_backend {
   weft_device *devices;
   weft_allocator *pinned;
   notifier *notifier;
+  atomic_uint other_owners;       /* besides the one who opened it */
   _Atomic uint64_t calls, tokens; /* how many have been numbered */
 };
 

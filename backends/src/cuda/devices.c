@@ -5,7 +5,7 @@
 #include "gpu.h"
 #include "probe.h"
 
-static int ordinal_of(const weft_device *device) {
+int gpu_ordinal(const weft_device *device) {
   return ((const gpus *)device->backend->state)->ordinals[device->index];
 }
 
@@ -17,7 +17,7 @@ static weft_status use(const gpus *self, int wanted) {
 }
 
 weft_status gpu_use(const weft_device *device) {
-  return use(device->backend->state, ordinal_of(device));
+  return use(device->backend->state, gpu_ordinal(device));
 }
 
 weft_status gpu_use_home(const weft_backend *backend) {
@@ -54,7 +54,7 @@ static weft_status claim(gpus *self, int ordinal) {
 }
 
 weft_status gpu_claim(weft_device *device) {
-  return claim(device->backend->state, ordinal_of(device));
+  return claim(device->backend->state, gpu_ordinal(device));
 }
 
 static int attribute(int ordinal, enum cudaDeviceAttr which) {
@@ -118,7 +118,7 @@ weft_status gpu_query(weft_device *device, weft_device_properties *properties) {
   struct cudaDeviceProp native;
   size_t free_memory, total_memory;
   WEFT_TRY(gpu_use(device));
-  CUDA_TRY(cudaGetDeviceProperties(&native, ordinal_of(device)));
+  CUDA_TRY(cudaGetDeviceProperties(&native, gpu_ordinal(device)));
   CUDA_TRY(cudaMemGetInfo(&free_memory, &total_memory));
   *properties = (weft_device_properties){
       .compute_major = native.major,

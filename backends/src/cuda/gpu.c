@@ -75,6 +75,14 @@ static void stream_drain(weft_stream *stream) {
   if (gpu_use(stream->device) == WEFT_OK) cudaStreamSynchronize(stream->native);
 }
 
+/* The calling thread may be another library's, which relies on its current device. */
+static void finish(weft_device *device) {
+  int current;
+  if (cudaGetDevice(&current) != cudaSuccess) return;
+  if (gpu_use(device) == WEFT_OK) cudaDeviceSynchronize();
+  if (current != gpu_ordinal(device)) cudaSetDevice(current);
+}
+
 static weft_status create_event(weft_event *event) {
   static const unsigned flags[] = {[EVENT_PLAIN] = cudaEventDisableTiming,
                                    [EVENT_TIMED] = cudaEventDefault,
@@ -132,6 +140,8 @@ const backend_ops cuda_ops = {
     .claim = gpu_claim,
     .query = gpu_query,
     .set_limit = gpu_set_limit,
+    .ordinal = gpu_ordinal,
+    .finish = finish,
     .submit = submit,
     .stream_create = stream_create,
     .stream_destroy = stream_destroy,

@@ -20,6 +20,7 @@ typedef struct gpus {
 weft_status gpu_open(weft_backend *backend);
 void gpu_close(weft_backend *backend);
 weft_status gpu_claim(weft_device *device);
+int gpu_ordinal(const weft_device *device);
 weft_status gpu_query(weft_device *device, weft_device_properties *properties);
 weft_status gpu_set_limit(weft_device *device, weft_limit limit, size_t *bytes);
 

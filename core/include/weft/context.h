@@ -50,6 +50,10 @@ WEFT_API weft_stream *weft_stream_of(const weft_context *ctx);
 WEFT_API weft_status weft_allocate(weft_context *ctx, bool host, size_t count, size_t size,
                                    void *pointer);
 
+/* Has `destroy` called when scratch memory taken now would end, on any thread. If this call fails,
+ * it has been called already. */
+WEFT_API weft_status weft_defer(weft_context *ctx, void (*destroy)(void *object), void *object);
+
 /* The run of the batch, or the one that begins or ends. */
 WEFT_API uint32_t weft_run_of(const weft_context *ctx);
 
@@ -95,6 +99,17 @@ WEFT_API void *weft_state(const weft_context *ctx);
 
 /* `workspace_size` bytes of ordinary host memory, zeroed at first and kept from batch to batch. */
 WEFT_API void *weft_workspace(const weft_context *ctx);
+
+/* Memory that outlasts its batch, and its job. It counts against `options.device_memory`. */
+typedef struct weft_kept weft_kept;
+
+/* Adds `bytes` of the module's own kind of memory to `*kept`, which is null at first. `pointer` is
+ * the address of a pointer to them. A table's arrays and scratch memory stay where they are.
+ * Anything else is copied on the module's stream, and the pointer changed. */
+WEFT_API weft_status weft_keep(weft_context *ctx, void *pointer, size_t bytes, weft_kept **kept);
+
+/* From any thread, once the caller's own work on that memory is done. Accepts null. */
+WEFT_API void weft_kept_release(weft_kept *kept);
 
 /* Waiting, which holds no worker */
 

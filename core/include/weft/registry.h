@@ -20,6 +20,17 @@ WEFT_API weft_status weft_registry_add(weft_registry *registry, const weft_modul
 /* Adds a plugin's types. Its code stays loaded until the process ends. */
 WEFT_API weft_status weft_registry_load(weft_registry *registry, const char *path);
 
+/* Plugins in another language. `load` gives the types of the file at `path`, which the registry
+ * borrows. It is called for each job that names the file, and must give the same types again. */
+typedef struct weft_loader {
+  const char *suffix; /* of the paths that it takes, such as ".py" */
+  weft_status (*load)(void *data, const char *path, const weft_plugin **plugin);
+  void *data;
+} weft_loader;
+
+/* Copies the struct and borrows what it points to. It replaces an earlier one. */
+WEFT_API void weft_registry_set_loader(weft_registry *registry, const weft_loader *loader);
+
 /* An unknown name is WEFT_ERROR_CONFIG, with the nearest one in the message. */
 WEFT_API weft_status weft_registry_find(const weft_registry *registry, const char *name,
                                         const weft_module_type **type);

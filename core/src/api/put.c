@@ -195,12 +195,7 @@ weft_status weft_put_copy(weft_context *ctx, weft_port *port, const weft_table *
 
 weft_status weft_put_object(weft_context *ctx, weft_port *port, void *object,
                             void (*destroy)(void *object)) {
-  weft_status status = destroy ? scope_defer(ctx->own.scope, destroy, object) : WEFT_OK;
-  if (status != WEFT_OK) {
-    (void)weft_stream_finish(ctx->stream);
-    destroy(object);
-    return status;
-  }
+  if (destroy) WEFT_TRY(weft_defer(ctx, destroy, object));
   product_instance *instance;
   WEFT_TRY(output_open(ctx, port, true, &instance));
   *instance = (product_instance){.object = object,

@@ -2,7 +2,9 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <weft/config.h>
+#include <weft/internal/edits.h>
+
+#include "registry/registry.h"
 
 static weft_status fill(weft_config *self, const char *name, const char *yaml, size_t size) {
   const char *origin = arena_print(&self->memory, "%s", name);
@@ -124,12 +126,60 @@ static weft_status put(weft_config *self, const char *key, const entry *value) {
   return WEFT_OK;
 }
 
-weft_status weft_config_set(weft_config *config, const char *key, const char *yaml) {
-  const char *origin = arena_print(&config->memory, "--set %s", key);
+static weft_status parse_value(weft_config *self, const char *origin, const char *yaml,
+                               entry **value) {
   WEFT_TRY(weft_allocated(origin));
+  return entry_parse(&self->memory, origin, false, yaml, strlen(yaml), value);
+}
+
+weft_status weft_config_set(weft_config *config, const char *key, const char *yaml) {
   entry *value;
-  WEFT_TRY(entry_parse(&config->memory, origin, false, yaml, strlen(yaml), &value));
+  WEFT_TRY(parse_value(config, arena_print(&config->memory, "--set %s", key), yaml, &value));
+  return weft_explain(put(config, key, value), "%s", value->origin);
+}
+
+weft_status weft_config_set_from(weft_config *config, const char *origin, const char *key,
+                                 const char *yaml) {
+  entry *value;
+  WEFT_TRY(parse_value(config, arena_print(&config->memory, "%s", origin), yaml, &value));
   return weft_explain(put(config, key, value), "%s", origin);
+}
+
+/* Mistakes in the type and the plugins are left for the job to report, with all others. */
+static weft_status find_section(const weft_config *self, const weft_registry *registry,
+                                const entry *name, const char **section) {
+  weft_registry *extended;
+  weft_status status = registry_copy(registry, &extended);
+  ENTRY_FOR_ITEMS(plugin, entry_given(self->root, "plugins"))
+    if (status == WEFT_OK && plugin->text) (void)weft_registry_load(extended, plugin->text);
+  const weft_module_type *type;
+  *section = "modules";
+  for (uint32_t i = 0; status == WEFT_OK && (type = weft_registry_at(extended, i)); i++)
+    if (name && name->text && type->kind != WEFT_SOURCE && strcmp(type->name, name->text) == 0)
+      *section = weft_kind_section(type->kind);
+  weft_registry_destroy(extended);
+  return status;
+}
+
+weft_status weft_config_add_from(weft_config *config, const weft_registry *registry,
+                                 const char *origin, const char *label, const char *yaml) {
+  entry *module;
+  const char *section;
+  WEFT_TRY(parse_value(config, arena_print(&config->memory, "%s", origin), yaml, &module));
+  WEFT_TRY(find_section(config, registry, entry_given(module, "type"), &section));
+  if (!label[0] || strchr(label, '.'))
+    return weft_fail(WEFT_ERROR_CONFIG, "%s: '%s': a label cannot be empty or hold a dot", origin,
+                     label);
+  const entry *other = entry_given(entry_find(config->root, section), label);
+  if (other) {
+    char location[ENTRY_NAME_SIZE];
+    entry_location(other, location);
+    return weft_fail(WEFT_ERROR_CONFIG, "%s: the label '%s' is already used, at %s", origin, label,
+                     location);
+  }
+  const char *key = arena_print(&config->memory, "%s.%s", section, label);
+  WEFT_TRY(weft_allocated(key));
+  return weft_explain(put(config, key, module), "%s", origin);
 }
 
 weft_status weft_config_set_text(weft_config *config, const char *key, const char *text) {

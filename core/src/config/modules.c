@@ -161,18 +161,23 @@ static void check_label(reader *self, const entry *child) {
   }
 }
 
+/* What a program adds for itself, such as its progress line, is no part of the job. */
+static bool is_programs_own(const entry *module) {
+  const entry *type = entry_given(module, "type");
+  return module->key[0] == '_' && (strcmp(module->parent->key, "services") == 0 ||
+                                   (type && type->text && *type->text == '_'));
+}
+
 static uint32_t read_section(reader *self, const entry *section, spec_module *modules,
                              entry *resolved) {
   if (!section || !reader_expect(self, section, ENTRY_MAP)) return 0;
   bool conditions = strcmp(section->key, "conditions") == 0;
-  bool services = strcmp(section->key, "services") == 0;
   entry unrecorded = {.kind = ENTRY_MAP}, *recorded = NULL;
   uint32_t count = 0;
   ENTRY_FOR_EACH(child, section) {
     if (reader_is_removed(self, child)) continue;
     check_label(self, child);
-    /* A program's own services, such as its progress line, are no part of the job. */
-    bool record = !services || child->key[0] != '_';
+    bool record = !is_programs_own(child);
     if (record && !recorded) recorded = reader_note(self, resolved, section->key, ENTRY_MAP, NULL);
     bool ranges = conditions && child->kind == ENTRY_LIST;
     entry *noted = reader_note(self, record ? recorded : &unrecorded, child->key,

@@ -112,9 +112,18 @@ weft_status devices_open_for(job_devices *self, const graph *g) {
   return WEFT_OK;
 }
 
+/* What a module has kept keeps the backends open too, and should not keep their caches. */
+static void trim(const device_set *set) {
+  for (uint32_t d = 0; set->claimed && d < set->count; d++)
+    weft_allocator_trim(weft_device_allocator(set->devices[d]));
+  if (set->claimed) weft_allocator_trim(weft_pinned_allocator(set->backend));
+}
+
 /* One backend's streams may copy to memory that a later one pinned, so that is closed last. */
 void devices_close(job_devices *self) {
   weft_stream_destroy(self->host_stream);
+  for (memory_space space = 0; self->has_kept && space < SPACE_COUNT; space++)
+    trim(&self->sets[space]);
   for (memory_space space = 0; space < SPACE_COUNT; space++)
     weft_backend_close(self->sets[space].backend);
   arena_clear(&self->memory);

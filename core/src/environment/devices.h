@@ -3,6 +3,7 @@
 #ifndef WEFT_CORE_DEVICES_H
 #define WEFT_CORE_DEVICES_H
 
+#include <stdatomic.h>
 #include <weft/job.h>
 #include <weft/memory.h>
 
@@ -25,6 +26,7 @@ typedef struct job_devices {
   weft_allocator *pinned;
   bool host_only;           /* no backend but cpu is used */
   weft_stream *host_stream; /* for hooks outside batches */
+  atomic_bool has_kept;     /* a module has called weft_keep(); set by any thread */
 } job_devices;
 
 /* Opens the job's backend. `self` starts zeroed, and borrows the other two. */

@@ -21,9 +21,18 @@ static bool has_label(const node *candidate, const char *text) {
   return strlen(candidate->label) == length && strncmp(candidate->label, text, length) == 0;
 }
 
+/* A name that is no label stands for that table of the source, as it does in an expression. */
+static bool names_source_table(const graph *g, const char *text) {
+  FOR_EACH_NODE(candidate, g->all)
+    if (has_label(candidate, text)) return false;
+  return !strchr(text, '.');
+}
+
 /* A label alone names the first output. */
-static bool names_next_output(const char *text, const node *producer, const char *output) {
+static bool names_next_output(const graph *g, const char *text, const node *producer,
+                              const char *output) {
   const char *dot = strchr(text, '.');
+  if (producer == g->source && strcmp(text, output) == 0) return names_source_table(g, text);
   return has_label(producer, text) &&
          (dot ? strcmp(dot + 1, output) == 0 : !node_output(producer, NULL));
 }
@@ -34,7 +43,7 @@ const weft_column *graph_column_wanted(const graph *g, const node *producer, con
     for (uint32_t i = 0; i < reader->spec->input_count; i++) {
       const spec_input *input = &reader->spec->inputs[i];
       const weft_schema *schema = input->field->schema;
-      if (!schema || !names_next_output(input->product.text, producer, output)) continue;
+      if (!schema || !names_next_output(g, input->product.text, producer, output)) continue;
       int found = weft_schema_find(schema, column);
       if (found >= 0) return &schema->columns[found];
     }
@@ -46,8 +55,11 @@ static weft_status no_such_product(const graph *g, const char *text) {
   FOR_EACH_NODE(candidate, g->all) {
     if (!strchr(text, '.') && node_output(candidate, NULL))
       weft_nearest_offer(&nearest, candidate->label);
-    FOR_EACH_PORT(port, candidate)
-      if (port->use == PORT_OUTPUT) weft_nearest_offer(&nearest, port->product->full_name);
+    FOR_EACH_PORT(port, candidate) {
+      if (port->use != PORT_OUTPUT) continue;
+      weft_nearest_offer(&nearest, port->product->full_name);
+      if (candidate == g->source && !strchr(text, '.')) weft_nearest_offer(&nearest, port->name);
+    }
   }
   return weft_fail(WEFT_ERROR_CONFIG, "there is no product '%s'%s", text, nearest.hint);
 }
@@ -78,6 +90,10 @@ static weft_status find_product(graph *g, const char *text, product **found) {
   const char *dot = strchr(text, '.');
   product **link = found;
   *found = NULL;
+  if (names_source_table(g, text) && g->source->build != NODE_CONNECTING) {
+    WEFT_TRY(graph_connect(g, g->source));
+    if (g->source->faulty || (*found = node_output(g->source, text))) return WEFT_OK;
+  }
   FOR_EACH_NODE(producer, g->all) {
     if (!has_label(producer, text) || producer == g->counter) continue;
     WEFT_TRY(connect_first(g, producer, text));

@@ -209,3 +209,7 @@ const weft_report *weft_job_report(const weft_job *job) {
 const weft_outline *weft_job_outline(const weft_job *job) {
   return &job->graph.outline;
 }
+
+const char *weft_job_configuration(const weft_job *job) {
+  return job->spec->configuration;
+}

@@ -103,7 +103,25 @@ static weft_status remember(weft_registry *registry, const char *path) {
   return WEFT_OK;
 }
 
+void weft_registry_set_loader(weft_registry *registry, const weft_loader *loader) {
+  registry->loader = *loader;
+}
+
+static bool ends_with(const char *text, const char *suffix) {
+  return strlen(text) >= strlen(suffix) && strcmp(strchr(text, 0) - strlen(suffix), suffix) == 0;
+}
+
 static weft_status load(weft_registry *registry, const char *name) {
+  const weft_loader *loader = &registry->loader;
+  if (loader->load && ends_with(name, loader->suffix)) {
+    const weft_plugin *plugin;
+    WEFT_TRY(loader->load(loader->data, name, &plugin));
+    WEFT_TRY(add_types(registry, plugin));
+    return remember(registry, name);
+  }
+  if (ends_with(name, ".py"))
+    return weft_fail(WEFT_ERROR_CONFIG, "it needs the `weft` command of the Python package");
+
   char path[PATH_MAX];
   WEFT_TRY(locate(name, path));
   weft_file_stamp stamp = weft_stamp_at(path);

@@ -19,6 +19,7 @@ void weft_registry_destroy(weft_registry *registry) {
 weft_status registry_copy(const weft_registry *self, weft_registry **copy) {
   WEFT_TRY(weft_registry_create(copy));
   (*copy)->plugins = self->plugins;
+  (*copy)->loader = self->loader;
   WEFT_TRY(WEFT_NEW((*copy)->types, self->count));
   for (uint32_t i = 0; i < self->count; i++) (*copy)->types[(*copy)->count++] = self->types[i];
   return WEFT_OK;

@@ -19,6 +19,7 @@ struct weft_registry {
   registered_type *types;
   arena memory;
   weft_texts plugins; /* their paths */
+  weft_loader loader;
 };
 
 /* The caller owns the copy, even if this fails. It borrows from `self`. */

@@ -37,6 +37,7 @@ typedef struct weft_range {
 WEFT_API weft_range weft_field_range(const weft_field *field);
 
 /* Like weft_registry_add(), but any other type of that name wins, whichever is added first. */
-weft_status weft_registry_add_builtin(weft_registry *registry, const weft_module_type *type);
+WEFT_API weft_status weft_registry_add_builtin(weft_registry *registry,
+                                               const weft_module_type *type);
 
 #endif

@@ -23,4 +23,7 @@ typedef struct weft_outline {
 
 WEFT_API const weft_outline *weft_job_outline(const weft_job *job);
 
+/* As in weft_provenance. */
+WEFT_API const char *weft_job_configuration(const weft_job *job);
+
 #endif
