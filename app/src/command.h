@@ -46,6 +46,9 @@ typedef struct command {
 /* Prints a failure's message. WEFT_ERROR_CONFIG gives 2, and any other failure 1. */
 int command_exit_status(weft_status status);
 
+/* For a command that has said all itself, and returns WEFT_OK. */
+void command_conclude(int exit_status);
+
 /* `argv` follows the command's name. Give `args` to arguments_clear() even if this fails. */
 weft_status arguments_parse(const command *self, int argc, char **argv, arguments *args);
 void arguments_clear(arguments *args);

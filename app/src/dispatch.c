@@ -1,6 +1,7 @@
 #include "command.h"
 #include "crash.h"
 #include "format.h"
+#include "setup.h"
 
 #include <fcntl.h>
 #include <malloc.h>
@@ -83,6 +84,12 @@ int command_exit_status(weft_status status) {
   return status == WEFT_ERROR_CONFIG ? 2 : 1;
 }
 
+static int concluded;
+
+void command_conclude(int exit_status) {
+  concluded = exit_status;
+}
+
 /* Otherwise the next file to be opened would take a closed stream's number, and get its messages.
  * Each is opened the wrong way round, so that using it still fails. */
 static bool occupy_closed_streams(void) {
@@ -93,21 +100,26 @@ static bool occupy_closed_streams(void) {
   return true;
 }
 
-/* glibc reserves 64 MiB for each thread's arena, and `ulimit -v` counts that as used. */
-static void limit_malloc_arenas(void) {
-  struct rlimit limit;
-  if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
-    mallopt(M_ARENA_MAX, (int)WEFT_MIN(1 + (limit.rlim_cur >> 30), 1024));
+/* `ulimit -v` counts the 64 MiB that glibc reserves for each thread's arena. Both it and `ulimit
+ * -d` count the blocks that were freed within an arena, which large ones soon are by default. */
+static void limit_malloc(void) {
+  struct rlimit all, data;
+  if (getrlimit(RLIMIT_AS, &all) != 0 || getrlimit(RLIMIT_DATA, &data) != 0) return;
+  const rlim_t limit = WEFT_MIN(all.rlim_cur, data.rlim_cur);
+  if (limit == RLIM_INFINITY) return;
+  mallopt(M_ARENA_MAX, (int)WEFT_MIN(1 + (limit >> 30), 1024));
+  if (limit < 1 << 30) mallopt(M_MMAP_THRESHOLD, 128 << 10);
 }
 
-int main(int argc, char **argv) {
+int weft_main(int argc, char **argv, const weft_extension *extension) {
+  setup_extend(extension);
   if (!occupy_closed_streams()) return 1;
   /* A line is written at once, so that shards which share a log do not mix theirs. */
   static char line[BUFSIZ];
   setvbuf(stderr, line, _IOLBF, sizeof line);
   /* Passing a file size limit then fails the write, which gets a message. */
   signal(SIGXFSZ, SIG_IGN);
-  limit_malloc_arenas();
+  limit_malloc();
   crash_catch();
   if (argc < 2) {
     print_commands(stderr);
@@ -122,5 +134,5 @@ int main(int argc, char **argv) {
     status = dispatch(argc, argv);
   if ((fflush(stdout) != 0 || ferror(stdout)) && status == WEFT_OK)
     status = weft_fail_errno(WEFT_ERROR_IO, "cannot write to standard output");
-  return command_exit_status(status);
+  return concluded ? concluded : command_exit_status(status);
 }

@@ -8,7 +8,7 @@
 #include <weft/internal/stored.h>
 #include <weft/internal/summarize.h>
 
-static weft_status derive_summaries(void *registry, const weft_summary_request *request) {
+weft_status weft_derive_summaries(void *registry, const weft_summary_request *request) {
   weft_named_table *sums;
   WEFT_TRY(WEFT_NEW(sums, request->sums.count));
   for (uint32_t i = 0; i < request->sums.count; i++)
@@ -34,7 +34,7 @@ static weft_status run(const arguments *args) {
   weft_merge_report report = {0};
   setup made = {0};
   weft_status status = setup_registry(&made);
-  options.summarizer = (weft_summarizer){derive_summaries, made.registry};
+  options.summarizer = (weft_summarizer){weft_derive_summaries, made.registry};
   if (status == WEFT_OK) status = weft_merge(&options, &report);
   setup_clear(&made);
   WEFT_TRY(status);

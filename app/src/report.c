@@ -2,6 +2,7 @@
 #include "outcome.h"
 
 #include <math.h>
+#include <weft/internal/program.h>
 #include <weft/internal/text.h>
 #include <weft/weft.h>
 
@@ -61,4 +62,11 @@ json_t *report_json(const weft_job *job, const weft_error *error) {
                 "error", format_json_text(error->status == WEFT_OK ? "" : error->message));
   if (job) add_job(root, job);
   return root;
+}
+
+char *weft_report_text(const weft_job *job, const weft_error *error) {
+  json_t *report = report_json(job, error);
+  char *text = json_dumps(report, 0);
+  json_decref(report);
+  return text;
 }

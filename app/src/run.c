@@ -105,7 +105,8 @@ static weft_status run(const arguments *args) {
   setup_clear(&self.setup);
   free(self.report_path);
   free(self.trace_path);
-  exit(signals_caught() ? 128 + signals_caught() : exit_status);
+  command_conclude(signals_caught() ? 128 + signals_caught() : exit_status);
+  return WEFT_OK;
 }
 
 const command run_command = {

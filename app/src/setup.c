@@ -55,9 +55,17 @@ static weft_status apply(weft_config *config, const given_option *given) {
   return WEFT_OK;
 }
 
+static const weft_extension *program_extension;
+
+void setup_extend(const weft_extension *extension) {
+  program_extension = extension;
+}
+
 weft_status setup_registry(setup *self) {
   WEFT_TRY(weft_registry_create(&self->registry));
-  return weft_registry_add_builtins(self->registry);
+  WEFT_TRY(weft_registry_add_builtins(self->registry));
+  const weft_extension *more = program_extension;
+  return more ? more->add_types(more->data, self->registry) : WEFT_OK;
 }
 
 weft_status setup_load(setup *self, const arguments *args) {

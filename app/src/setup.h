@@ -4,6 +4,7 @@
 
 #include "command.h"
 
+#include <weft/internal/program.h>
 #include <weft/weft.h>
 
 /* clang-format off */
@@ -26,7 +27,10 @@ typedef struct setup {
   weft_job *job;
 } setup;
 
-/* Makes a registry of the built-in types. */
+/* For all later calls. Borrows `extension`, which may be null. */
+void setup_extend(const weft_extension *extension);
+
+/* Makes a registry of the built-in types, and those of the extension. */
 weft_status setup_registry(setup *self);
 
 /* Does that, loads the first operand, and applies the SETUP_OPTIONS. */

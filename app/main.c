@@ -1,0 +1,5 @@
+#include <weft/internal/program.h>
+
+int main(int argc, char **argv) {
+  return weft_main(argc, argv, NULL);
+}
