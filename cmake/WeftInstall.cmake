@@ -10,10 +10,19 @@ set_target_properties(weft weft_device PROPERTIES INSTALL_RPATH $ORIGIN)
 # An HDF5 outside the system's folders, such as conda's, must still be found after installing.
 set_target_properties(weft PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 set_target_properties(weft_device PROPERTIES EXPORT_NAME device)
-install(TARGETS weft weft_device EXPORT WeftTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-
-set_target_properties(weft_program PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib})
-install(TARGETS weft_program)
+if(SKBUILD)
+  # A wheel has its own `weft` command. It has no symbolic links, so linker scripts serve -lweft.
+  set(links NAMELINK_SKIP)
+  foreach(library weft weft_device)
+    file(WRITE ${PROJECT_BINARY_DIR}/package/lib${library}.so "INPUT(lib${library}.so.${weft_abi})\n")
+    install(FILES ${PROJECT_BINARY_DIR}/package/lib${library}.so TYPE LIB)
+  endforeach()
+else()
+  set_target_properties(weft_program PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib})
+  install(TARGETS weft_program)
+endif()
+install(TARGETS weft weft_device EXPORT WeftTargets LIBRARY ${links}
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 
 foreach(library weft weft_device)
   get_target_property(headers ${library} WEFT_HEADERS)

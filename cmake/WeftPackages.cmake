@@ -25,7 +25,10 @@ function(weft_publish_library target)
   target_sources(${target} PRIVATE ${script})
   target_link_options(${target} PRIVATE $<HOST_LINK:LINKER:--version-script=${script}>)
   set_target_properties(${target} PROPERTIES LINK_DEPENDS ${script} WEFT_HEADERS "${headers}"
-    SOVERSION ${weft_abi} VERSION ${weft_abi}.${PROJECT_VERSION})
+    SOVERSION ${weft_abi})
+  if(NOT SKBUILD) # a wheel has no symbolic links
+    set_target_properties(${target} PROPERTIES VERSION ${weft_abi}.${PROJECT_VERSION})
+  endif()
 endfunction()
 
 # Adds every folder here that has a CMakeLists.txt.

@@ -6,6 +6,8 @@ cores=$(nproc)
 # shellcheck disable=SC2034 # used by the scripts that source this
 build_packages=(build-essential cmake ninja-build pkg-config libhdf5-dev libisal-dev libjansson-dev
   libyaml-dev libzstd-dev)
+# shellcheck disable=SC2034
+python_packages=(libdlpack-dev python3-dev python3-venv)
 export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
 export PATH=$PATH:/usr/local/cuda/bin
 

@@ -1,0 +1,200 @@
+"""The decorators that make a function a module type."""
+
+from __future__ import annotations
+
+import contextlib
+import inspect
+import types
+import typing
+import zlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, overload
+
+from weft import _core
+from weft._columns import ColumnType
+from weft._errors import ConfigError
+from weft._plan import to_yaml
+from weft._tables import Table
+
+Function = Callable[..., Any]
+Reads = Mapping[str, Sequence[str]]
+
+_KINDS: dict[object, str] = {
+    bool: "flag",
+    int: "integer",
+    float: "number",
+    str: "text",
+    Path: "file",
+    list[int]: "integers",
+    list[float]: "numbers",
+    list[str]: "texts",
+    list[Path]: "files",
+}
+
+
+@dataclass(frozen=True)
+class Stream:
+    """Weft's CUDA stream for this call, which a function gets if it has a parameter `stream`."""
+
+    handle: int
+    """The `cudaStream_t`; 0 if the module does not run on a GPU."""
+
+    def __cuda_stream__(self) -> tuple[int, int]:
+        return 0, self.handle
+
+
+def _type_of(parameter: inspect.Parameter) -> object:
+    kind, default = parameter.annotation, parameter.default
+    if kind is parameter.empty:
+        return Table if default is parameter.empty or default is None else type(default)
+    if typing.get_origin(kind) in (typing.Union, types.UnionType):
+        others = [each for each in typing.get_args(kind) if each is not types.NoneType]
+        return others[0] if len(others) == 1 else kind
+    return kind
+
+
+def _checksum(function: Function) -> str:
+    with contextlib.suppress(OSError, TypeError):
+        return f"{zlib.crc32(inspect.getsource(function).encode()):08x}"
+    return "unknown"
+
+
+class Module:
+    """A decorated function, for `Job.add()` or a plugin. Calling it calls the function."""
+
+    name: str
+    """The type's name, which is the function's."""
+    kind: str
+    """`"producer"`, `"filter"` or `"analyzer"`."""
+
+    def __init__(
+        self,
+        function: Function,
+        kind: str,
+        columns: Mapping[str, Any] | None,
+        *,
+        device: bool,
+        reads: Reads | None,
+        like: str | None = None,
+        per_event: bool = False,
+        rows: int = 0,
+    ) -> None:
+        self.name, self.kind, self.__doc__ = function.__name__, kind, function.__doc__
+        self._function, self._help = function, (inspect.getdoc(function) or "").split("\n")[0]
+        self._device, self._like, self._per_event, self._rows = device, like, per_event, rows
+        self._reads = {
+            name: (some,) if isinstance(some, str) else tuple(some)
+            for name, some in (reads or {}).items()
+        }
+        self._columns = {
+            name: each if isinstance(each, ColumnType) else ColumnType(each)
+            for name, each in (columns or {}).items()
+        }
+        parameters = inspect.signature(function, eval_str=True).parameters
+        self._extras = {"ids", "stream"} & parameters.keys()
+        self._types = {k: _type_of(v) for k, v in parameters.items() if k not in self._extras}
+        self._inputs = [name for name, each in self._types.items() if each is Table]
+        # As a parameter it is among the settings, so a job does not resume with changed code.
+        checksum = "checksum_", "text", "of the function's text", f'"{_checksum(function)}"', False
+        self._fields = (*(self._field(parameters[name]) for name in self._types), checksum)
+        for name in [*self._reads, *([like] if like else [])]:
+            if name not in self._inputs:
+                raise ConfigError(f"{self.name}: '{name}' is not among its tables, {self._inputs}")
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        return self._function(*arguments, **keywords)
+
+    def __repr__(self) -> str:
+        return f"<weft {self.kind} {self.name}>"
+
+    def _field(self, parameter: inspect.Parameter) -> _core.Parameter:
+        name, default = parameter.name, parameter.default
+        kind = self._types[name]
+        kind = Path if isinstance(kind, type) and issubclass(kind, Path) else kind
+        by_name = parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY)
+        if not by_name or (kind is not Table and kind not in _KINDS):
+            raise ConfigError(
+                f"{self.name}: its parameter '{parameter}' must be a weft.Table, a bool, an int, "
+                "a float, a str or a Path, or a list of one of the last four"
+            )
+        fallback = None if default is None or default is parameter.empty else to_yaml(default)
+        field = ("text", "a table") if kind is Table else (_KINDS[kind], "")
+        return name.removesuffix("_"), *field, fallback, default is None
+
+
+def producer(
+    columns: Mapping[str, Any],
+    *,
+    like: str | None = None,
+    per_event: bool = False,
+    reads: Reads | None = None,
+    device: bool = False,
+) -> Callable[[Function], Module]:
+    """Makes a producer of one table, with `columns`: names and NumPy types, or `ColumnType`s.
+
+    The function takes a batch's tables and its parameters, and returns a dict of arrays. The table
+    has the rows of the input `like`, or with `per_event` one for each event. With neither, return
+    Awkward lists, or a pair of the offsets and the dict.
+
+    `reads` names the columns that it needs of some inputs, so that no others are loaded. With
+    `device`, it runs on the job's backend, and on a GPU takes and returns arrays there.
+    """
+    if not isinstance(columns, Mapping) or not columns:
+        raise ConfigError("a producer needs its columns, as in @weft.producer({'mass': 'f4'})")
+    if like and per_event:
+        raise ConfigError("`like` and `per_event` exclude each other")
+    return lambda function: Module(
+        function, "producer", columns, device=device, reads=reads, like=like, per_event=per_event
+    )
+
+
+@overload
+def filter(function: Function, /) -> Module: ...
+@overload
+def filter(*, reads: Reads | None = None, device: bool = False) -> Callable[[Function], Module]: ...
+def filter(
+    function: Function | None = None, /, *, reads: Reads | None = None, device: bool = False
+) -> Module | Callable[[Function], Module]:
+    """Makes a filter. The function returns a bool for each event. See `producer` for the rest."""
+
+    def decorate(function: Function) -> Module:
+        columns = {"pass": bool}
+        return Module(function, "filter", columns, device=device, reads=reads, per_event=True)
+
+    return decorate(function) if function else decorate
+
+
+@overload
+def analyzer(function: Function, /) -> Module: ...
+@overload
+def analyzer(
+    *,
+    sums: Mapping[str, Any] | None = None,
+    rows: int = 1,
+    reads: Reads | None = None,
+    device: bool = False,
+) -> Callable[[Function], Module]: ...
+def analyzer(
+    function: Function | None = None,
+    /,
+    *,
+    sums: Mapping[str, Any] | None = None,
+    rows: int = 1,
+    reads: Reads | None = None,
+    device: bool = False,
+) -> Module | Callable[[Function], Module]:
+    """Makes an analyzer, which sees each event once and in order.
+
+    With `sums`, the columns of a table with `rows` rows, the function returns a dict of what the
+    batch adds to them. Weft sums those over batches, shards and resumed runs. Such an analyzer runs
+    on the host. See `producer` for the rest.
+    """
+    if sums and device:
+        raise ConfigError("an analyzer with `sums` runs on the host; a histogram runs anywhere")
+
+    def decorate(function: Function) -> Module:
+        return Module(function, "analyzer", sums, device=device, reads=reads, rows=rows)
+
+    return decorate(function) if function else decorate

@@ -1,0 +1,64 @@
+"""The source `parquet`. A piece is a row group."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from weft._arrow import Wanted, records
+from weft._errors import need
+from weft._sources import FileSource, Task
+
+
+def _is_wanted(leaf: str, wanted: Wanted) -> bool:
+    """A leaf's path is such as Jet.list.element.pt, and a field's name may have dots too."""
+    parts = leaf.split(".")
+    for split in range(1, len(parts) + 1):
+        members, rest = wanted.get(".".join(parts[:split])), f".{'.'.join(parts[split:])}."
+        if members == [] or any(f".{member}." in rest for member in members or ()):
+            return True
+    return False
+
+
+class ParquetFiles(FileSource):
+    def __init__(self, files: Sequence[str]) -> None:
+        self._pyarrow, self._parquet = (
+            need("pyarrow", "parquet"),
+            need("pyarrow.parquet", "parquet"),
+        )
+        super().__init__(files)
+        self._last: tuple[str, Any] = "", None
+
+    def _metadata_of(self, path: str) -> Any:
+        if self._last[0] != path:
+            with self._pyarrow.OSFile(path) as file:
+                self._last = path, self._parquet.read_metadata(file)
+        return self._last[1]
+
+    def schema_of(self, path: str) -> Any:
+        return self._metadata_of(path).schema.to_arrow_schema()
+
+    def count_of(self, path: str) -> int:
+        return int(self._metadata_of(path).num_rows)
+
+    def tasks_of(self, path: str, wanted: Wanted, first: int) -> list[Task]:
+        metadata = self._metadata_of(path)
+        leaves = [c for c, leaf in enumerate(metadata.schema) if _is_wanted(leaf.path, wanted)]
+        tasks: list[Task] = []
+        for group in range(metadata.num_row_groups):
+            rows = metadata.row_group(group).num_rows
+            if first < rows and leaves:
+                tasks.append(partial(self._read, path, metadata, group, leaves, first))
+            elif first < rows:
+                tasks.append(partial(records, {}, rows - first))
+            first = max(first - rows, 0)
+        return tasks
+
+    def _read(self, path: str, metadata: Any, group: int, leaves: list[int], first: int) -> Any:
+        with self._pyarrow.OSFile(path) as file:
+            reader = self._parquet.ParquetReader()
+            reader.open(file, metadata=metadata, page_checksum_verification=True)
+            table = reader.read_row_group(group, column_indices=leaves)
+        (batch,) = table.slice(first).combine_chunks().to_batches()
+        return batch

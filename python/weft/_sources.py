@@ -1,0 +1,88 @@
+"""What the sources `root` and `parquet` share: counting files, and reading pieces ahead."""
+
+from __future__ import annotations
+
+import os
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, TypeVar
+
+from weft._arrow import Paths, Wanted, wanted_fields
+from weft._errors import ConfigError, Error, JobError
+
+# Reads some events of a file, and gives an Arrow array of records.
+Task = Callable[[], Any]
+_T = TypeVar("_T")
+_MOST_THREADS = 16
+
+
+def stamp_of(path: str) -> tuple[int, int, int]:
+    facts = os.stat(path)
+    return facts.st_ino, facts.st_size, facts.st_mtime_ns
+
+
+class FileSource(ABC):
+    def __init__(self, files: Sequence[str]) -> None:
+        if not files:
+            raise ConfigError("'files' is empty")
+        self.files = files
+        self._stamps = {path: stamp_of(path) for path in files}
+        self._counts: list[int] = []
+
+    @abstractmethod
+    def schema_of(self, path: str) -> Any:
+        """Arrow's types of all columns."""
+
+    @abstractmethod
+    def count_of(self, path: str) -> int: ...
+
+    @abstractmethod
+    def tasks_of(self, path: str, wanted: Wanted, first: int) -> list[Task]:
+        """For the file's events from `first` on, in order."""
+
+    def schema(self) -> Any:
+        return self._on_file(self.files[0], self.schema_of, self.files[0])
+
+    def count(self) -> int:
+        if not self._counts:
+            self._counts = [self._on_file(path, self.count_of, path) for path in self.files]
+        return sum(self._counts)
+
+    def pieces(self, paths: Paths, first: int, threads: int) -> Iterator[tuple[bytes, Any]]:
+        threads = min(threads, _MOST_THREADS)
+        pool = ThreadPoolExecutor(threads, "weft source")
+        ahead: deque[tuple[bytes, Future[Any]]] = deque()
+        try:
+            for path, task in self._tasks(wanted_fields(paths), first):
+                ahead.append((os.fsencode(path), pool.submit(self._on_file, path, task)))
+                if len(ahead) > threads:
+                    yield ahead[0][0], ahead.popleft()[1].result()
+            while ahead:
+                yield ahead[0][0], ahead.popleft()[1].result()
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def _tasks(self, wanted: Wanted, first: int) -> Iterator[tuple[str, Task]]:
+        for path, count in zip(self.files, self._counts, strict=True):
+            if first < count:
+                tasks = self._on_file(path, self.tasks_of, path, wanted, first)
+                yield from ((path, task) for task in tasks)
+            first = max(first - count, 0)
+
+    def _on_file(self, path: str, action: Callable[..., _T], *arguments: object) -> _T:
+        """Names the file in a failure, and sees to it that the file is still the same."""
+        try:
+            result = action(*arguments)
+        except Error as error:
+            raise type(error)(f"{path}: {error}") from None
+        except Exception as error:
+            self._check_unchanged(path)
+            raise JobError(f"{path}: cannot read it: {' '.join(str(error).split())}") from error
+        self._check_unchanged(path)
+        return result
+
+    def _check_unchanged(self, path: str) -> None:
+        if not os.path.exists(path) or stamp_of(path) != self._stamps[path]:
+            raise JobError(f"{path}: it has changed since the job began")
