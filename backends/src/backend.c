@@ -125,6 +125,10 @@ int weft_device_ordinal(const weft_device *device) {
   return ops->ordinal ? ops->ordinal(device) : -1;
 }
 
+weft_status weft_device_use(const weft_device *device) {
+  return device->backend->ops->use ? device->backend->ops->use(device) : WEFT_OK;
+}
+
 void weft_device_finish(weft_device *device) {
   if (device->backend->ops->finish) device->backend->ops->finish(device);
 }

@@ -26,6 +26,7 @@ typedef struct backend_ops {
   weft_status (*query)(weft_device *device, weft_device_properties *properties);
   weft_status (*set_limit)(weft_device *device, weft_limit limit, size_t *bytes); /* optional */
   int (*ordinal)(const weft_device *device);                                      /* optional */
+  weft_status (*use)(const weft_device *device);                                  /* optional */
   void (*finish)(weft_device *device); /* optional: waits for other libraries' work too */
 
   weft_status (*submit)(weft_stream *stream, const work *item);

@@ -132,22 +132,32 @@ static void leave_python(weft_pool_task *task) {
   PyGILState_Release(self->entered);
 }
 
-static void make_call(weft_pool_task *task) {
-  call *self = WEFT_CONTAINER_OF(task, call, task);
+/* `*is_ordered` says whether Weft's stream waits for all the work that the function has queued. */
+static weft_status call_function(call *self, int *is_ordered) {
   const python_function *function = self->function;
   const weft_kept_batch *batch = self->batch;
   PyGILState_STATE lock = PyGILState_Ensure();
   self->result = PyObject_CallMethod(function->instance, "call", "NN",
                                      kept_tables_object(batch->tables, batch->table_count),
                                      PyLong_FromVoidPtr(self->stream));
-  const bool valid = self->result &&
-                     (!function->schema ||
-                      returned_from(self->result, function->schema->column_count, &self->returned));
+  PyObject *table;
+  const bool valid =
+      self->result && PyArg_ParseTuple(self->result, "Op", &table, is_ordered) &&
+      (!function->schema || returned_from(table, function->schema->column_count, &self->returned));
   const weft_status status = valid ? WEFT_OK : failure_from(function->hooks);
   PyGILState_Release(lock);
-  /* Weft's stream waits for the work that made a result, and knows of no other. */
-  for (uint32_t t = 0; (!valid || function->is_analyzer) && t < batch->table_count; t++)
-    batch->tables[t]->is_used_on_device = true;
+  return status;
+}
+
+static void make_call(weft_pool_task *task) {
+  call *self = WEFT_CONTAINER_OF(task, call, task);
+  weft_kept_table *const *tables = self->batch->tables;
+  int is_ordered = false;
+  weft_status status = weft_device_use(tables[0]->device);
+  if (status == WEFT_OK) status = call_function(self, &is_ordered);
+  if (!is_ordered) weft_device_finish(tables[0]->device);
+  for (uint32_t t = 0; self->function->is_analyzer && t < self->batch->table_count; t++)
+    tables[t]->is_used_on_device = tables[t]->owners > 1; /* it has kept an array */
   weft_hold_release(self->hold, status);
 }
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import awkward as ak
@@ -92,8 +92,15 @@ class Arrays:
     def __init__(self, data: Any) -> None:
         if not isinstance(data, Iterable) and not hasattr(data, "__arrow_c_stream__"):
             raise ConfigError(f"{caller()}: the events must be {_FORMS}")
+        if type(data).__module__.startswith("uproot."):
+            raise ConfigError(f"{caller()}: name its file, as in source('root', files=...)")
         self._data = data
         self.is_iterator = hasattr(data, "__next__") or hasattr(data, "read_next_batch")
+        # Other data is opened anew for each run, so no connection stays busy meanwhile.
+        is_whole = isinstance(data, Mapping | Sequence | ak.Array | np.ndarray)
+        self._keeps_first = self.is_iterator or not (
+            is_whole or hasattr(data, "__arrow_c_stream__")
+        )
         self._lock = threading.Lock()
         self._schema: Any = None
         self._begun: Iterator[Any] | None = None  # what was opened to see the types
@@ -103,13 +110,13 @@ class Arrays:
 
     def schema(self) -> Any:
         with self._lock:
-            if self._schema is None:
+            if self._schema is None or not self._keeps_first:
                 pieces = _split(self._data)
                 first = next(pieces, None)
                 if first is None:
                     raise ConfigError("the iterable of events is empty, so its columns are unknown")
                 self._schema = _to_arrow(first, None).schema
-                self._begun = itertools.chain([first], pieces)
+                self._begun = itertools.chain([first], pieces) if self._keeps_first else None
             self._check_unread()
             return self._schema
 

@@ -18,6 +18,7 @@ from weft._tables import INDEX, MAX_ROWS, Extent, Table, offsets_of
 
 # Its address, the bytes from one entry to the next, and whether it is on the host.
 Array = tuple[int, int, bool]
+_DEFAULT_STREAMS = None, 1, 2  # as DLPack names them
 
 
 def _argument(kind: Any, value: Any) -> Any:
@@ -46,7 +47,8 @@ class Instance:
         like = list(self._origins).index(module._like) if module._like else -1
         return inputs, "ids" in module._extras, module.name, columns, extent, like, module._rows
 
-    def call(self, batch: _core.Batch, stream: int) -> object:
+    def call(self, batch: _core.Batch, stream: int) -> tuple[object, bool]:
+        """Gives the result, and whether Weft's stream waits for all that the function queued."""
         module = self._module
         ids, *inputs = (Table(*table) for table in batch)
         tables = {table.name: table for table in inputs}
@@ -55,12 +57,13 @@ class Instance:
         if not module._columns:
             if value is not None:
                 raise MisuseError("it returns a value, but declares no `sums`")
-            return None
-        if module._like:
-            like = tables[module._like]
-            return _Returned(ids.gpu, stream).table(value, module._columns, like.rows, like)
-        rows = module._rows or (len(ids) if module._per_event else None)
-        return _Returned(ids.gpu, stream).table(value, module._columns, rows, ids)
+            return None, False
+        like = tables[module._like] if module._like else ids
+        rows = like.rows if module._like or module._per_event else module._rows or None
+        table = _Returned(ids.gpu, stream).table(value, module._columns, rows, like)
+        # A result's library orders only its current stream, which by now is a default one.
+        streams = {each for input in (ids, *inputs) for each in input._streams()}
+        return table, streams <= {*_DEFAULT_STREAMS, stream}
 
 
 def _is_awkward(value: object) -> bool:
@@ -74,6 +77,8 @@ def _is_on_gpu(value: Any) -> bool:
 
 def _by_name(value: Any, names: list[str]) -> dict[str, Any]:
     """One column needs no dict."""
+    if hasattr(value, "iloc") and hasattr(value, "columns"):
+        value = dict(value.items())
     if _is_awkward(value) and value.fields:
         value = {name: value[name] for name in value.fields}
     if not isinstance(value, Mapping) and value is not None and len(names) == 1:
@@ -88,7 +93,10 @@ def _split_lists(name: str, lists: Any) -> tuple[NDArray[Any], Any]:
     import awkward as ak
 
     if _is_on_gpu(lists) or (lists := ak.Array(lists)).ndim < 2 or ak.any(ak.is_none(lists)):
-        raise MisuseError(f"'{name}' must be lists in host memory, with no None")
+        raise MisuseError(
+            f"'{name}' must be lists in host memory, with no None. For a flat array, "
+            "declare `like` or `per_event`, or return offsets too"
+        )
     return ak.to_numpy(ak.num(lists)), ak.flatten(lists)
 
 

@@ -91,6 +91,7 @@ class GpuColumn:
         if dtype.kind == "S":
             dtype, shape = np.dtype(np.uint8), (*shape, dtype.itemsize)
         self.dtype, self.shape = dtype, shape
+        self._streams: set[object] = set()  # on which it was taken
         self._address, self._gpu, self._owner = address if shape[0] else 0, gpu, owner
 
     def __len__(self) -> int:
@@ -115,6 +116,7 @@ class GpuColumn:
     ) -> object:
         if copy or tuple(dl_device or self.__dlpack_device__()) != self.__dlpack_device__():
             raise BufferError("this column is on a GPU, and is only given where it is")
+        self._streams.add(stream)
         kind = dlpack_type(self.dtype)
         return _core.export_dlpack(self._address, self._gpu, kind, self.shape, self._owner)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 import types
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -47,7 +47,10 @@ class Extension:
     """What C asks for types. It owns the plugins that it gives."""
 
     def __init__(
-        self, failures: Failures, modules: Iterable[Module] = (), arrays: Arrays | None = None
+        self,
+        failures: Failures,
+        modules: Mapping[str, Module] | None = None,
+        arrays: Arrays | None = None,
     ) -> None:
         self.explain, self._failures = failures.explain, failures
         self._loaded: dict[Path, object] = {}
@@ -64,7 +67,7 @@ class Extension:
             ("parquet", "Reads Parquet files.", "source", True, (_FILES,), parquet),
             ("arrays", "Reads the data given to job.source().", "source", False, (), memory),
         )
-        self._functions = self._plugin_of(modules)
+        self._functions = self._plugin_of((modules or {}).items())
 
     def sources(self) -> object:
         return self._sources
@@ -75,15 +78,15 @@ class Extension:
     def load(self, name: str) -> object:
         path = Path(name).resolve()
         if path not in self._loaded:
-            self._loaded[path] = self._plugin_of(_modules_in(path))
+            self._loaded[path] = self._plugin_of((m.name, m) for m in _modules_in(path))
         return self._loaded[path]
 
-    def _plugin_of(self, modules: Iterable[Module]) -> object:
-        def declare(module: Module) -> _core.Declaration:
+    def _plugin_of(self, modules: Iterable[tuple[str, Module]]) -> object:
+        def declare(name: str, module: Module) -> _core.Declaration:
             hooks = _Hooks(self._failures, lambda parameters: Instance(module, parameters))
-            return module.name, module._help, module.kind, module._device, module._fields, hooks
+            return name, module._help, module.kind, module._device, module._fields(), hooks
 
-        return _core.make_plugin(*map(declare, modules))
+        return _core.make_plugin(*(declare(*each) for each in modules))
 
 
 def _modules_in(path: Path) -> list[Module]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -56,7 +57,7 @@ class Job:
         Data is an Awkward array of events, a dict of Awkward or NumPy arrays, anything with
         `__arrow_c_stream__`, or an iterable of those.
         """
-        if isinstance(source, os.PathLike):
+        if isinstance(source, os.PathLike) or (isinstance(source, str) and "." in source):
             raise ConfigError(f"{caller()}: name the file's type, as in source('root', files=...)")
         if isinstance(source, str):
             self._plan = replace(self._plan, arrays=None)
@@ -128,6 +129,8 @@ class Job:
         `{"jets": {"product": "Jet", "columns": ["pt"]}}`. A batch has only the events that pass
         `require` and `veto`. With `device`, the tables stay on the GPU if the job runs on one.
         """
+        if not all(isinstance(each, str | Mapping) for each in products):
+            raise ConfigError(f"{caller()}: each product is an argument, as in iterate(*names)")
         names = {each: each.split(".", 1)[-1] for each in products if isinstance(each, str)}
         clashing = len({*names.values()}) < len(names)
         wanted: dict[str, Any] = {each if clashing else name: each for each, name in names.items()}
@@ -145,9 +148,12 @@ class Job:
         if isinstance(value, Mapping):
             return {key: self._with_names(item) for key, item in value.items()}
         if isinstance(value, Module):
-            others = [module for module in self._plan.modules if module is not value]
-            self._plan = replace(self._plan, modules=(*others, value))
-            return value.name
+            # Functions that one factory has made, or a notebook's cell that ran again, share a name.
+            known = self._plan.modules
+            names = (value.name if n == 1 else f"{value.name}_{n}" for n in itertools.count(1))
+            name = next(name for name in names if known.get(name, value) is value)
+            self._plan = replace(self._plan, modules={**known, name: value})
+            return name
         if callable(value):
             raise ConfigError(
                 f"{caller()}: {value!r} needs @weft.producer, @weft.filter or @weft.analyzer"

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import contextlib
+import dis
 import inspect
+import math
 import types
 import typing
 import zlib
@@ -11,6 +13,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, overload
+
+import numpy as np
 
 from weft import _core
 from weft._columns import ColumnType
@@ -47,6 +51,8 @@ class Stream:
 
 def _type_of(parameter: inspect.Parameter) -> object:
     kind, default = parameter.annotation, parameter.default
+    if kind is parameter.empty and isinstance(default, list | tuple) and default:
+        return types.GenericAlias(list, type(default[0]))
     if kind is parameter.empty:
         return Table if default is parameter.empty or default is None else type(default)
     if typing.get_origin(kind) in (typing.Union, types.UnionType):
@@ -55,10 +61,26 @@ def _type_of(parameter: inspect.Parameter) -> object:
     return kind
 
 
-def _checksum(function: Function) -> str:
-    with contextlib.suppress(OSError, TypeError):
-        return f"{zlib.crc32(inspect.getsource(function).encode()):08x}"
-    return "unknown"
+def _text_of(function: Function) -> str:
+    with contextlib.suppress(OSError):
+        return inspect.getsource(function)
+    code = function.__code__  # which was typed at a prompt
+    return repr((code.co_code, code.co_names, [c for c in code.co_consts if _is_plain(c)]))
+
+
+def _is_plain(value: object) -> bool:
+    if isinstance(value, tuple):
+        return all(map(_is_plain, value))
+    return isinstance(value, int | float | str | np.generic)
+
+
+def _constants_of(function: Function) -> dict[str, object]:
+    """The numbers and texts that it reads from outside, such as a notebook's CUT = 30."""
+    steps = dis.get_instructions(function)
+    changed = {step.argval for step in steps if step.opname in ("STORE_GLOBAL", "STORE_DEREF")}
+    outside = inspect.getclosurevars(function)
+    found = {**outside.globals, **outside.nonlocals}
+    return {k: v for k, v in sorted(found.items()) if k not in changed and _is_plain(v)}
 
 
 class Module:
@@ -81,6 +103,8 @@ class Module:
         per_event: bool = False,
         rows: int = 0,
     ) -> None:
+        if not inspect.isroutine(inspect.unwrap(function)) or inspect.isbuiltin(function):
+            raise ConfigError(f"a module is a function, not {function!r}; write one that calls it")
         self.name, self.kind, self.__doc__ = function.__name__, kind, function.__doc__
         self._function, self._help = function, (inspect.getdoc(function) or "").split("\n")[0]
         self._device, self._like, self._per_event, self._rows = device, like, per_event, rows
@@ -96,9 +120,8 @@ class Module:
         self._extras = {"ids", "stream"} & parameters.keys()
         self._types = {k: _type_of(v) for k, v in parameters.items() if k not in self._extras}
         self._inputs = [name for name, each in self._types.items() if each is Table]
-        # As a parameter it is among the settings, so a job does not resume with changed code.
-        checksum = "checksum_", "text", "of the function's text", f'"{_checksum(function)}"', False
-        self._fields = (*(self._field(parameters[name]) for name in self._types), checksum)
+        self._own_fields = tuple(self._field(parameters[name]) for name in self._types)
+        self._text = _text_of(inspect.unwrap(function))
         for name in [*self._reads, *([like] if like else [])]:
             if name not in self._inputs:
                 raise ConfigError(f"{self.name}: '{name}' is not among its tables, {self._inputs}")
@@ -108,6 +131,13 @@ class Module:
 
     def __repr__(self) -> str:
         return f"<weft {self.kind} {self.name}>"
+
+    def _fields(self) -> tuple[_core.Parameter, ...]:
+        """The checksum is among the settings then, so a job does not resume with other code."""
+        crc = zlib.crc32(
+            ascii((self._text, _constants_of(inspect.unwrap(self._function)))).encode()
+        )
+        return *self._own_fields, ("checksum_", "text", "of the function", f'"{crc:08x}"', False)
 
     def _field(self, parameter: inspect.Parameter) -> _core.Parameter:
         name, default = parameter.name, parameter.default
@@ -119,9 +149,11 @@ class Module:
                 f"{self.name}: its parameter '{parameter}' must be a weft.Table, a bool, an int, "
                 "a float, a str or a Path, or a list of one of the last four"
             )
-        fallback = None if default is None or default is parameter.empty else to_yaml(default)
+        # A configuration has no infinities, so Python fills those in.
+        optional = default is None or (isinstance(default, float) and not math.isfinite(default))
+        fallback = None if optional or default is parameter.empty else to_yaml(default)
         field = ("text", "a table") if kind is Table else (_KINDS[kind], "")
-        return name.removesuffix("_"), *field, fallback, default is None
+        return name.removesuffix("_"), *field, fallback, optional
 
 
 def producer(

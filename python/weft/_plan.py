@@ -54,7 +54,8 @@ class Plan:
     path: str = ""
     """Of the YAML file that the edits apply to, if there is one."""
     edits: tuple[_core.Edit, ...] = ()
-    modules: tuple[Module, ...] = ()
+    modules: Mapping[str, Module] = field(default_factory=dict)
+    """By the names of their types."""
     arrays: Arrays | None = field(default=None, repr=False)
 
     def with_value(self, key: str, value: object) -> Plan:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -105,9 +106,9 @@ class RootFiles(FileSource):
     def count_of(self, path: str) -> int:
         if path != self.files[0] and hasattr(self._first, "branches"):
             # This skips the descriptions of the branches, which take most of the time.
-            options = {Path(path): self._name}
-            for *_, count in self._uproot.num_entries(options):
-                return int(count)
+            with contextlib.suppress(KeyError):  # which an RNTuple gives
+                for *_, count in self._uproot.num_entries({Path(path): self._name}):
+                    return int(count)
         return int(self._open(path).num_entries)
 
     def tasks_of(self, path: str, wanted: Wanted, first: int) -> list[Task]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import json
 import logging
 import os
@@ -65,18 +66,27 @@ class Run:
 
     def start(self) -> None:
         self._progress = Progress(self._shows_progress)
+        self._starter = threading.current_thread()
+        _running.add(self)
         threading.Thread(target=self._run, name="weft job", daemon=True).start()
 
     def _run(self) -> None:
         try:
             self._report = _core.job_run(self._job)
         finally:
+            _running.discard(self)
             self._ended.set()
 
     def stop(self) -> None:
         """Waits until the batches in flight are done. A second Ctrl-C ends only the wait."""
         _core.job_stop(self._job)
         self._ended.wait()
+
+    def abandon(self) -> None:
+        """The garbage collector may call this on a thread of the job, which must not wait."""
+        _core.job_stop(self._job)
+        if threading.current_thread() is self._starter:
+            self._ended.wait()
 
     def next_batch(self) -> _core.Batch | None:
         while (batch := _core.job_take(self._job)) == ():
@@ -86,13 +96,11 @@ class Run:
 
     def finish(self) -> Result:
         self.start()
-        # Also at the interpreter's exit, if this is a thread that nobody waits for.
-        stop = weakref.finalize(self, self.stop)
         try:
             while not self._ended.wait(0.1):
                 self._show_progress()
         finally:
-            stop()
+            self.stop()
         return self.result()
 
     def result(self) -> Result:
@@ -112,6 +120,17 @@ class Run:
         self._progress.show(*_core.job_progress(self._job))
 
 
+_running: set[Run] = set()
+os.register_at_fork(after_in_child=_running.clear)
+
+
+@atexit.register
+def _stop_all() -> None:
+    """A job's threads must not call into an interpreter that is ending."""
+    for run in list(_running):
+        run.stop()
+
+
 class Batches(Iterator[Batch]):
     """The batches of a running job. Closing or dropping this stops the job."""
 
@@ -121,10 +140,11 @@ class Batches(Iterator[Batch]):
     def __init__(self, run: Run, aliases: Mapping[str, str]) -> None:
         self._run, self._aliases, self.result = run, aliases, None
         run.start()
-        self._stop = weakref.finalize(self, run.stop)
+        self._on_drop = weakref.finalize(self, run.abandon)
+        self._on_drop.atexit = False
 
     def __next__(self) -> Batch:
-        if not self._stop.alive:
+        if not self._on_drop.alive:
             raise StopIteration
         try:
             batch = self._run.next_batch()
@@ -139,7 +159,8 @@ class Batches(Iterator[Batch]):
 
     def close(self) -> None:
         """Stops the job, and waits for its end. The batches that were taken stay valid."""
-        self._stop()
+        self._on_drop.detach()
+        self._run.stop()
 
     def __enter__(self) -> Self:
         return self

@@ -27,8 +27,8 @@ class FileSource(ABC):
     def __init__(self, files: Sequence[str]) -> None:
         if not files:
             raise ConfigError("'files' is empty")
-        self.files = files
-        self._stamps = {path: stamp_of(path) for path in files}
+        self.files = [os.path.abspath(path) for path in files]
+        self._stamps = {path: stamp_of(path) for path in self.files}
         self._counts: list[int] = []
 
     @abstractmethod

@@ -14,7 +14,7 @@ from weft import _core
 from weft._columns import ColumnType, ListColumn, array_at, as_column, describe_type, type_from
 from weft._errors import Failures, JobError, need
 
-INDEX = np.dtype(np.uint32)
+INDEX = np.dtype(np.int32)  # Weft's are unsigned, but have 31 bits, and PyTorch needs a sign
 MAX_ROWS = 2**31 - 1
 _T = TypeVar("_T")
 
@@ -130,6 +130,14 @@ class Table:
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         """A data frame with an entry for each event, and a list or a value for each column."""
         return export_stream([self], [[self]])
+
+    def _streams(self) -> set[object]:
+        """Those on which DLPack's consumers have taken its arrays."""
+        parts = (
+            vars(a).values() if isinstance(a, ListColumn) else [a] for a in self._arrays.values()
+        )
+        arrays = [self.offsets, *(array for part in parts for array in part)]
+        return {stream for array in arrays for stream in getattr(array, "_streams", ())}
 
     def _expect_host(self) -> None:
         if self.gpu is not None:

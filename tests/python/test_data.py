@@ -146,3 +146,11 @@ def test_a_c_module_gets_the_types_that_it_declares(command):
     assert joined(job.iterate("cluster.clusters"), "clusters") == wanted
     with pytest.raises(weft.JobError, match="'digis.row' is read as u8, which cannot hold"):
         list(job.source({"digis": ak.with_field(digis, digis.row + 300, "row")}).iterate("cluster"))
+
+
+def test_each_run_reads_the_data_as_it_is_then():
+    data = {"x": [1]}
+    job = weft.Job().source(data)
+    job.check()
+    data["x"] = [2.5]
+    assert joined(job.iterate("events"), "events") == [{"x": 2.5}]

@@ -172,3 +172,12 @@ def test_every_branch_of_real_nanoaod(reference, kind):
     assert len(found) == len(wanted.fields) == 1601
     assert all(str(found[name].to_list()) == str(wanted[name].to_list()) for name in found)
     assert batch.ids["event"].tolist() == wanted.event.to_list()
+
+
+def test_trees_and_ntuples_may_be_mixed_and_the_folder_may_change():
+    write_tree("a.root", EVENTS[:200])
+    with uproot.recreate(Path("b.root")) as file:
+        file.mkrntuple("Events", ak.Array(samples.flat(EVENTS[200:300])))
+    batches = weft.Job(batch=10).source("root", files="*.root").iterate("Jet")
+    os.chdir("/")
+    assert joined(batches, "Jet") == EVENTS.Jet[:300].to_list()

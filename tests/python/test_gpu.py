@@ -42,7 +42,7 @@ def test_a_model_sits_between_two_c_modules(torch, command):
     assert np.allclose(scores, apply(x, y), atol=1e-4)
     assert result["h"].values().tolist() == np.histogram(scores, 20, (-2, 2))[0].tolist()
     print(len(scores), "clusters;", result.report["bytes_to_host"], "bytes to the host")
-    assert len(scores) > 100_000 and result.report["bytes_to_host"] < 2000
+    assert len(scores) > 100_000 and result.report["bytes_to_host"] < 30_000  # the histogram
 
 
 def test_cupy_makes_each_form_of_output_behind_a_filter(cupy):
@@ -102,11 +102,15 @@ def test_a_slow_stream_sees_the_right_values(torch):
     assert np.array_equal(torch.cat(copies).cpu(), values)
 
 
-def test_a_slow_function_is_waited_for(torch):
+@pytest.mark.parametrize("own_stream", [False, True])
+def test_a_slow_function_is_waited_for(torch, own_stream):
+    stream = torch.cuda.Stream() if own_stream else None
+
     @weft.producer({"y": "f4"}, like="events", device=True)
     def late(events):
-        torch.cuda._sleep(20_000_000)
-        return 2 * torch.from_dlpack(events["x"])
+        with torch.cuda.stream(stream):
+            torch.cuda._sleep(20_000_000)
+            return 2 * torch.from_dlpack(events["x"])
 
     values = np.arange(100_000, dtype="f4")
     job = weft.Job(backend="cuda", batch=10_000).source({"x": values})

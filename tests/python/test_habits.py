@@ -147,3 +147,22 @@ with h5py.File("out.h5") as file:
     print(file["events/t/x"][:], weft.open("out.h5")["t"]["x"])
 """)
     assert text == "[1 2] [1 2]\n"
+
+
+def test_an_iterator_may_be_collected_on_a_thread_of_its_job():
+    dropped, collected = threading.Event(), threading.Event()
+
+    @weft.analyzer
+    def collect(ids):
+        assert dropped.wait(60)
+        gc.collect()
+        collected.set()
+
+    gc.disable()
+    cycle = [weft.Job().source("empty", events=ENDLESS).add("collect", collect).iterate()]
+    cycle.append(cycle)
+    ended = cycle[0]._run._ended
+    del cycle
+    dropped.set()
+    assert collected.wait(60) and ended.wait(60)
+    gc.enable()

@@ -225,3 +225,31 @@ def test_a_plugin_in_a_yaml_job(backend, command, build):
     with pytest.raises(weft.ConfigError, match="plugin 'mine.py': SyntaxError") as info:
         weft.Job("job.yaml", plugins=["mine.py"]).check()
     assert isinstance(info.value.__cause__, SyntaxError)
+
+
+def above(limit):
+    @weft.filter
+    def cut(events, most=float("inf"), unused=[1, 2]):  # noqa: B006
+        return (limit < events["number"]) & (events["number"] < most)
+
+    return cut
+
+
+def test_functions_may_share_a_name(job):
+    job.add("a", above(99), events="events").add("b", above(199), events="events")
+    assert sum(batch.events for batch in job.iterate(require="a", veto="b")) == 100
+
+
+def test_a_job_resumes_only_with_the_same_function():
+    def job(limit):
+        @weft.filter
+        def late(ids):
+            return ids["event"] > limit
+
+        made = weft.Job(batch=10, slots=2).source("empty", events=1000).add("late", late)
+        return made.add("out", "hdf5", file="out.h5", products=["late"])
+
+    next(job(5).iterate())
+    with pytest.raises(weft.Error, match="checksum_"):
+        job(6).run(resume=True)
+    assert 0 < job(5).run(resume=True).report["events_read"] < 1000

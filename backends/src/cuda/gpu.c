@@ -141,6 +141,7 @@ const backend_ops cuda_ops = {
     .query = gpu_query,
     .set_limit = gpu_set_limit,
     .ordinal = gpu_ordinal,
+    .use = gpu_use,
     .finish = finish,
     .submit = submit,
     .stream_create = stream_create,

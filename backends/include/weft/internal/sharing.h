@@ -13,6 +13,9 @@ WEFT_API int weft_device_ordinal(const weft_device *device);
 /* The cudaStream_t; null on those backends. */
 WEFT_API void *weft_stream_handle(const weft_stream *stream);
 
+/* Makes a GPU the calling thread's current one, for all libraries. */
+WEFT_API weft_status weft_device_use(const weft_device *device);
+
 /* Blocks until the work that any library has queued on a GPU is done. */
 WEFT_API void weft_device_finish(weft_device *device);
 
