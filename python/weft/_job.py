@@ -148,7 +148,7 @@ class Job:
         if isinstance(value, Mapping):
             return {key: self._with_names(item) for key, item in value.items()}
         if isinstance(value, Module):
-            # Functions that one factory has made, or a notebook's cell that ran again, share a name.
+            # Functions from one factory, or from a notebook's cell that ran again, share a name.
             known = self._plan.modules
             names = (value.name if n == 1 else f"{value.name}_{n}" for n in itertools.count(1))
             name = next(name for name in names if known.get(name, value) is value)
