@@ -1,6 +1,6 @@
 add_library(weft_device SHARED
   src/allocator.c src/backend.c src/block_table.c src/cpu.c src/event.c src/failure.c src/math.c
-  src/notify.c src/recording.c src/stream.c src/token.c src/work.c
+  src/notify.c src/recording.c src/stream.c src/thread_cache.c src/token.c src/work.c
   src/algorithms/algorithms.c src/algorithms/host.c
   src/sim/memory.c src/sim/queue.c src/sim/sim.c
   src/tasks/flow.c src/tasks/graphviz.c src/tasks/replay.c src/tasks/task.c src/tasks/tracks.c)

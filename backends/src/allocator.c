@@ -1,10 +1,12 @@
 /* Keeps freed blocks by size class. No device call is made under the lock. */
 #include <inttypes.h>
+#include <weft/internal/blocks.h>
 #include <weft/internal/resources.h>
 
 #include "backend.h"
 #include "block_table.h"
 #include "recording.h"
+#include "thread_cache.h"
 
 enum {
   LARGEST_LOG2 = 46,
@@ -22,8 +24,10 @@ typedef struct shelf {
 struct weft_allocator {
   weft_backend *backend;
   weft_device *device; /* null for pinned memory */
+  _Atomic uint64_t budget;
+  thread_cache *thread_caches; /* null unless the backend is `cpu` */
+  char apart[64];              /* keeps the lock off the cache line of what all threads read */
   pthread_mutex_t lock, trimming;
-  uint64_t budget;
   uint64_t reserved; /* for blocks that the system is being asked for */
   weft_memory_usage usage;
   block_table blocks;
@@ -185,20 +189,48 @@ static void poison(weft_allocator *self, weft_stream *stream, const block *spoil
   if (ops->poison) ops->poison(self->backend, stream, spoiled->memory, spoiled->bytes);
 }
 
+static weft_status allocate(weft_allocator *self, weft_stream *stream, size_t bytes,
+                            block **found) {
+  weft_status status = find_block(self, stream, bytes, found);
+  if (status != WEFT_OK) {
+    weft_explain(status, "cannot allocate %zu bytes of %s memory", bytes,
+                 self->device ? "device" : "pinned");
+    return status;
+  }
+  poison(self, (*found)->stream, *found);
+  weft_event_destroy((*found)->event);
+  (*found)->event = NULL;
+  (*found)->stream = NULL;
+  return WEFT_OK;
+}
+
 weft_status weft_alloc(weft_allocator *allocator, weft_stream *stream, size_t bytes,
                        void **memory) {
   *memory = NULL;
   block *found;
-  weft_status status = find_block(allocator, stream, bytes, &found);
-  if (status != WEFT_OK)
-    return weft_explain(status, "cannot allocate %zu bytes of %s memory", bytes,
-                        allocator->device ? "device" : "pinned");
-  poison(allocator, found->stream, found);
-  weft_event_destroy(found->event);
-  found->event = NULL;
-  found->stream = NULL;
+  WEFT_TRY(allocate(allocator, stream, bytes, &found));
   *memory = found->memory;
   return WEFT_OK;
+}
+
+/* A budget needs all blocks in one place. */
+weft_status weft_alloc_block(weft_allocator *allocator, size_t bytes, void **memory,
+                             void **handle) {
+  const bool by_thread = allocator->thread_caches && !allocator->budget;
+  thread_cache *own = by_thread ? thread_cache_of_caller(allocator->thread_caches) : NULL;
+  const unsigned size_class = class_of(bytes);
+  block *found = own ? thread_cache_take(own, size_class, size_class + CLASSES_ABOVE) : NULL;
+  if (!found) WEFT_TRY(allocate(allocator, NULL, bytes, &found));
+  found->home = own;
+  *memory = found->memory;
+  *handle = found;
+  return WEFT_OK;
+}
+
+void weft_free_block(weft_allocator *allocator, void *handle) {
+  block *freed = handle;
+  if (!freed->home || !thread_cache_put(freed->home, freed))
+    weft_free(allocator, NULL, freed->memory);
 }
 
 /* Freeing is clean-up, so it keeps the message of the failure that may have led to it. */
@@ -250,6 +282,9 @@ static void release(weft_allocator *self, block *released) {
 }
 
 static void trim(weft_allocator *self) {
+  for (int t = 0; self->thread_caches && t < THREAD_CACHES; t++)
+    for (block *some = thread_cache_empty(&self->thread_caches[t]), *each; (each = pop(&some));)
+      weft_free(self, NULL, each->memory);
   block *all = take_all_cached(self);
   for (block *each; (each = pop(&all));) {
     bool unused = settle(each);
@@ -284,6 +319,14 @@ void weft_allocator_set_budget(weft_allocator *allocator, uint64_t bytes) {
 weft_memory_usage weft_allocator_usage(weft_allocator *allocator) {
   pthread_mutex_lock(&allocator->lock);
   weft_memory_usage usage = allocator->usage;
+  for (int t = 0; allocator->thread_caches && t < THREAD_CACHES; t++) {
+    thread_cache *cache = &allocator->thread_caches[t];
+    brief_lock_take(&cache->lock);
+    usage.live -= cache->bytes;
+    usage.cached += cache->bytes;
+    usage.allocations += cache->hits;
+    brief_lock_release(&cache->lock);
+  }
   pthread_mutex_unlock(&allocator->lock);
   return usage;
 }
@@ -294,6 +337,7 @@ weft_status allocator_create(weft_backend *backend, weft_device *device, weft_al
   (*created)->device = device;
   busy_lock_init(&(*created)->lock);
   pthread_mutex_init(&(*created)->trimming, NULL);
+  if (backend->ops->synchronous) WEFT_TRY(WEFT_NEW((*created)->thread_caches, THREAD_CACHES));
   return block_table_init(&(*created)->blocks);
 }
 
@@ -301,5 +345,6 @@ void allocator_destroy(weft_allocator *allocator) {
   if (!allocator) return;
   block *all = block_table_close(&allocator->blocks);
   while (all) release(allocator, pop(&all));
+  free(allocator->thread_caches);
   free(allocator);
 }

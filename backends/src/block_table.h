@@ -9,8 +9,9 @@ typedef struct block {
   size_t bytes;
   unsigned size_class;
   bool live;
-  weft_stream *stream; /* of a cached block: where it may still be in use, */
-  weft_event *event;   /* and until when */
+  struct thread_cache *home; /* of the thread that took it with weft_alloc_block() */
+  weft_stream *stream;       /* of a cached block: where it may still be in use, */
+  weft_event *event;         /* and until when */
   struct block *next_cached, *next_in_bucket;
 } block;
 

@@ -69,9 +69,10 @@ class Bench:
 
     def rate(self, job: Json, jobs: int = 1, **options: object) -> tuple[float, Json]:
         """Events a second, summed over the jobs, with enough passes to fill the time."""
-        trial = self.reports(job, 4, 1, **options)[0]
-        per_pass = trial["events_read"] / 4 / trial["events_per_second"]
-        passes = max(2, round(self.options.seconds / per_pass))
+        passes = 4
+        for share in (0.3, 1):  # a short trial is mostly the job's start, so it takes two
+            seconds = self.reports(job, passes, 1, **options)[0]["seconds"]
+            passes = max(2, round(passes * share * self.options.seconds / seconds))
         runs = [self.reports(job, passes, jobs, **options) for _ in range(self.options.runs)]
         rates = [sum(report["events_per_second"] for report in run) for run in runs]
         return statistics.median(rates), runs[0][0]

@@ -27,7 +27,7 @@ class _Types(NamedTuple):
 def _split(data: Any) -> Iterator[Any]:
     """Gives dicts of columns, and Arrow's arrays."""
     if isinstance(data, ak.Array) and data.ndim == 1 and data.fields:
-        yield {name: data[name] for name in data.fields}
+        yield {name: data.layout[name] for name in data.fields}
     elif isinstance(data, np.ndarray) and data.dtype.names:
         yield {name: data[name] for name in data.dtype.names}
     elif isinstance(data, ak.Array | np.ndarray):
@@ -46,6 +46,8 @@ def _split(data: Any) -> Iterator[Any]:
 
 
 def _column(values: Any, members: list[str] | None, *, empty: bool) -> Any:
+    if isinstance(values, ak.contents.Content):
+        return from_layout(values[:0] if empty else values, members)
     if isinstance(values, Mapping):
         values = ak.zip(dict(values))
     if not isinstance(values, ak.Array) and hasattr(values, "__arrow_c_array__"):

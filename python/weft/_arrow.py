@@ -50,7 +50,7 @@ def from_layout(layout: Any, members: list[str] | None = None, valid: Any = None
     length = len(layout)
     if members and layout.fields:
         present = [name for name in members if name in layout.fields]
-        layout = ak.Array(layout)[present].layout if present else layout
+        layout = layout[present] if present else layout
     if layout.is_option:
         masked = layout.to_BitMaskedArray(valid_when=True, lsb_order=True)
         return from_layout(masked.content[:length], valid=np.ascontiguousarray(masked.mask))

@@ -42,7 +42,7 @@ class ParquetFiles(FileSource):
     def count_of(self, path: str) -> int:
         return int(self._metadata_of(path).num_rows)
 
-    def tasks_of(self, path: str, wanted: Wanted, first: int) -> list[Task]:
+    def tasks_of(self, path: str, wanted: Wanted, first: int, most: int) -> list[Task]:
         metadata = self._metadata_of(path)
         leaves = [c for c, leaf in enumerate(metadata.schema) if _is_wanted(leaf.path, wanted)]
         tasks: list[Task] = []

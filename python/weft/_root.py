@@ -15,15 +15,15 @@ from weft._errors import ConfigError, JobError, need
 from weft._sources import FileSource, Task
 
 _PIECE_BYTES = 16 << 20
-_PIECE_EVENTS = 1 << 20
+_PIECE_EVENTS = 1 << 17  # of an RNTuple, which does not tell its fields' sizes
 
 
 def _ranges(
-    boundaries: Iterable[int], first: int, end: int, step: int
+    boundaries: Iterable[int], first: int, end: int, step: int, most: int
 ) -> Iterator[tuple[int, int]]:
-    """Pieces of about `step` events. They end on boundaries, unless those lie far apart."""
+    """Pieces of `step` events, or of `most` if boundaries allow. Cutting elsewhere decodes twice."""
     for boundary in sorted({*boundaries, end}):
-        if boundary <= first or (boundary - first < step and boundary != end):
+        if boundary <= first or (boundary - first < min(step, most) and boundary != end):
             continue
         parts = 1 if boundary - first < 8 * step else math.ceil((boundary - first) / step)
         cuts = (first + (boundary - first) * part // parts for part in range(parts + 1))
@@ -111,11 +111,11 @@ class RootFiles(FileSource):
                     return int(count)
         return int(self._open(path).num_entries)
 
-    def tasks_of(self, path: str, wanted: Wanted, first: int) -> list[Task]:
+    def tasks_of(self, path: str, wanted: Wanted, first: int, most: int) -> list[Task]:
         tree = self._open(path)
         if not hasattr(tree, "branches"):
             clusters = [cluster.num_first_entry for cluster in tree.cluster_summaries]
-            ranges = _ranges(clusters, first, tree.num_entries, _PIECE_EVENTS // 8)
+            ranges = _ranges(clusters, first, tree.num_entries, _PIECE_EVENTS, most)
             return [partial(_read_fields, tree, wanted, *each) for each in ranges]
 
         present = _branches_of(tree)
@@ -123,7 +123,7 @@ class RootFiles(FileSource):
             raise JobError(f"it has no column '{missing[0]}'")
         branches = {name: present[name] for name in wanted}
         size = sum(branch.uncompressed_bytes for branch in branches.values())
-        step = min(1 + _PIECE_BYTES * tree.num_entries // max(size, 1), _PIECE_EVENTS)
+        step = 1 + _PIECE_BYTES * tree.num_entries // max(size, 1)
         baskets = [set(branch.entry_offsets) for branch in branches.values()]
-        ranges = _ranges(set.intersection(*baskets or [set()]), first, tree.num_entries, step)
+        ranges = _ranges(set.intersection(*baskets or [set()]), first, tree.num_entries, step, most)
         return [partial(_read_branches, branches, wanted, *each) for each in ranges]

@@ -39,8 +39,8 @@ class FileSource(ABC):
     def count_of(self, path: str) -> int: ...
 
     @abstractmethod
-    def tasks_of(self, path: str, wanted: Wanted, first: int) -> list[Task]:
-        """For the file's events from `first` on, in order."""
+    def tasks_of(self, path: str, wanted: Wanted, first: int, most: int) -> list[Task]:
+        """For the file's events from `first` on, in order. Each should have about `most` or less."""
 
     def schema(self) -> Any:
         return self._on_file(self.files[0], self.schema_of, self.files[0])
@@ -55,7 +55,8 @@ class FileSource(ABC):
         pool = ThreadPoolExecutor(threads, "weft source")
         ahead: deque[tuple[bytes, Future[Any]]] = deque()
         try:
-            for path, task in self._tasks(wanted_fields(paths), first):
+            most = 1 + (self.count() - first) // (4 * threads)  # so that all threads have work
+            for path, task in self._tasks(wanted_fields(paths), first, most):
                 ahead.append((os.fsencode(path), pool.submit(self._on_file, path, task)))
                 if len(ahead) > threads:
                     yield ahead[0][0], ahead.popleft()[1].result()
@@ -64,10 +65,10 @@ class FileSource(ABC):
         finally:
             pool.shutdown(cancel_futures=True)
 
-    def _tasks(self, wanted: Wanted, first: int) -> Iterator[tuple[str, Task]]:
+    def _tasks(self, wanted: Wanted, first: int, most: int) -> Iterator[tuple[str, Task]]:
         for path, count in zip(self.files, self._counts, strict=True):
             if first < count:
-                tasks = self._on_file(path, self.tasks_of, path, wanted, first)
+                tasks = self._on_file(path, self.tasks_of, path, wanted, first, most)
                 yield from ((path, task) for task in tasks)
             first = max(first - count, 0)
 

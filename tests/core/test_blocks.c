@@ -24,7 +24,27 @@ static void a_retained_block_outlives_its_scope(void **state WEFT_UNUSED) {
   weft_backend_close(backend);
 }
 
+static void freed_blocks_are_reused_and_can_be_trimmed(void **state WEFT_UNUSED) {
+  weft_backend *backend = test_open_backend(NULL);
+  weft_allocator *allocator = weft_pinned_allocator(backend);
+  scope batch = {0};
+  scoped_allocator in = {&batch, allocator};
+  for (int round = 0; round < 3; round++) {
+    for (size_t bytes = 1; bytes <= 16 << 20; bytes *= 4)
+      assert_ok(scope_allocate(&in, bytes, &(void *){0}));
+    scope_clear(&batch);
+  }
+  weft_memory_usage usage = weft_allocator_usage(allocator);
+  assert_int_equal(usage.allocations, 3 * usage.misses);
+  assert_int_equal(usage.live, 0);
+  assert_int_equal(usage.cached, usage.peak);
+  weft_allocator_trim(allocator);
+  assert_int_equal(weft_allocator_usage(allocator).cached, 0);
+  weft_backend_close(backend);
+}
+
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(a_retained_block_outlives_its_scope)};
+  const struct CMUnitTest tests[] = {cmocka_unit_test(freed_blocks_are_reused_and_can_be_trimmed),
+                                     cmocka_unit_test(a_retained_block_outlives_its_scope)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

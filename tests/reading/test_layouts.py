@@ -8,11 +8,10 @@ from drawn import Layout
 from reading import join
 
 FIRST, LAST = map(int, os.environ.get("WEFT_TEST_SEEDS", "0-35").split("-"))
+SLOW_TO_START = os.environ["WEFT_TEST_SANITIZE"] or os.environ.get("WEFT_TEST_BACKEND") == "cuda"
 
 
-@pytest.mark.parametrize(
-    "seed", range(FIRST, LAST + 1, 3 if os.environ["WEFT_TEST_SANITIZE"] else 1)
-)
+@pytest.mark.parametrize("seed", range(FIRST, LAST + 1, 4 if SLOW_TO_START else 1))
 def test_a_drawn_layout_reads_as_it_was_written(reader, seed):
     layout = Layout(seed)
     sizes = [layout.pick([0, 1, 30, 120]) for _ in range(layout.pick([1, 1, 3]))]

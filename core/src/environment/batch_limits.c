@@ -6,10 +6,14 @@
 
 enum { MOST_EVENTS = 1 << 20 };
 
-/* A GPU wants batches large enough to hide its launches, and a CPU small enough for its caches. */
-void batch_limits_choose(batch_limits *self, uint32_t events, bool on_gpu, uint64_t memory) {
+/* A GPU wants batches large enough to hide its launches, and a CPU small enough for its caches. But
+ * all threads share one order, whose lock each batch takes a dozen times. */
+void batch_limits_choose(batch_limits *self, uint32_t events, bool on_gpu, uint32_t threads,
+                         uint64_t memory) {
   self->bytes =
       events ? WEFT_MIN(MIB(256), memory / 16) : WEFT_MIN(MIB(on_gpu ? 8 : 1), memory / 256);
+  self->footprint = on_gpu ? WEFT_MIN(MIB(64), memory / 256) : self->bytes;
+  self->brief = on_gpu ? 0 : 30e-6 * threads;
   self->seconds = on_gpu ? 8e-3 : 2e-3; /* on a GPU that includes queueing behind other batches */
   self->events = self->least = self->largest = events ? events : on_gpu ? 256 : 64;
   self->most = events ? events : MOST_EVENTS;
@@ -29,8 +33,10 @@ uint32_t batch_limits_freeze(batch_limits *self) {
 
 /* Between the two thresholds nothing changes, so the limit does not flip with each batch. */
 void batch_limits_adapt(batch_limits *self, batch_cost cost) {
-  bool light = 2 * cost.bytes <= self->bytes && 2 * cost.seconds <= self->seconds;
-  bool heavy = cost.bytes > 2 * self->bytes || cost.seconds > 4 * self->seconds;
+  const uint64_t footprint = self->footprint * (cost.seconds < 4 * self->brief ? 8 : 1);
+  bool light = 2 * cost.bytes <= (cost.seconds < self->brief ? footprint : self->footprint) &&
+               2 * cost.seconds <= self->seconds;
+  bool heavy = cost.bytes > 2 * footprint || cost.seconds > 4 * self->seconds;
   if (light ? cost.events != self->events : !heavy || self->events == self->least) return;
   lock_acquire(&self->lock);
   if (light && cost.events == self->events)

@@ -12,8 +12,10 @@
 #include "environment/lock.h"
 
 typedef struct batch_limits {
-  uint64_t bytes;          /* of a batch's input; `auto` also grows only up to this in all */
-  double seconds;          /* of a batch's work, up to which `auto` grows */
+  uint64_t bytes;          /* of a batch's input */
+  uint64_t footprint;      /* of all that a batch allocates, up to which `auto` grows */
+  double seconds;          /* of a batch's work, likewise */
+  double brief;            /* a batch that takes less may have a larger footprint */
   _Atomic uint32_t events; /* of the next batch; may be read with no lock */
   lock lock;
   uint32_t least, most; /* between which `events` moves */
@@ -29,7 +31,8 @@ typedef struct batch_cost {
 
 /* Ends a batch at a fixed number of events if `events` is not 0. `memory` is what the process may
  * use of the host's. The lock is made apart, since a job can fail before it gets here. */
-void batch_limits_choose(batch_limits *self, uint32_t events, bool on_gpu, uint64_t memory);
+void batch_limits_choose(batch_limits *self, uint32_t events, bool on_gpu, uint32_t threads,
+                         uint64_t memory);
 
 /* While the job is created: no batch will have more events. */
 void batch_limits_lower(batch_limits *self, uint64_t events);

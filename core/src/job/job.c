@@ -27,7 +27,8 @@ static void choose_threads_and_batch(environment *env) {
   uint64_t memory = weft_usable_memory();
   env->threads = (uint32_t)WEFT_MIN(weft_usable_cores(), WEFT_MAX(memory / memory_of_thread, 1));
   if (asked->threads) env->threads = asked->threads;
-  batch_limits_choose(&env->limits, asked->batch, env->devices.space == SPACE_CUDA, memory);
+  batch_limits_choose(&env->limits, asked->batch, env->devices.space == SPACE_CUDA, env->threads,
+                      memory);
   if (env->options.diagnose) batch_limits_lower(&env->limits, 1);
 }
 

@@ -8,7 +8,7 @@
 
 typedef struct block {
   weft_allocator *allocator;
-  void *data;
+  void *data, *handle;
   size_t bytes;
   _Atomic uint32_t owners;
 } block;

@@ -290,8 +290,9 @@ static bool end_batch(slot *self) {
   signal_batch(self, WEFT_SIGNAL_BATCH_END);
   self->mostly_launches =
       self->env->devices.space != SPACE_HOST && took->host_seconds < little_host_work;
+  /* Besides its id, an event has a few flags. */
   uint64_t bytes = WEFT_MAX(ended->bytes, ended->memory.bytes) + took->attempt_bytes +
-                   (uint64_t)ended->count * sizeof *ended->ids;
+                   (uint64_t)ended->count * (ended->ids_are_read ? sizeof *ended->ids : 4);
   double seconds = WEFT_MAX(took->host_seconds, took->attempt_seconds);
   batch_limits_adapt(&self->env->limits, (batch_cost){ended->count, bytes, seconds});
 
