@@ -3,6 +3,7 @@
 
 import argparse
 import os
+import shutil
 import statistics
 import tempfile
 import time
@@ -35,7 +36,7 @@ def load(path: Path) -> Any:
         return ak.Array({name: ak.unflatten(rows[name], file[f"n{name}"][:]) for name in TABLES})
 
 
-def write(events: Any, folder: Path) -> None:
+def write(events: Any, folder: Path, files: int) -> None:
     step = 100_000
     with uproot.recreate(folder / "events.root") as file:
         tree = file.mktree("Events", {name: events[name].type.content for name in TABLES})
@@ -43,6 +44,9 @@ def write(events: Any, folder: Path) -> None:
             tree.extend({name: events[name][first : first + step] for name in TABLES})
     flat = ak.Array({f"{t}_{c}": events[t][c] for t in TABLES for c in events[t].fields})
     ak.to_parquet(flat, folder / "events.parquet", row_group_size=step, extensionarray=False)
+    for path in [*folder.iterdir()]:
+        for copy in range(1, files):
+            shutil.copy(path, path.with_stem(f"copy{copy}"))
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -53,24 +57,26 @@ def seconds(work: Callable[[], object]) -> float:
 
 def row(name: str, events: Any, folder: Path, options: argparse.Namespace) -> list[str]:
     histogram, columns = QUERIES[name]
-    root, parquet, passes = folder / "events.root", folder / "events.parquet", options.passes
+    root, parquet, passes = [*folder.glob("*.root")], [*folder.glob("*.parquet")], options.passes
 
     def job(source: object, **parameters: object) -> weft.Job:
         made = weft.Job(backend="cpu", threads=options.threads).source(source, **parameters)
         return made.add("h", "histogram", bins=[100, 0, 200], **histogram)
 
     def read_root() -> None:
-        with uproot.open(root) as file, ThreadPoolExecutor(options.threads) as pool:
-            file["Events"].arrays(columns, decompression_executor=pool, array_cache=None)
+        with ThreadPoolExecutor(options.threads) as pool:
+            for path in root:
+                with uproot.open(path) as file:
+                    file["Events"].arrays(columns, decompression_executor=pool, array_cache=None)
+
+    def read_parquet() -> None:
+        for path in parquet:
+            pyarrow.parquet.read_table(path, columns=columns)
 
     in_c = job("hdf5", files=options.events, tables=TABLES, preload=True, repeat=passes)
     pairs: list[tuple[int, weft.Job, Callable[[], float]]] = [
-        (1, job("root", files=root), lambda: seconds(read_root)),
-        (
-            1,
-            job("parquet", files=parquet),
-            lambda: seconds(lambda: pyarrow.parquet.read_table(parquet, columns=columns)),
-        ),
+        (len(root), job("root", files=root), lambda: seconds(read_root)),
+        (len(parquet), job("parquet", files=parquet), lambda: seconds(read_parquet)),
         (passes, job([events] * passes), lambda: float(in_c.run().report["seconds"])),
     ]
     cells = [name]
@@ -86,7 +92,8 @@ def main() -> None:
     add = parser.add_argument
     add("events", type=Path, help="a file such as examples/adl/make_events.py writes")
     add("--threads", type=int, default=min(len(os.sched_getaffinity(0)), 16))
-    add("--passes", type=int, default=20, help="over the arrays in memory")
+    add("--files", type=int, default=8, help="copies of the events")
+    add("--passes", type=int, default=50, help="over the arrays in memory")
     add("--runs", type=int, default=5)
     options = parser.parse_args()
     pyarrow.set_cpu_count(options.threads)
@@ -96,7 +103,7 @@ def main() -> None:
     print("|---" * 7 + "|")
     events = load(options.events)
     with tempfile.TemporaryDirectory() as folder:
-        write(events, Path(folder))
+        write(events, Path(folder), options.files)
         for name in QUERIES:
             print("|", " | ".join(row(name, events, Path(folder), options)), "|", flush=True)
 

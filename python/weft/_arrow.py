@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-import awkward as ak
 import nanoarrow as na
 import numpy as np
 

@@ -49,16 +49,19 @@ class ParquetFiles(FileSource):
         for group in range(metadata.num_row_groups):
             rows = metadata.row_group(group).num_rows
             if first < rows and leaves:
-                tasks.append(partial(self._read, path, metadata, group, leaves, first))
+                tasks.append(partial(self._read, path, metadata, group, leaves, first, rows > most))
             elif first < rows:
                 tasks.append(partial(records, {}, rows - first))
             first = max(first - rows, 0)
         return tasks
 
-    def _read(self, path: str, metadata: Any, group: int, leaves: list[int], first: int) -> Any:
+    def _read(
+        self, path: str, metadata: Any, group: int, leaves: list[int], first: int, large: bool
+    ) -> Any:
+        """If there are few groups for the threads, pyarrow spreads each over its own."""
         with self._pyarrow.OSFile(path) as file:
             reader = self._parquet.ParquetReader()
             reader.open(file, metadata=metadata, page_checksum_verification=True)
-            table = reader.read_row_group(group, column_indices=leaves)
+            table = reader.read_row_group(group, column_indices=leaves, use_threads=large)
         (batch,) = table.slice(first).combine_chunks().to_batches()
         return batch

@@ -21,7 +21,7 @@ _PIECE_EVENTS = 1 << 17  # of an RNTuple, which does not tell its fields' sizes
 def _ranges(
     boundaries: Iterable[int], first: int, end: int, step: int, most: int
 ) -> Iterator[tuple[int, int]]:
-    """Pieces of `step` events, or of `most` if boundaries allow. Cutting elsewhere decodes twice."""
+    """Pieces of `step` events, or `most` if boundaries allow. A cut elsewhere decodes twice."""
     for boundary in sorted({*boundaries, end}):
         if boundary <= first or (boundary - first < min(step, most) and boundary != end):
             continue

@@ -40,7 +40,7 @@ class FileSource(ABC):
 
     @abstractmethod
     def tasks_of(self, path: str, wanted: Wanted, first: int, most: int) -> list[Task]:
-        """For the file's events from `first` on, in order. Each should have about `most` or less."""
+        """For the file's events from `first` on, in order. Each has about `most` or fewer."""
 
     def schema(self) -> Any:
         return self._on_file(self.files[0], self.schema_of, self.files[0])
