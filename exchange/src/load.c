@@ -1,5 +1,5 @@
 /* Copying some events of a piece into a batch. */
-#include <weft/ports.h>
+#include <weft/output.h>
 
 #include "piece.h"
 
@@ -94,11 +94,32 @@ static bool has_offsets(const weft_table *table, arrow_offsets from, int64_t fir
   return !differing;
 }
 
+/* Null unless the batch can use the values where they are. A GPU is fed faster from pinned memory.
+ */
+static const char *values_in_place(const weft_context *ctx, const arrow_column *column,
+                                   const placed_column *from, int64_t row, uint32_t rows) {
+  enum { READABLE_AFTER = 128 };
+  const weft_column *value = &column->value;
+  if (!rows || value->text || value->boolean || value->type != from->type.value.type ||
+      strcmp(weft_provenance_of(ctx)->backend, "cpu") != 0)
+    return NULL;
+  const int64_t size = (int64_t)weft_type_size(value->type),
+                each = (int64_t)weft_value_items(value);
+  const int64_t first = from->shift + row * each;
+  const int64_t after = from->items->offset + from->items->length - first - rows * each;
+  const char *values = (const char *)from->items->buffers[1] + first * size;
+  return after * size >= READABLE_AFTER && (uintptr_t)values % (size_t)size == 0 ? values : NULL;
+}
+
 static weft_status load_column(weft_context *ctx, const arrow_table *table, uint32_t c,
                                const placed_column *from, int64_t row, weft_table *to) {
   weft_column_data *data = &to->columns[c];
   const arrow_column *column = &table->columns[c];
-  if (!column->value.list) return copy_values(column, from, row, to->capacity, data->values);
+  if (!column->value.list) {
+    const char *values = values_in_place(ctx, column, from, row, to->capacity);
+    return values ? weft_borrow_column(ctx, table->port, c, values)
+                  : copy_values(column, from, row, to->capacity, data->values);
+  }
   const int64_t value = offset_at(from->lists, row);
   const uint64_t values = (uint64_t)(offset_at(from->lists, row + to->capacity) - value);
   WEFT_TRY(weft_put_table_values(ctx, table->port, c, NULL, values));

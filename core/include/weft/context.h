@@ -57,6 +57,10 @@ WEFT_API weft_status weft_defer(weft_context *ctx, void (*destroy)(void *object)
 /* The run of the batch, or the one that begins or ends. */
 WEFT_API uint32_t weft_run_of(const weft_context *ctx);
 
+/* The luminosity block of the batch's first event. All its events have the same, if the job has
+ * conditions or accumulators that go by blocks. */
+WEFT_API uint32_t weft_lumi_of(const weft_context *ctx);
+
 typedef enum weft_outcome {
   WEFT_FINISHED, /* all events are done, or the job is still going */
   WEFT_DRAINED,  /* it stopped early, and all analyzers and outputs saw the same events */

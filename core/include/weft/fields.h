@@ -33,6 +33,9 @@ typedef struct weft_tree {
   const struct weft_tree *items; /* as they were written, less a map's keys that are `null` */
 } weft_tree;
 
+/* An analyzer's key `per`: besides their total, its accumulators are kept for each of these. */
+typedef enum weft_period { WEFT_PER_JOB, WEFT_PER_RUN, WEFT_PER_LUMI } weft_period;
+
 /* One entry of an output's `products`. After those come the job's accumulators and summaries that
  * were not listed, each named LABEL_NAME, or LABEL for a module's only histogram. */
 typedef struct weft_product {
@@ -42,6 +45,7 @@ typedef struct weft_product {
   const weft_schema *schema;
   weft_extent extent;
   enum { WEFT_OF_EVENTS, WEFT_OF_CONDITIONS, WEFT_OF_ACCUMULATOR, WEFT_OF_SUMMARY } role;
+  weft_period per; /* of an accumulator; see weft_get_batch_sums() */
 } weft_product;
 
 typedef struct weft_products {

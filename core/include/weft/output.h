@@ -69,6 +69,12 @@ WEFT_API void weft_request_checkpoint(weft_context *ctx);
  * They last as long as the batch. */
 WEFT_API bool weft_is_checkpoint(const weft_context *ctx);
 
+/* In `consume`, for an accumulator that is kept per run or lumi: what this batch alone has added to
+ * it, in host memory, or null if nothing. It lasts as long as the batch, whose events are all of
+ * one such block. */
+WEFT_API weft_status weft_get_batch_sums(weft_context *ctx, weft_port *port,
+                                         const weft_table **table);
+
 /* In `end_job`, weft_get_table() gives the products that have no events: accumulators unless the
  * outcome is WEFT_BROKEN, and the others only if it is WEFT_FINISHED. Otherwise the table is
  * null, as it is if all outputs had finished before the job was resumed. This says up to where an

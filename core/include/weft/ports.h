@@ -87,6 +87,7 @@ WEFT_API weft_status weft_put_table_like(weft_context *ctx, weft_port *port, wef
 /* A null `parent` counts per event. `first` may be null. */
 WEFT_API weft_status weft_count_table_rows(weft_context *ctx, weft_port *port, weft_port *parent,
                                            uint32_t **counts);
+WEFT_API weft_status weft_cap_table_rows(weft_context *ctx, weft_port *port, uint32_t most);
 WEFT_API weft_status weft_put_table_counted(weft_context *ctx, weft_port *port, weft_table **table,
                                             const uint32_t **first);
 WEFT_API weft_status weft_put_table_first(weft_context *ctx, weft_port *port, weft_port *counted);
@@ -108,6 +109,11 @@ WEFT_API weft_status weft_add_table_values(weft_context *ctx, weft_port *port, u
  * is null. */
 WEFT_API weft_status weft_put_table_values(weft_context *ctx, weft_port *port, uint32_t column,
                                            const void *values, uint64_t count);
+
+/* On the host: a column of the table just put, which has no lists, takes the values that lie at
+ * `values`. They must last as long as the batch, with 128 bytes after them that can be read. */
+WEFT_API weft_status weft_borrow_column(weft_context *ctx, weft_port *port, uint32_t column,
+                                        const void *values);
 
 /* On the host: puts a copy of a table that fits the port's schema and extent. The context's events
  * are those of `from` that begin at `first_event`. */

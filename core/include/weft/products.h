@@ -35,6 +35,11 @@
 #define weft_put_counted(ctx, port, out, first)                                                    \
   weft_put_view_counted_(ctx, (port).handle, WEFT_AS_((port).out_, out), first)
 
+/* After weft_count_rows(), in the same hook: an event may have at most this many rows. One with
+ * more fails by itself in weft_put_counted(), before any are allocated, and the batch is run again.
+ */
+#define weft_cap_rows(ctx, port, most) weft_cap_table_rows(ctx, (port).handle, most)
+
 /* Publishes `first` of the output `counted`, for later modules. For each row of the parent, this
  * table has the index of its first counted row within the event, and how many it has. */
 #define WEFT_FIRST_ROW_COLUMNS(X) X(uint32_t, first) X(uint32_t, count)

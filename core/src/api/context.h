@@ -36,7 +36,7 @@ struct weft_context {
 
   /* Each of these is null or 0 in the other stages. */
   graph *building;             /* STAGE_CREATE and STAGE_PRUNE */
-  uint32_t run;                /* STAGE_JOB */
+  uint32_t run, lumi;          /* STAGE_JOB and STAGE_ONCE */
   product_instance *published; /* STAGE_ONCE; by port index */
   source_cursor *cursor;       /* STAGE_READ */
   batch *batch;                /* from STAGE_READ on */

@@ -1,6 +1,8 @@
 /* <weft/ports.h> and <weft/products.h>: outputs whose size a kernel counts. */
 #include "api/put.h"
 
+#include <inttypes.h>
+
 weft_status weft_count_table_rows(weft_context *ctx, weft_port *port, weft_port *parent,
                                   uint32_t **counts) {
   product_instance *instance;
@@ -25,6 +27,36 @@ weft_status weft_count_table_rows(weft_context *ctx, weft_port *port, weft_port 
   return WEFT_OK;
 }
 
+weft_status weft_cap_table_rows(weft_context *ctx, weft_port *port, uint32_t most) {
+  product_instance *instance;
+  WEFT_TRY(context_expect(ctx, STAGE_BATCH, "weft_cap_rows"));
+  WEFT_TRY(output_open(ctx, port, false, &instance));
+  counting *counted = &instance->counting;
+  if (!counted->counts || counted->queued)
+    return weft_fail(WEFT_ERROR_MISUSE,
+                     "its output '%s' can be capped only in the hook that counts it", port->name);
+  counted->cap = most;
+  return weft_host_scratch(ctx, (size_t)counted->events + 1, &counted->offsets_on_host);
+}
+
+/* The module's kernels would still write the rows of such an event, so the attempt must end. */
+static weft_status fail_events_over_cap(weft_context *ctx, const weft_port *port,
+                                        const counting *counted) {
+  const uint32_t *offsets = counted->offsets_on_host;
+  /* Otherwise the offsets have wrapped around, and the batch is split for its size. */
+  const bool is_known = counted->events == 1 || *counted->total <= UINT32_MAX;
+  weft_status status = WEFT_OK;
+  for (uint32_t e = 0; offsets && is_known && e < counted->events; e++) {
+    const uint64_t rows = counted->events == 1 ? *counted->total : offsets[e + 1] - offsets[e];
+    if (rows <= counted->cap || !ctx->step->passed[e]) continue;
+    status = weft_fail(WEFT_ERROR_DATA,
+                       "its output '%s' would have %" PRIu64 " rows, above its cap of %u",
+                       port->name, rows, counted->cap);
+    weft_fail_event(ctx, e, "%s", weft_message());
+  }
+  return status;
+}
+
 static weft_status expect_counted(const weft_port *port, const counting *counted) {
   if (counted->queued) return WEFT_OK;
   return weft_fail(WEFT_ERROR_MISUSE, "its output '%s' was not counted in an earlier hook",
@@ -37,6 +69,7 @@ weft_status weft_put_table_counted(weft_context *ctx, weft_port *port, weft_tabl
   WEFT_TRY(output_open(ctx, port, false, &instance));
   const counting *counted = &instance->counting;
   WEFT_TRY(expect_counted(port, counted));
+  WEFT_TRY(fail_events_over_cap(ctx, port, counted));
   if (first) *first = counted->first;
   return output_put(ctx, port, *counted->total, counted->offsets, table);
 }

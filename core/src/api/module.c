@@ -85,6 +85,10 @@ uint32_t weft_run_of(const weft_context *ctx) {
   return ctx->batch && ctx->batch->count ? ctx->batch->run : ctx->run;
 }
 
+uint32_t weft_lumi_of(const weft_context *ctx) {
+  return ctx->batch && ctx->batch->count ? ctx->batch->lumi : ctx->lumi;
+}
+
 weft_outcome weft_outcome_of(const weft_context *ctx) {
   return ctx->batch ? WEFT_FINISHED : ctx->env->outcome;
 }

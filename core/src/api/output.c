@@ -65,3 +65,14 @@ weft_progress weft_accumulated_until(const weft_context *ctx, weft_port *port) {
   return ctx->attempt ? step_of(ctx->attempt, analyzer)->progress
                       : state_of(ctx->env, analyzer)->progress;
 }
+
+weft_status weft_get_batch_sums(weft_context *ctx, weft_port *port, const weft_table **table) {
+  WEFT_TRY(context_expect(ctx, STAGE_BATCH, "weft_get_batch_sums"));
+  WEFT_TRY(context_expect_port(ctx, port, PORT_INPUT));
+  if (!port->product->per)
+    return weft_fail(WEFT_ERROR_MISUSE, "'%s' is not kept per run or lumi",
+                     port->product->full_name);
+  const table_buffer *sums = instance_of(ctx->attempt, port->product)->batch_sums;
+  *table = sums ? &sums->table : NULL;
+  return WEFT_OK;
+}

@@ -162,6 +162,19 @@ weft_status weft_put_table_values(weft_context *ctx, weft_port *port, uint32_t c
                         &list->values);
 }
 
+weft_status weft_borrow_column(weft_context *ctx, weft_port *port, uint32_t column,
+                               const void *values) {
+  table_buffer *buffer;
+  WEFT_TRY(output_table(ctx, "weft_borrow_column", port, &buffer));
+  if (own_space(ctx) != SPACE_HOST || !ctx->batch || column >= port->schema->column_count ||
+      port->schema->columns[column].list)
+    return weft_fail(WEFT_ERROR_MISUSE,
+                     "weft_borrow_column needs a host hook on a batch, and a column with no lists");
+  buffer->table.columns[column].values = (void *)values;
+  buffer->block = NULL; /* which no longer has all its rows */
+  return WEFT_OK;
+}
+
 weft_status weft_put_copy(weft_context *ctx, weft_port *port, const weft_table *from,
                           uint32_t first_event) {
   WEFT_TRY(output_expect_rows(ctx, port, NULL));

@@ -70,6 +70,7 @@ weft_status batch_add(batch *self, const weft_source_range *events, uint32_t cou
   if (events->ids) memcpy(self->ids + self->count, events->ids, count * sizeof *self->ids);
   assert(!self->count || range_id(events, 0).run == self->run);
   self->run = range_id(events, 0).run;
+  if (!self->count) self->lumi = range_id(events, 0).lumi;
   self->count += count;
   return WEFT_OK;
 }

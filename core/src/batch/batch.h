@@ -19,9 +19,9 @@ typedef struct batch_range {
 
 typedef struct batch {
   const environment *env;
-  uint64_t number; /* from 0, in input order */
-  uint64_t bytes;  /* as the source tells them */
-  uint32_t run;
+  uint64_t number;       /* from 0, in input order */
+  uint64_t bytes;        /* as the source tells them */
+  uint32_t run, lumi;    /* of its first event */
   uint32_t count, limit; /* of events */
   uint32_t failed_count;
 

@@ -9,8 +9,9 @@
 
 typedef struct product_instance {
   table_buffer *in[SPACE_COUNT];
-  void *object;    /* of an opaque product */
-  row_origin rows; /* as it was put; set only in an attempt */
+  table_buffer *batch_sums; /* of an accumulator that is kept per run or lumi */
+  void *object;             /* of an opaque product */
+  row_origin rows;          /* as it was put; set only in an attempt */
   memory_space made_in;
   bool put;
   bool put_by_read;  /* so it stays when the source has to load again */

@@ -48,11 +48,14 @@ uint32_t cursor_count_taken(source_cursor *self, const batch *into,
   uint64_t spare = most_bytes - WEFT_MIN(into->bytes, most_bytes);
   if (each) count = WEFT_MIN(count, WEFT_MAX(spare / each, into->count == 0));
 
-  uint32_t run = into->count ? into->run : range_id(events, 0).run;
-  if (!events->ids) return events->first.run == run ? (uint32_t)count : 0;
-  uint32_t of_run = 0;
-  while (of_run < count && events->ids[of_run].run == run) of_run++;
-  return of_run;
+  weft_event_id own = range_id(events, 0);
+  if (into->count) own = (weft_event_id){into->run, into->lumi};
+  const uint32_t lumi_bits = into->env->graph->goes_by_lumi ? UINT32_MAX : 0;
+  const weft_event_id *ids = events->ids ? events->ids : &events->first;
+  uint32_t same = 0, compared = events->ids ? (uint32_t)count : count > 0;
+  while (same < compared && ids[same].run == own.run && !((ids[same].lumi ^ own.lumi) & lumi_bits))
+    same++;
+  return same == compared ? (uint32_t)count : same;
 }
 
 /* Else resuming and sharding would lose or repeat events. */

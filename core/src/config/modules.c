@@ -12,7 +12,7 @@ static const char *const labelled_sections[] = {"conditions", "modules", "output
 static const char *const framework_keys[] = {
     [WEFT_PRODUCER] = "type|backend|require|veto",
     [WEFT_FILTER] = "type|backend|require|veto",
-    [WEFT_ANALYZER] = "type|backend|require|veto",
+    [WEFT_ANALYZER] = "type|backend|require|veto|per",
     [WEFT_WRITER] = "type|backend|require|veto",
     [WEFT_CONDITIONS] = "type|runs",
     [WEFT_SUMMARY] = "type",
@@ -81,6 +81,20 @@ static void read_backend(reader *self, const entry *value, spec_module *module, 
     module->backend = reader_keep(self, value->text);
 }
 
+/* Keys that came after release 0.1.0 give way to a type's own of the same name. */
+static const entry *newer_key(const entry *map, const weft_module_type *type, const char *key) {
+  FOR_EACH_FIELD(field, type->fields)
+    if (strcmp(field->name, key) == 0) return NULL;
+  return entry_given(map, key);
+}
+
+static void read_period(reader *self, const entry *value, spec_module *module, entry *resolved) {
+  static const weft_field field = {"per", WEFT_FIELD_CHOICE, .choices = "job|run|lumi"};
+  int choice = 0;
+  if (value) reader_mark_setting(reader_parameter(self, &field, value, &choice, resolved));
+  module->per = (weft_period)choice;
+}
+
 static bool read_runs(reader *self, const entry *value, spec_module *module, entry *resolved) {
   static const weft_field field = {"runs", WEFT_FIELD_U32, .max = UINT32_MAX};
   if (!value) return true;
@@ -118,6 +132,7 @@ static bool read_module(reader *self, const entry *map, const char *section, con
   if (choices_find(keys, "backend") >= 0)
     read_backend(self, entry_given(map, "backend"), module, resolved);
   if (choices_find(keys, "require") >= 0) module->filters = reader_filters(self, map, resolved);
+  if (type->kind == WEFT_ANALYZER) read_period(self, newer_key(map, type, "per"), module, resolved);
   return type->kind != WEFT_CONDITIONS ||
          read_runs(self, entry_given(map, "runs"), module, resolved);
 }

@@ -39,6 +39,7 @@ typedef struct spec_module {
   const spec_input *inputs;
   const char *backend; /* "cpu", "sim", "cuda", or null for the job's */
   spec_filters filters;
+  weft_period per;
   uint32_t first_run, last_run; /* all runs unless conditions say otherwise; ranges never overlap */
 } spec_module;
 

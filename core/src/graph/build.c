@@ -22,7 +22,8 @@ weft_status node_add_output(graph *g, node *self, const weft_field *field, weft_
                     .full_name = arena_print(&g->memory, "%s.%s", self->label, name),
                     .schema = field->schema,
                     .extent = field->extent,
-                    .accumulates = field->kind == WEFT_FIELD_ACCUMULATOR};
+                    .accumulates = field->kind == WEFT_FIELD_ACCUMULATOR,
+                    .per = self->spec->per};
   WEFT_TRY(weft_allocated(made->full_name));
   if (field->binning) {
     WEFT_TRY(weft_binning_copy(&g->memory, field->binning, &made->binning));

@@ -243,6 +243,8 @@ static weft_status create(graph *g, node *self) {
   if (self->faulty && status == WEFT_ERROR_CONFIG) return WEFT_OK;
   WEFT_TRY(status);
   WEFT_TRY(relations_check(self));
+  if (self->spec->per && !node_output(self, NULL))
+    return weft_fail(WEFT_ERROR_CONFIG, "`per` needs a histogram or another accumulator");
   if (!node_is(self, WEFT_FILTER)) return WEFT_OK;
   const product *first = node_output(self, NULL);
   return declaration_check_decisions(first ? first->schema : NULL, first ? first->extent : 0);

@@ -29,6 +29,7 @@ typedef struct product {
   uint32_t index;  /* in the graph */
   row_origin rows; /* as declared */
   bool accumulates;
+  weft_period per; /* of an accumulator */
   uint32_t accumulator_rows;
   const weft_binning *binning; /* of an accumulator that is a histogram */
   struct product *next_range;  /* the same conditions for other runs */
@@ -106,6 +107,7 @@ typedef struct graph {
   node *counter; /* a second source, to count the events of one that cannot seek */
   uint32_t product_count;
   bool has_accumulators, has_run_hooks;
+  bool goes_by_lumi;     /* so a batch ends with its luminosity block */
   uint32_t stream_count; /* of each slot; stream 0 is the host's */
   memory_space *stream_spaces;
   uint32_t shared_streams[SPACE_COUNT]; /* the one that all slots of a device share, or 0 */

@@ -120,6 +120,7 @@ weft_status graph_plan(graph *g) {
   FOR_EACH_NODE(it, g->needed) {
     FOR_EACH_PORT(port, it) g->has_accumulators |= port->product->accumulates;
     g->has_run_hooks |= it->type->begin_run || it->type->end_run;
+    g->goes_by_lumi |= it->spec->per == WEFT_PER_LUMI;
     plan_reads(it);
     choose_stream(g, it);
   }

@@ -82,6 +82,9 @@ weft_status counting_queue(counting *self, weft_stream *stream) {
   if (self->offsets)
     WEFT_TRY(WEFT_LAUNCH(stream, find_offsets, weft_groups_for(events + 1), self->first,
                          self->parent, events, self->device_total, self->offsets));
+  if (self->offsets_on_host)
+    WEFT_TRY(weft_copy_to_host(stream, self->offsets_on_host, self->offsets,
+                               ((size_t)events + 1) * sizeof(uint32_t)));
   return weft_copy_to_host(stream, self->total, self->device_total, sizeof(uint64_t));
 }
 

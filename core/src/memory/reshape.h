@@ -21,6 +21,8 @@ typedef struct counting {
   uint32_t *counts, *first; /* by parent row; for new rows `first` replaces the counts */
   uint32_t *offsets;        /* of the new table; null for a list */
   uint64_t *device_total, *total;
+  uint32_t cap;              /* of the rows of an event, */
+  uint32_t *offsets_on_host; /* if this is not null */
   bool queued;
 } counting;
 

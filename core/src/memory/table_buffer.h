@@ -10,7 +10,7 @@
 /* The buffers with an entry per row lie in one block, so that one copy can move them all. */
 typedef struct table_buffer {
   weft_table table;
-  char *block; /* null for a slice of another table */
+  char *block; /* null if some lie elsewhere, as in a slice */
   size_t block_bytes;
   uint32_t allocated_rows; /* the rows that the block is laid out for */
   bool shares_offsets;     /* they lie outside the block */

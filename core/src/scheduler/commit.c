@@ -2,6 +2,7 @@
 
 #include "scheduler/step.h"
 #include "store/accumulators.h"
+#include "store/batch_sums.h"
 
 /* After resuming, a consumer may hold the attempt's events already. An attempt ends where one takes
  * up its work, so it holds all of them or none. */
@@ -23,6 +24,7 @@ static bool can_checkpoint(const slot *self) {
 static void count_events(slot *self, step *part) {
   const attempt *current = &self->attempt;
   module_state *state = state_of(self->env, part->module);
+  if (is_ahead(self, part->module)) return;
   uint32_t events = attempt_events(current);
   uint32_t failed = batch_count_failed(&self->batch, current->begin, current->end);
   state->written += part->passing;
@@ -49,6 +51,23 @@ static void take_sums(slot *self, const node *analyzer) {
   }
 }
 
+static void queue_on_sums(slot *self, step *analyzer,
+                          weft_status (*action)(const store *, const product *, uint32_t,
+                                                weft_stream *)) {
+  weft_stream *stream = slot_stream_use(analyzer->stream, analyzer->module);
+  FOR_EACH_PORT(port, analyzer->module)
+    if (port->use == PORT_OUTPUT)
+      attempt_fail(&self->attempt, analyzer->module,
+                   action(self->scheduler->store, port->product, self->index, stream));
+}
+
+static void collect_batch_sums(slot *self, const node *analyzer) {
+  FOR_EACH_PORT(port, analyzer)
+    if (port->use == PORT_OUTPUT)
+      instance_of(&self->attempt, port->product)->batch_sums = batch_sums_collect(
+          self->scheduler->store, port->product, self->index, !is_ahead(self, analyzer));
+}
+
 /* A checkpoint is chosen at the first consumer, which no later batch can then reach. Once the
  * earlier ones have ended, the accumulators hold just the events before this attempt. */
 static gate_result await_turn(slot *self) {
@@ -69,15 +88,18 @@ gate_result commit_advance(slot *self, const node **waits_for) {
   for (; at->consumer < consumers->count; at->consumer++) {
     const node *module = consumers->items[at->consumer];
     step *part = step_of(current, module);
+    const bool by_block = module->spec->per && part->is_called;
     if (part->phase == STEP_PREPARED) {
       *waits_for = NULL;
       gate_result result = await_turn(self);
       if (result != GATE_PASSED) return result;
       if (attempt_has_failed(current)) return GATE_PASSED;
-      if (is_ahead(self, module)) {
+      /* An output that is not as far needs the sums of these events. */
+      if (is_ahead(self, module) && !by_block) {
         pass_turn(self);
         continue;
       }
+      if (by_block) queue_on_sums(self, part, batch_sums_clear);
       step_start_consuming(part);
       at->has_turn = !module->type->unordered || current->is_checkpoint;
       if (!at->has_turn) {
@@ -86,12 +108,17 @@ gate_result commit_advance(slot *self, const node **waits_for) {
       }
     }
 
+    const bool was_closing = part->phase == STEP_CLOSING;
     step_advance(self, part);
+    if (by_block && !was_closing && part->phase == STEP_CLOSING)
+      queue_on_sums(self, part, batch_sums_fetch);
     bool takes_sums = current->is_checkpoint && node_is(module, WEFT_ANALYZER);
     *waits_for = module;
-    if (part->phase == STEP_CLOSING) *waits_for = takes_sums ? attempt_outstanding(current) : NULL;
+    if (part->phase == STEP_CLOSING)
+      *waits_for = takes_sums || by_block ? attempt_outstanding(current) : NULL;
     if (attempt_has_failed(current)) return GATE_PASSED;
     if (*waits_for) return slot_is_abandoned(self) ? GATE_ABANDON : GATE_BLOCKED;
+    if (by_block) collect_batch_sums(self, module);
     if (takes_sums) take_sums(self, module);
     if (at->has_turn) {
       count_events(self, part);

@@ -16,6 +16,9 @@ weft_table *accumulator_part(const store *self, const product *of, uint32_t slot
 weft_status accumulator_restore(store *self, const product *of, const weft_table *saved,
                                 weft_progress progress);
 
+/* Adds a part that is in host memory, or has been copied there. */
+void accumulator_add(store *self, const product *of, weft_table *sum, const weft_table *part);
+
 /* Both wait for copies from the devices, and need all work on the parts to have finished. */
 
 /* The sum so far, in a new table. */

@@ -35,9 +35,9 @@ static void end_use(void *used) {
 static weft_status begin_use(store *self, const product *range, weft_stream *stream, scope *user,
                              const weft_table **table) {
   assert(lock_is_held(&self->lock));
-  const store_entry *entry = store_entry_of(self, range);
+  store_entry *entry = store_entry_of(self, range);
   weft_device *device = weft_stream_device(stream);
-  if (!store_find_on(entry, device)) WEFT_TRY(store_add_on(self, range, stream, upload));
+  if (!store_find_on(entry, device)) WEFT_TRY(store_add_on(self, entry, range, stream, upload));
   device_table *copy = store_find_on(entry, device);
   if (!copy->arrived) WEFT_TRY(weft_token_acquire(copy->uploaded, WEFT_READ, stream));
   WEFT_TRY(scope_defer(user, end_use, copy));

@@ -3,12 +3,14 @@
 #include <weft/internal/histograms.h>
 
 /* A GPU's atomics on one address take turns. The copies of a large histogram would fall out of its
- * cache, and that has enough addresses anyway. */
-enum { MOST_COPIES = 128, MOST_BYTES_OF_COPIES = 4 << 20 };
+ * cache, and that has enough addresses anyway. One that goes by blocks is fetched for each batch.
+ */
+enum { MOST_COPIES = 128, MOST_BYTES_OF_COPIES = 4 << 20, MOST_BYTES_FOR_BLOCKS = 64 << 10 };
 
-static uint32_t copies_on_device(const weft_histogram_out *view) {
+static uint32_t copies_on_device(const product *of) {
+  const size_t most = of->per ? MOST_BYTES_FOR_BLOCKS : MOST_BYTES_OF_COPIES;
   uint32_t copies = MOST_COPIES;
-  while (copies > 1 && copies * sizeof(uint64_t) * view->rows_ > MOST_BYTES_OF_COPIES) copies /= 2;
+  while (copies > 1 && copies * sizeof(uint64_t) * of->accumulator_rows > most) copies /= 2;
   return copies;
 }
 
@@ -37,10 +39,11 @@ weft_status histogram_begin(store *self, const product *of) {
   store_entry *entry = store_entry_of(self, of);
   WEFT_TRY(ARENA_NEW(&self->env->memory, entry->histogram, 1));
   weft_histogram_out *view = entry->histogram;
-  *view = (weft_histogram_out){.axis_count = weft_axis_count(of->binning),
-                               .weighted = of->binning->weighted,
-                               .copies_ = 1,
-                               .rows_ = of->accumulator_rows};
+  *view =
+      (weft_histogram_out){.axis_count = weft_axis_count(of->binning),
+                           .weighted = of->binning->weighted,
+                           .copies_ = of->producer->space == SPACE_HOST ? 1 : copies_on_device(of),
+                           .rows_ = of->accumulator_rows};
   WEFT_TRY(ARENA_NEW(&self->env->memory, view->misused_, 1));
   for (uint32_t a = 0; a < view->axis_count; a++) {
     const weft_axis *axis = &of->binning->axes[a];
@@ -55,7 +58,6 @@ static weft_histogram_out view_on_device(const weft_histogram_out *on_host,
                                          const weft_table *part) {
   weft_histogram_out view = *on_host;
   view.on_device_ = true;
-  view.copies_ = copies_on_device(&view);
   view.words_ = weft_words_of(part);
   view.misused_ = view.words_ + (size_t)view.copies_ * view.rows_;
   const double *lookup = (const double *)(view.misused_ + 1);
@@ -70,7 +72,7 @@ weft_status histogram_make_part(const store_entry *entry, device_table *part,
                                 const scoped_allocator *in, weft_stream *stream) {
   const weft_histogram_out *on_host = entry->histogram;
   weft_table shape = entry->host->table;
-  shape.capacity = copies_on_device(on_host) * on_host->rows_ + 1;
+  shape.capacity = on_host->copies_ * on_host->rows_ + 1;
   for (uint32_t a = 0; a < on_host->axis_count; a++)
     shape.capacity += lookup_length(&on_host->axes_[a]);
   WEFT_TRY(table_buffer_create(in, &shape, NULL, &part->buffer));

@@ -30,8 +30,8 @@ static void drop(device_table *table) {
   free(table);
 }
 
-weft_status store_add_on(store *self, const product *of, weft_stream *stream, store_filler *fill) {
-  store_entry *entry = store_entry_of(self, of);
+weft_status store_add_on(store *self, store_entry *entry, const product *of, weft_stream *stream,
+                         store_filler *fill) {
   device_table *table;
   WEFT_TRY(WEFT_NEW(table, 1));
   *table = (device_table){.store = self,

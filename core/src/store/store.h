@@ -28,8 +28,9 @@ typedef struct store_entry {
   device_table *on_devices;
 
   /* Of an accumulator. */
-  table_buffer **of_slots; /* its parts if it is filled on the host in no order; else null */
-  weft_progress restored;  /* what the host's table had counted in an earlier run */
+  table_buffer **of_slots;       /* its parts if it is filled on the host in no order; else null */
+  struct batch_sums *of_batches; /* by slot, in place of those, if it is kept per run or lumi */
+  weft_progress restored;        /* what the host's table had counted in an earlier run */
   struct weft_histogram_out *histogram; /* if it is one: its view on the host, but for the bins */
 } store_entry;
 
@@ -61,7 +62,8 @@ device_table *store_find_on(const store_entry *entry, const weft_device *device)
 /* Adds a table on the stream's device, which `fill` allocates and queues the filling of. */
 typedef weft_status store_filler(const store_entry *entry, device_table *table,
                                  const scoped_allocator *in, weft_stream *stream);
-weft_status store_add_on(store *self, const product *of, weft_stream *stream, store_filler *fill);
+weft_status store_add_on(store *self, store_entry *entry, const product *of, weft_stream *stream,
+                         store_filler *fill);
 
 /* Frees the entry's tables on devices that no batch is using. */
 void store_drop_unused(store_entry *entry);
