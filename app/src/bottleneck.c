@@ -8,20 +8,21 @@
 
 module_times module_times_of(const weft_report *report, const char *label) {
   module_times times = {0};
-  double upload = 0, download = 0;
+  double upload = 0, download = 0, selecting = 0;
   const struct {
     const char *name;
     double *value;
   } wanted[] = {{"host_seconds", &times.host},       {"read_seconds", &times.reading},
                 {"spawned_seconds", &times.spawned}, {"device_seconds", &times.device},
-                {"upload_seconds", &upload},         {"download_seconds", &download}};
+                {"upload_seconds", &upload},         {"download_seconds", &download},
+                {"select_seconds", &selecting}};
   for (uint32_t i = 0; i < report->figure_count; i++) {
     const weft_figure *figure = &report->figures[i];
     if (strcmp(figure->group, "modules") != 0 || strcmp(figure->label, label) != 0) continue;
     for (size_t w = 0; w < WEFT_COUNT_OF(wanted); w++)
       if (strcmp(figure->name, wanted[w].name) == 0) *wanted[w].value = figure->value;
   }
-  times.copies = upload + download;
+  times.copies = upload + download + selecting;
   return times;
 }
 

@@ -23,6 +23,20 @@ static void print_modules(const weft_report *report, const weft_outline *outline
   }
 }
 
+/* A path's figures are what reached and passed each step, and then what passed it. */
+static void print_paths(const weft_report *report) {
+  const char *path = NULL;
+  for (const weft_figure *it = report->figures; it < report->figures + report->figure_count; it++) {
+    const char *dot = strrchr(it->name, '.');
+    if (strcmp(it->group, "paths") != 0 || !dot || strcmp(dot, ".reached") != 0) continue;
+    if (!path) fprintf(stderr, "%-40s %15s %15s\n", "Paths", "reached", "passed");
+    const bool is_new = !path || strcmp(path, it->label) != 0;
+    format_line(stderr, "  %-18s %-19.*s %15s %15s", is_new ? it->label : "", (int)(dot - it->name),
+                it->name, format_count(it[0].value).text, format_count(it[1].value).text);
+    path = it->label;
+  }
+}
+
 void summary_print(const weft_job *job) {
   const weft_report *report = weft_job_report(job);
   fprintf(stderr, "Events        %s read, %s written, %s rejected, %s failed\n",
@@ -43,6 +57,7 @@ void summary_print(const weft_job *job) {
     fprintf(stderr, "Peak memory   %s on the device, %s on the host\n",
             format_bytes(report->peak_device_bytes).text,
             format_bytes(report->peak_host_bytes).text);
+  print_paths(report);
   print_modules(report, weft_job_outline(job));
   format_line(stderr, "Limited by    %s", bottleneck_of(job).text);
 }

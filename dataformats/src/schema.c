@@ -141,3 +141,28 @@ const weft_column *weft_schema_wide_column(const weft_schema *schema) {
     if (!weft_column_is_scalar(&schema->columns[c])) return &schema->columns[c];
   return NULL;
 }
+
+static const char *copy_text(arena *memory, const char *text) {
+  return text ? arena_print(memory, "%s", text) : NULL;
+}
+
+weft_status weft_schema_copy(arena *memory, const weft_schema *from, const weft_schema **to) {
+  weft_schema *copy;
+  weft_column *columns;
+  WEFT_TRY(ARENA_NEW(memory, copy, 1));
+  WEFT_TRY(ARENA_NEW(memory, columns, from->column_count));
+  for (uint32_t c = 0; c < from->column_count; c++) {
+    const weft_column *column = &from->columns[c];
+    uint32_t *shape;
+    WEFT_TRY(ARENA_NEW(memory, shape, column->rank));
+    for (uint32_t d = 0; d < column->rank; d++) shape[d] = column->shape[d];
+    columns[c] = *column;
+    columns[c].name = copy_text(memory, column->name);
+    columns[c].unit = copy_text(memory, column->unit);
+    columns[c].row_of = copy_text(memory, column->row_of);
+    columns[c].shape = column->rank ? shape : NULL;
+  }
+  *copy = (weft_schema){copy_text(memory, from->name), from->column_count, columns};
+  *to = copy;
+  return weft_allocated(!memory->starved);
+}

@@ -32,32 +32,6 @@ static void destroy_batch(void *data) {
   free(self);
 }
 
-static const char *copy_text(arena *memory, const char *text) {
-  return text ? arena_print(memory, "%s", text) : NULL;
-}
-
-/* A schema ends with its job. */
-static weft_status copy_schema(arena *memory, const weft_schema *from, const weft_schema **to) {
-  weft_schema *copy;
-  weft_column *columns;
-  WEFT_TRY(ARENA_NEW(memory, copy, 1));
-  WEFT_TRY(ARENA_NEW(memory, columns, from->column_count));
-  for (uint32_t c = 0; c < from->column_count; c++) {
-    const weft_column *column = &from->columns[c];
-    uint32_t *shape;
-    WEFT_TRY(ARENA_NEW(memory, shape, column->rank));
-    for (uint32_t d = 0; d < column->rank; d++) shape[d] = column->shape[d];
-    columns[c] = *column;
-    columns[c].name = copy_text(memory, column->name);
-    columns[c].unit = copy_text(memory, column->unit);
-    columns[c].row_of = copy_text(memory, column->row_of);
-    columns[c].shape = column->rank ? shape : NULL;
-  }
-  *copy = (weft_schema){copy_text(memory, from->name), from->column_count, columns};
-  *to = copy;
-  return weft_allocated(!memory->starved);
-}
-
 /* Adds a table that shares the arrays of `from`, and does not keep them yet. */
 static weft_status add_table(weft_context *ctx, weft_kept_batch *batch, const char *name,
                              const weft_table *from, weft_kept_table **added) {
@@ -67,9 +41,9 @@ static weft_status add_table(weft_context *ctx, weft_kept_batch *batch, const ch
   self->owners = 1;
   self->device = weft_stream_device(weft_stream_of(ctx));
   self->gpu = weft_device_ordinal(self->device);
-  self->name = copy_text(&self->memory, name);
+  WEFT_TRY(weft_allocated(self->name = arena_print(&self->memory, "%s", name)));
   self->table = *from;
-  WEFT_TRY(copy_schema(&self->memory, from->schema, &self->table.schema));
+  WEFT_TRY(weft_schema_copy(&self->memory, from->schema, &self->table.schema));
   WEFT_TRY(ARENA_NEW(&self->memory, self->table.columns, from->schema->column_count));
   for (uint32_t c = 0; c < from->schema->column_count; c++)
     self->table.columns[c] = from->columns[c];

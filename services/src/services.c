@@ -12,8 +12,9 @@ device_name device_name_of(const weft_device *device) {
 
 const char *activity_name(weft_activity activity) {
   static const char *const names[] = {
-      [WEFT_READING] = "read", [WEFT_LOADING] = "load",     [WEFT_CALLING] = "call",
-      [WEFT_WORKING] = "work", [WEFT_UPLOADING] = "upload", [WEFT_DOWNLOADING] = "download",
+      [WEFT_READING] = "read",     [WEFT_LOADING] = "load",     [WEFT_CALLING] = "call",
+      [WEFT_WORKING] = "work",     [WEFT_UPLOADING] = "upload", [WEFT_DOWNLOADING] = "download",
+      [WEFT_SELECTING] = "select",
   };
   return names[activity];
 }

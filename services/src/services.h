@@ -15,7 +15,7 @@ typedef struct device_name {
 
 device_name device_name_of(const weft_device *device);
 
-enum { ACTIVITIES = WEFT_DOWNLOADING + 1 };
+enum { ACTIVITIES = WEFT_SELECTING + 1 };
 
 /* Such as "upload". */
 const char *activity_name(weft_activity activity);

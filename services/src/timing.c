@@ -109,19 +109,25 @@ static void observe(void *data, const weft_signal *signal) {
 
 static weft_status report_module(weft_context *ctx, const timing *self, uint32_t module,
                                  double scale) {
-  double host = 0, reading = 0, calls = 0, device[ACTIVITIES] = {0};
+  const char *label = weft_module_at(ctx, module).label;
+  if (module && strcmp(label, weft_module_at(ctx, module - 1).label) == 0)
+    return WEFT_OK; /* a further range */
+  double host = 0, reading = 0, selecting = 0, calls = 0, device[ACTIVITIES] = {0};
   for (uint32_t i = 0; i <= self->job.slots; i++) {
     const module_times *times = &self->slots[i].modules[module];
     calls += times->calls;
     reading += times->host[WEFT_READING];
+    selecting += times->host[WEFT_SELECTING];
     for (int a = 0; a < ACTIVITIES; a++) {
       host += times->host[a];
       device[a] += times->device[FIRST_BATCHES][a] + scale * times->device[SAMPLED][a];
     }
   }
+  /* On the host it is done at once. */
+  if (device[WEFT_SELECTING] > 0) selecting = device[WEFT_SELECTING];
   const spawned_work *work = &self->work[module];
   double spawned = work->nanoseconds * 1e-9 + work->running * (weft_seconds() - self->origin);
-  return measure_all(ctx, "modules", weft_module_at(ctx, module).label,
+  return measure_all(ctx, "modules", label,
                      (const named_value[]){{"calls", calls},
                                            {"host_seconds", host + spawned},
                                            {"read_seconds", reading},
@@ -129,6 +135,7 @@ static weft_status report_module(weft_context *ctx, const timing *self, uint32_t
                                            {"device_seconds", device[WEFT_CALLING]},
                                            {"upload_seconds", device[WEFT_UPLOADING]},
                                            {"download_seconds", device[WEFT_DOWNLOADING]},
+                                           {"select_seconds", selecting},
                                            {0}});
 }
 

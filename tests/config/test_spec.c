@@ -175,7 +175,8 @@ static void a_job_becomes_modules_in_the_order_of_sections(void **state) {
   assert_int_equal(spec->module_count, WEFT_COUNT_OF(labels));
   const spec_module *m = spec->modules;
   for (size_t i = 0; i < WEFT_COUNT_OF(labels); i++) assert_string_equal(m[i].label, labels[i]);
-  assert_true(m[0].last_run == 9 && m[1].first_run == 10 && m[2].last_run == UINT32_MAX);
+  assert_true(m[0].interval.last + 1 == lumi_key(10, 0) && m[1].interval.first == lumi_key(10, 0) &&
+              m[2].interval.last == UINT64_MAX);
   const weft_texts *files = &((const all *)m[2].parameters)->files;
   assert_int_equal(files->count, 3);
   assert_string_equal(files->items[0], "spec-files/B é");

@@ -61,6 +61,14 @@ WEFT_API uint32_t weft_run_of(const weft_context *ctx);
  * conditions or accumulators that go by blocks. */
 WEFT_API uint32_t weft_lumi_of(const weft_context *ctx);
 
+typedef struct weft_lumi_id {
+  uint32_t run, lumi;
+} weft_lumi_id;
+
+/* In `produce`, for a type with `chooses_intervals`: its tables hold from `first` to `last`, both
+ * included. Without this call they hold for the present block alone. */
+WEFT_API weft_status weft_set_interval(weft_context *ctx, weft_lumi_id first, weft_lumi_id last);
+
 typedef enum weft_outcome {
   WEFT_FINISHED, /* all events are done, or the job is still going */
   WEFT_DRAINED,  /* it stopped early, and all analyzers and outputs saw the same events */

@@ -15,7 +15,7 @@ typedef enum weft_kind {
   WEFT_ANALYZER,
   WEFT_WRITER, /* an entry of `outputs` */
   /* These are called once, on the host, and publish tables with no events. */
-  WEFT_CONDITIONS, /* before the first event */
+  WEFT_CONDITIONS, /* before the first event; or once for each interval, if they vary */
   WEFT_SUMMARY,    /* after the last, with accumulators, summaries or conditions as inputs */
   WEFT_SOURCE,     /* see <weft/source.h> */
   WEFT_SERVICE     /* see <weft/service.h> */
@@ -92,7 +92,8 @@ typedef struct weft_module_type {
   bool unordered;
 
   /* A source whose `load` may be called again for a batch, so that short memory only slows the job.
-   * What it had put and allocated is dropped first, and weft_state() is as `read` left it. */
+   * What it had put and allocated is dropped first, and weft_state() is as `read` left it.
+   * Or conditions whose `produce` may be called again, so that a range is dropped after its use. */
   bool can_reload;
 
   /* The most calls on batches that a job makes at once, over all its modules of this type; 0 is no
@@ -111,6 +112,10 @@ typedef struct weft_module_type {
   /* Follows `create`, once it is known which columns other modules read; they are pruned first.
    * Like `create` it has no side effects. See weft_prune_output(). */
   weft_hook prune;
+
+  /* Conditions whose `produce` is called for weft_run_of() and weft_lumi_of(), whenever the job
+   * comes to a block that it has no tables for. See weft_set_interval(). */
+  bool chooses_intervals;
 } weft_module_type;
 
 #define WEFT_ABI 2

@@ -22,7 +22,8 @@ typedef enum weft_activity {
   WEFT_CALLING,   /* one hook of a module on a batch */
   WEFT_WORKING,   /* something that the module spawned */
   WEFT_UPLOADING, /* queueing the copy of a product of the module */
-  WEFT_DOWNLOADING
+  WEFT_DOWNLOADING,
+  WEFT_SELECTING /* the same for a copy without the events that a reader's filters reject */
 } weft_activity;
 
 /* Signals of one slot never overlap, except those of WEFT_WORKING. Those of no slot may. */

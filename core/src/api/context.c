@@ -55,6 +55,7 @@ weft_status call_outside(store *products, const node *module, weft_hook hook) {
   if (!hook) return WEFT_OK;
   weft_context ctx = context_outside(products->env, products, module, STAGE_JOB);
   ctx.run = ctx.env->run;
+  ctx.lumi = ctx.env->lumi;
   return node_explain(module, context_call(&ctx, hook));
 }
 

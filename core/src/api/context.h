@@ -38,6 +38,7 @@ struct weft_context {
   graph *building;             /* STAGE_CREATE and STAGE_PRUNE */
   uint32_t run, lumi;          /* STAGE_JOB and STAGE_ONCE */
   product_instance *published; /* STAGE_ONCE; by port index */
+  spec_interval *interval;     /* STAGE_ONCE, if the module chooses it */
   source_cursor *cursor;       /* STAGE_READ */
   batch *batch;                /* from STAGE_READ on */
   attempt *attempt;            /* from STAGE_WORKSPACE on */

@@ -13,10 +13,14 @@ static weft_status get_outside_batch(weft_context *ctx, weft_port *port, const w
   bool for_output = node_is(ctx->module, WEFT_WRITER);
   if (port_reads_batch(port))
     return weft_fail(WEFT_ERROR_MISUSE, "its input '%s' exists only in a batch", port->name);
-  if (wanted->next_range && !for_output) {
-    if (!env->in_run)
+  if (wanted->producer->varies && !for_output) {
+    store_entry *entry;
+    if (!env->in_run && ctx->stage != STAGE_ONCE)
       return weft_fail(WEFT_ERROR_MISUSE, "its input '%s' exists only in a run", port->name);
-    WEFT_TRY(conditions_for_run(wanted, ctx->run, &wanted));
+    WEFT_TRY(conditions_entry(ctx->store, ctx->store->in_force, wanted,
+                              lumi_key(ctx->run, ctx->lumi), &entry));
+    *table = &entry->host->table;
+    return WEFT_OK;
   }
   if (wanted->accumulates && env->in_run && env->outcome != WEFT_BROKEN)
     return weft_fail(WEFT_ERROR_MISUSE, "the accumulator '%s' is summed only after the last run",

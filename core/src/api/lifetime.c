@@ -3,6 +3,7 @@
 #include <weft/internal/sharing.h>
 
 #include "api/context.h"
+#include "store/conditions.h"
 
 weft_status weft_defer(weft_context *ctx, void (*destroy)(void *object), void *object) {
   weft_status status = context_expect(ctx, ~(unsigned)STAGE_TICK, "weft_defer");
@@ -24,9 +25,14 @@ struct weft_kept {
 static block *find_block(const weft_context *ctx, const void *address) {
   block *found = scope_find_block(&ctx->attempt->memory, address);
   if (!found) found = scope_find_block(&ctx->batch->memory, address);
-  FOR_EACH_NODE(it, ctx->env->graph->needed)
-    if (!found && (node_is(it, WEFT_SOURCE) || node_is(it, WEFT_CONDITIONS)))
-      found = scope_find_block(&state_of(ctx->env, it)->memory, address);
+  if (!found)
+    found = scope_find_block(&state_of(ctx->env, ctx->env->graph->source)->memory, address);
+  FOR_EACH_PORT(port, ctx->module) {
+    const node *provider = port->product->producer;
+    if (found || !node_is(provider, WEFT_CONDITIONS)) continue;
+    const payload *own = provider->varies ? ctx->batch->payloads[provider->varying_index] : NULL;
+    found = scope_find_block(own ? &own->memory : &state_of(ctx->env, provider)->memory, address);
+  }
   return found;
 }
 

@@ -89,6 +89,19 @@ uint32_t weft_lumi_of(const weft_context *ctx) {
   return ctx->batch && ctx->batch->count ? ctx->batch->lumi : ctx->lumi;
 }
 
+weft_status weft_set_interval(weft_context *ctx, weft_lumi_id first, weft_lumi_id last) {
+  const spec_interval chosen = {lumi_key(first.run, first.lumi), lumi_key(last.run, last.lumi)};
+  if (!ctx->interval)
+    return weft_fail(
+        WEFT_ERROR_MISUSE,
+        "weft_set_interval is for the `produce` of conditions with .chooses_intervals");
+  if (!interval_has(chosen, lumi_key(ctx->run, ctx->lumi)))
+    return weft_fail(WEFT_ERROR_MISUSE, "its interval from %u:%u to %u:%u lacks this block",
+                     first.run, first.lumi, last.run, last.lumi);
+  *ctx->interval = chosen;
+  return WEFT_OK;
+}
+
 weft_outcome weft_outcome_of(const weft_context *ctx) {
   return ctx->batch ? WEFT_FINISHED : ctx->env->outcome;
 }

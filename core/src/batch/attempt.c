@@ -6,8 +6,8 @@
 weft_status attempt_init(attempt *self, slot_resources *resources, batch *of) {
   environment *env = resources->env;
   *self = (attempt){.resources = resources, .batch = of};
-  WEFT_TRY(ARENA_NEW(&env->memory, self->products, env->graph->product_count));
-  return ARENA_NEW(&env->memory, self->steps, env->graph->needed.count);
+  WEFT_TRY(ARENA_NEW(&env->memory, self->products, env->graph->batch_product_count));
+  return ARENA_NEW(&env->memory, self->steps, env->graph->steps.count);
 }
 
 void attempt_begin(attempt *self, uint32_t begin, uint32_t end) {
@@ -15,20 +15,20 @@ void attempt_begin(attempt *self, uint32_t begin, uint32_t end) {
   const graph *g = resources->env->graph;
   assert(begin < end && end <= self->batch->count);
   assert(!self->memory.items && "the last attempt has ended");
-  *self =
-      (attempt){.resources = resources,
-                .batch = self->batch,
-                .products = memset(self->products, 0, g->product_count * sizeof *self->products),
-                .steps = self->steps,
-                .begin = begin,
-                .end = end,
-                .memory = environment_scope(resources->env, resources->index),
-                .first_was_alive = self->batch->alive[begin]};
-  FOR_EACH_NODE(it, g->needed)
+  *self = (attempt){.resources = resources,
+                    .batch = self->batch,
+                    .products =
+                        memset(self->products, 0, g->batch_product_count * sizeof *self->products),
+                    .steps = self->steps,
+                    .begin = begin,
+                    .end = end,
+                    .memory = environment_scope(resources->env, resources->index),
+                    .first_was_alive = self->batch->alive[begin]};
+  FOR_EACH_NODE(it, g->steps)
     *step_of(self, it) = (step){.module = it,
-                                .resources = &resources->modules[it->index],
+                                .resources = &resources->modules[it->step_index],
                                 .stream = &resources->streams[it->stream],
-                                .hold = &resources->mailbox.holds[it->index]};
+                                .hold = &resources->mailbox.holds[it->step_index]};
   mailbox_set_events(&resources->mailbox, batch_span(self->batch, begin, end));
 }
 
@@ -50,7 +50,7 @@ bool attempt_has_failed(attempt *self) {
 
 const node *attempt_outstanding(attempt *self) {
   const node *waiting = NULL;
-  FOR_EACH_NODE(it, self->resources->env->graph->needed)
+  FOR_EACH_NODE(it, self->resources->env->graph->steps)
     if (step_of(self, it)->hold->count) waiting = it;
   FOR_EACH_STREAM(it, self->resources)
     if (!slot_stream_reached(it, slot_stream_ticket(it))) waiting = it->last_user;

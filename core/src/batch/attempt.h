@@ -34,6 +34,8 @@ typedef struct step {
 
   uint8_t *passed;
   uint32_t passing;
+  struct selection *selection; /* the same, or null if all events passed */
+  uint8_t *prescaled;        /* of a path: the events that pass its prescale, once that is asked */
   weft_events own_events;    /* in the module's memory, once it has asked for them */
   const weft_table **inputs; /* by port index */
   void *state;
@@ -45,14 +47,14 @@ typedef struct attempt {
   slot_resources *resources;
   batch *batch;
   product_instance *products; /* by product index */
-  step *steps;                /* by node index */
+  step *steps;                /* by step_index */
 
   uint32_t begin, end; /* its events in the batch */
   scope memory;
-  failure failure;          /* the first; read it after attempt_has_failed() */
-  bool first_was_alive;     /* its first event had not failed before it began */
-  bool older_run_in_flight; /* another batch may still need other conditions */
-  bool is_checkpoint;       /* `products` gets the sums of the accumulators */
+  struct selection *selections;
+  failure failure;      /* the first; read it after attempt_has_failed() */
+  bool first_was_alive; /* its first event had not failed before it began */
+  bool is_checkpoint;   /* `products` gets the sums of the accumulators */
 } attempt;
 
 weft_status attempt_init(attempt *self, slot_resources *resources, batch *of);
@@ -66,7 +68,7 @@ static inline uint32_t attempt_events(const attempt *self) {
 }
 
 static inline step *step_of(const attempt *self, const node *module) {
-  return &self->steps[module->index];
+  return &self->steps[module->step_index];
 }
 
 static inline product_instance *instance_of(const attempt *self, const product *made) {

@@ -6,7 +6,9 @@
 weft_status batch_init(batch *self, environment *env, uint32_t slot) {
   self->env = env;
   self->memory = environment_scope(env, slot);
-  return ARENA_NEW(&env->memory, self->products, env->graph->product_count);
+  WEFT_TRY(weft_allocated(
+      self->payloads = arena_alloc(&env->memory, env->graph->varying.count, sizeof(void *))));
+  return ARENA_NEW(&env->memory, self->products, env->graph->batch_product_count);
 }
 
 void batch_destroy(batch *self) {
@@ -20,7 +22,7 @@ void batch_destroy(batch *self) {
 
 void batch_clear(batch *self) {
   scope_clear(&self->memory);
-  memset(self->products, 0, self->env->graph->product_count * sizeof *self->products);
+  memset(self->products, 0, self->env->graph->batch_product_count * sizeof *self->products);
   if (self->failed_count) memset(self->alive, 1, self->count);
   self->count = self->failed_count = self->wanted_begin = self->wanted_end = 0;
   self->range_count = self->ranges_written = 0;

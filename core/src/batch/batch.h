@@ -41,6 +41,9 @@ typedef struct batch {
   uint32_t ranges_written; /* all ids of these are in `ids` */
   bool ids_are_read;       /* as they were for this batch or an earlier one */
 
+  struct payload **payloads; /* of the graph's varying conditions; null where none covers it */
+  scope conditions;          /* uses those. It is apart, since they stay if the input is dropped. */
+
   scope memory;
   product_instance *products; /* by product index */
   void *state;                /* the source's weft_state() */

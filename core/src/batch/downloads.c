@@ -1,6 +1,7 @@
 #include "batch/downloads.h"
 
 #include "batch/inputs.h"
+#include "batch/selection.h"
 
 static weft_status queue_copy(attempt *self, const product *made, slot_stream *on) {
   product_instance *instance = instance_of(self, made);
@@ -50,6 +51,8 @@ static weft_status advance(attempt *self, const step *producer, const product *m
     return WEFT_OK;
   if (instance->download.stage != DOWNLOAD_LAST) return begin_part(self, producer, made);
   if (instance->download.copy) WEFT_TRY(table_buffer_trim(instance->download.copy));
+  if (instance->blank_on_host)
+    table_blank_rows(&instance->download.copy->table, instance->selection->passed);
   instance->in[SPACE_HOST] = instance->download.copy;
   instance->on_host = true;
   return WEFT_OK;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "batch/relation_checks.h"
+#include "batch/selection.h"
 #include "store/conditions.h"
 
 static bool has_arrived(const attempt *self, const weft_port *port) {
@@ -27,60 +28,40 @@ bool input_is_decided(const attempt *self, const weft_port *input) {
   return have_arrived(self, input->owner->filters) && have_arrived(self, input->filters);
 }
 
-/* Clears the events that the filters reject. Returns how many are left. */
-static uint32_t apply_filters(const attempt *self, const weft_port *filters,
-                              uint8_t *restrict passed) {
-  size_t events = attempt_events(self);
-  for (const weft_port *filter = filters; filter; filter = filter->next_filter) {
-    const weft_table *table = &instance_of(self, filter->product)->in[SPACE_HOST]->table;
-    const uint8_t *decisions = table->columns[weft_schema_find(table->schema, "pass")].values;
-    uint8_t vetoes = filter->use == PORT_VETO;
-    for (size_t e = 0; e < events; e++) passed[e] &= (uint8_t)(decisions[e] != 0) ^ vetoes;
-  }
-  uint32_t passing = 0;
-  for (size_t e = 0; e < events; e++) passing += passed[e];
-  return passing;
-}
-
-weft_status inputs_choose_events(attempt *self, step *reader) {
-  uint32_t events = attempt_events(self);
-  const weft_port *filters = reader->module->filters;
-  WEFT_TRY(ARENA_NEW(&self->memory.notes, reader->passed, events));
-  memcpy(reader->passed, self->batch->alive + self->begin, events);
-  reader->passing =
-      filters || self->batch->failed_count ? apply_filters(self, filters, reader->passed) : events;
-  return WEFT_OK;
-}
-
-/* Copies an array about the attempt's events to the module's device. On the host it is in place. */
-static weft_status send_events(attempt *self, const node *module, slot_stream *on,
-                               const weft_event_id *ids, const uint8_t *passed,
-                               weft_events *events) {
-  *events = (weft_events){attempt_events(self), ids, passed};
+weft_status inputs_events(attempt *self, step *reader, weft_events *events) {
+  const node *module = reader->module;
+  *events = reader->own_events;
+  if (events->count) return WEFT_OK;
+  *events =
+      (weft_events){attempt_events(self), batch_ids(self->batch) + self->begin, reader->passed};
   if (module->space == SPACE_HOST) return WEFT_OK;
-  size_t id_bytes = ids ? events->count * sizeof *ids : 0, bytes = id_bytes + events->count;
+
+  const size_t id_bytes = events->count * sizeof *events->ids, bytes = id_bytes + events->count;
   scoped_allocator host = attempt_allocator(self, SPACE_HOST, module);
   scoped_allocator device = attempt_allocator(self, module->space, module);
   char *staged, *sent;
   WEFT_TRY(scope_allocate(&host, bytes, &staged));
   WEFT_TRY(scope_allocate(&device, bytes, &sent));
-  if (ids) {
-    memcpy(staged, ids, id_bytes);
-    events->ids = (const weft_event_id *)sent;
-  }
-  memcpy(staged + id_bytes, passed, events->count);
+  memcpy(mempcpy(staged, events->ids, id_bytes), events->passed, events->count);
+  WEFT_TRY(weft_copy_to_device(slot_stream_use(reader->stream, module), sent, staged, bytes));
+  events->ids = (const weft_event_id *)sent;
   events->passed = (const uint8_t *)sent + id_bytes;
-  return weft_copy_to_device(slot_stream_use(on, module), sent, staged, bytes);
+  reader->own_events = *events;
+  return WEFT_OK;
 }
 
-weft_status inputs_events(attempt *self, step *reader, weft_events *events) {
-  if (!reader->own_events.count) {
-    const weft_event_id *ids = batch_ids(self->batch) + self->begin;
-    WEFT_TRY(send_events(self, reader->module, reader->stream, ids, reader->passed, events));
-    reader->own_events = *events;
-  }
-  *events = reader->own_events;
-  return WEFT_OK;
+static weft_status upload(attempt *self, step *reader, const product *wanted,
+                          const table_buffer *from, table_buffer **to) {
+  const environment *env = self->resources->env;
+  scoped_allocator device = attempt_allocator(self, reader->module->space, wanted->producer);
+  weft_signal signal = attempt_signal(self, WEFT_UPLOADING, wanted->producer, reader->stream);
+  environment_signal(env, &signal);
+  weft_status status = table_upload(&device, reader->stream->stream, from, to);
+  attempt_fail(self, wanted->producer,
+               weft_explain(status, "copying '%s' to the device", wanted->full_name));
+  signal.kind = WEFT_SIGNAL_END;
+  environment_signal(env, &signal);
+  return status;
 }
 
 /* Orders the module's stream after whatever brings the product to its device. */
@@ -97,76 +78,98 @@ static weft_status bring_to_device(attempt *self, step *reader, const product *w
 
   assert(instance->on_host);
   if (!*token) WEFT_TRY(weft_token_create(env->devices.sets[space].backend, token));
-  scoped_allocator device = attempt_allocator(self, space, wanted->producer);
-  weft_signal signal = attempt_signal(self, WEFT_UPLOADING, wanted->producer, reader->stream);
-  environment_signal(env, &signal);
-  weft_status status =
-      table_upload(&device, stream, instance->in[SPACE_HOST], &instance->in[space]);
-  attempt_fail(self, wanted->producer,
-               weft_explain(status, "copying '%s' to the device", wanted->full_name));
-  signal.kind = WEFT_SIGNAL_END;
-  environment_signal(env, &signal);
-  WEFT_TRY(status);
+  WEFT_TRY(upload(self, reader, wanted, instance->in[SPACE_HOST], &instance->in[space]));
   weft_token_reset(*token);
   WEFT_TRY(weft_token_release(*token, WEFT_WRITE, stream));
   return wanted->readers[space] > 1 ? weft_token_mark(*token) : WEFT_OK;
 }
 
-/* Replaces a table in the module's memory with a copy of the events that passed. */
-static weft_status select_events(attempt *self, const node *module, slot_stream *on,
-                                 const uint8_t *passed_there, const weft_table **table) {
-  scoped_allocator own = attempt_allocator(self, module->space, module);
-  table_buffer *selected;
-  WEFT_TRY(table_select(&own, on->stream, *table, passed_there, &selected));
-  *table = &selected->table;
-  return module->space == SPACE_HOST ? table_buffer_trim(selected) : WEFT_OK;
+/* The events that pass both the input's own filters and its module's. `passed` may be null. */
+static weft_status select_for_input(attempt *self, const weft_port *input, const uint8_t *passed,
+                                    selection **chosen) {
+  const uint32_t count = attempt_events(self);
+  uint8_t *both;
+  WEFT_TRY(ARENA_NEW(&self->memory.notes, both, count));
+  if (passed) memcpy(both, passed, count);
+  if (!passed) selection_apply(self, input->owner->filters, memset(both, 1, count));
+  return selection_find(self, both, selection_apply(self, input->filters, both), chosen);
 }
 
 weft_status input_select_at_producer(attempt *self, const weft_port *input, slot_stream *on,
                                      const weft_table **table) {
-  uint32_t count = attempt_events(self);
-  uint8_t *passed;
-  WEFT_TRY(ARENA_NEW(&self->memory.notes, passed, count));
-  memset(passed, 1, count);
-  apply_filters(self, input->owner->filters, passed);
-  if (apply_filters(self, input->filters, passed) == count) return WEFT_OK;
-  const node *producer = input->product->producer;
-  weft_events events;
-  WEFT_TRY(send_events(self, producer, on, NULL, passed, &events));
-  return select_events(self, producer, on, events.passed, table);
+  selection *chosen;
+  WEFT_TRY(select_for_input(self, input, NULL, &chosen));
+  if (!chosen) return WEFT_OK;
+  table_buffer *selected;
+  WEFT_TRY(selection_copy_table(self, chosen, input->product->producer, on, *table, &selected));
+  *table = &selected->table;
+  return WEFT_OK;
 }
 
-static weft_status hide_rejected(attempt *self, step *reader, const weft_port *port,
-                                 const weft_table **table) {
+/* If few events passed, only theirs cross to the device. */
+static weft_status copy_selected(attempt *self, step *reader, const product *wanted,
+                                 selection *chosen, table_buffer **copy) {
   const node *module = reader->module;
-  uint32_t count = attempt_events(self);
-  weft_events events;
-  if (port->filters) {
-    uint8_t *passed;
-    WEFT_TRY(ARENA_NEW(&self->memory.notes, passed, count));
-    memcpy(passed, reader->passed, count);
-    if (apply_filters(self, port->filters, passed) == count) return WEFT_OK;
-    WEFT_TRY(send_events(self, module, reader->stream, NULL, passed, &events));
-  } else {
-    /* An output skips the events that its own filters reject, so it needs no copy. */
-    if (reader->passing == count || (*table)->extent != WEFT_ROWS || node_is(module, WEFT_WRITER))
-      return WEFT_OK;
-    WEFT_TRY(inputs_events(self, reader, &events));
+  const product_instance *instance = instance_of(self, wanted);
+  const bool sends_few =
+      !instance->in[module->space] && 2 * chosen->passing <= attempt_events(self);
+  if (module->space != SPACE_HOST && !sends_few) WEFT_TRY(bring_to_device(self, reader, wanted));
+  const weft_table *from = &instance->in[sends_few ? SPACE_HOST : module->space]->table;
+  if (wanted->selected != wanted->schema)
+    WEFT_TRY(table_keep_columns(&self->memory, wanted->selected, &from));
+
+  const environment *env = self->resources->env;
+  scoped_allocator host = attempt_allocator(self, SPACE_HOST, module);
+  weft_signal signal = attempt_signal(self, WEFT_SELECTING, wanted->producer, reader->stream);
+  environment_signal(env, &signal);
+  weft_error error;
+  error.status = WEFT_OK;
+  weft_error_keep(
+      &error, sends_few ? table_buffer_pack(&host, from, chosen->passed, copy)
+                        : selection_copy_table(self, chosen, module, reader->stream, from, copy));
+  signal.kind = WEFT_SIGNAL_END;
+  environment_signal(env, &signal);
+  WEFT_TRY(weft_error_raise(&error));
+  if (sends_few) return upload(self, reader, wanted, *copy, copy);
+  return module->space == SPACE_HOST ? table_buffer_trim(*copy) : WEFT_OK;
+}
+
+static weft_status gather_table(attempt *self, step *reader, const weft_port *port,
+                                const weft_table **table) {
+  const node *module = reader->module;
+  const product *wanted = port->product;
+  const product_instance *instance = instance_of(self, wanted);
+  /* An output skips the events that its own filters reject, so it needs no copy. */
+  selection *chosen =
+      wanted->extent == WEFT_ROWS && !node_is(module, WEFT_WRITER) ? reader->selection : NULL;
+  if (port->filters) WEFT_TRY(select_for_input(self, port, reader->passed, &chosen));
+  if (!chosen || chosen == instance->selection) {
+    if (module->space != SPACE_HOST) WEFT_TRY(bring_to_device(self, reader, wanted));
+    if (wanted->extent != WEFT_OPAQUE) *table = &instance->in[module->space]->table;
+    return WEFT_OK;
   }
-  return select_events(self, module, reader->stream, events.passed, table);
+
+  weft_stream *stream = slot_stream_use(reader->stream, module);
+  const void *shared;
+  WEFT_TRY(selection_find_copy(chosen, wanted, module->space, stream, &shared));
+  if ((*table = shared)) return WEFT_OK;
+  table_buffer *copy;
+  WEFT_TRY(copy_selected(self, reader, wanted, chosen, &copy));
+  *table = &copy->table;
+  return selection_add_copy(self, chosen, wanted, module->space, stream, *table);
 }
 
 static weft_status gather_conditions(attempt *self, step *reader, const weft_port *port,
                                      const weft_table **table) {
   store *products = self->resources->store;
-  const product *range;
-  WEFT_TRY(conditions_for_run(port->product, self->batch->run, &range));
-  *table = store_table(products, range);
+  const batch *of = self->batch;
+  store_entry *entry;
+  WEFT_TRY(
+      conditions_entry(products, of->payloads, port->product, lumi_key(of->run, of->lumi), &entry));
+  *table = &entry->host->table;
   if (reader->module->space == SPACE_HOST) return WEFT_OK;
-  if (port->product->next_range && !self->older_run_in_flight)
-    conditions_drop_others(products, port->product, range);
   weft_stream *stream = slot_stream_use(reader->stream, reader->module);
-  return conditions_on_device(products, range, stream, &self->memory, table);
+  return conditions_on_device(products, entry, port->product, stream, &self->memory, table);
 }
 
 weft_status inputs_gather(attempt *self, step *reader) {
@@ -182,11 +185,8 @@ weft_status inputs_gather(attempt *self, step *reader) {
       reader->cannot_set_up = status != WEFT_OK;
       WEFT_TRY(status);
     } else if (!module->in_place) {
-      if (module->space != SPACE_HOST) WEFT_TRY(bring_to_device(self, reader, port->product));
-      if (port->product->extent == WEFT_OPAQUE) continue;
-      *table = &instance_of(self, port->product)->in[module->space]->table;
+      WEFT_TRY(gather_table(self, reader, port, table));
       if (port->kept) WEFT_TRY(table_keep_columns(&self->memory, port->kept, table));
-      WEFT_TRY(hide_rejected(self, reader, port, table));
     }
   }
   return WEFT_OK;

@@ -8,10 +8,7 @@
 /* Whether all that the module reads, its filters too, has been made and can be brought to it. */
 bool inputs_are_ready(const attempt *self, const node *module);
 
-/* Fills the step's `passed` and `passing`. */
-weft_status inputs_choose_events(attempt *self, step *reader);
-
-/* Fills its `inputs`. */
+/* Fills the step's `inputs`. */
 weft_status inputs_gather(attempt *self, step *reader);
 
 /* The attempt's events in the module's own memory. */

@@ -21,9 +21,9 @@ weft_status mailbox_init(mailbox *self, environment *env, void (*run)(weft_pool_
   self->env = env;
   self->task.run = run;
   lock_init(&self->lock, LOCK_MAILBOX);
-  WEFT_TRY(ARENA_NEW(&env->memory, self->holds, g->needed.count));
+  WEFT_TRY(ARENA_NEW(&env->memory, self->holds, g->steps.count));
   WEFT_TRY(ARENA_NEW(&env->memory, self->notices, g->stream_count));
-  FOR_EACH_NODE(it, g->needed) self->holds[it->index] = (weft_hold){self, it};
+  FOR_EACH_NODE(it, g->steps) self->holds[it->step_index] = (weft_hold){self, it};
   for (uint32_t i = 0; i < g->stream_count; i++) self->notices[i].mailbox = self;
   return WEFT_OK;
 }

@@ -1,7 +1,7 @@
 #include "batch/publish.h"
 
-#include "batch/inputs.h"
 #include "batch/relation_checks.h"
+#include "batch/selection.h"
 
 weft_status publish_source_tables(attempt *self, const node *source) {
   FOR_EACH_PORT(port, source) {
@@ -35,14 +35,14 @@ static weft_status publish(attempt *self, step *producer, const product *made) {
     weft_table shape = {made->schema, made->extent, attempt_events(self)};
     return table_buffer_create_empty(&host, &shape, table);
   }
-  if (!instance->selected && producer->passing < attempt_events(self)) {
+  instance->selection = producer->selection;
+  instance->blank_on_host = producer->selection && !instance->on_host && !made->read_where_made &&
+                            made->extent == WEFT_PER_EVENT && !weft_has_lists(made->schema);
+  if (producer->selection && !instance->selected && !instance->blank_on_host) {
     /* The lists of events that did not pass need not have been written. */
     if (instance->on_host) WEFT_TRY(table_buffer_check_offsets(*table));
-    weft_events events;
-    WEFT_TRY(inputs_events(self, producer, &events));
-    scoped_allocator own = attempt_allocator(self, module->space, module);
-    weft_stream *stream = slot_stream_use(producer->stream, module);
-    WEFT_TRY(table_select(&own, stream, &(*table)->table, events.passed, table));
+    WEFT_TRY(selection_copy_table(self, producer->selection, module, producer->stream,
+                                  &(*table)->table, table));
   }
   return instance->on_host ? table_buffer_trim(*table) : WEFT_OK;
 }

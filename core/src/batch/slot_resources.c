@@ -9,7 +9,7 @@ weft_status resources_init(slot_resources *self, store *products, uint32_t index
   self->store = products;
   self->index = index;
   WEFT_TRY(mailbox_init(&self->mailbox, env, run));
-  WEFT_TRY(ARENA_NEW(&env->memory, self->uploads, (size_t)g->product_count * SPACE_COUNT));
+  WEFT_TRY(ARENA_NEW(&env->memory, self->uploads, (size_t)g->batch_product_count * SPACE_COUNT));
 
   WEFT_TRY(ARENA_NEW(&env->memory, self->streams, g->stream_count));
   for (uint32_t i = 0; i < g->stream_count; i++) {
@@ -25,9 +25,9 @@ weft_status resources_init(slot_resources *self, store *products, uint32_t index
       WEFT_TRY(weft_stream_create(device_of_slot(&env->devices, space, index), &made->stream));
   }
 
-  WEFT_TRY(ARENA_NEW(&env->memory, self->modules, g->needed.count));
-  FOR_EACH_NODE(it, g->needed) {
-    module_resources *made = &self->modules[it->index];
+  WEFT_TRY(ARENA_NEW(&env->memory, self->modules, g->steps.count));
+  FOR_EACH_NODE(it, g->steps) {
+    module_resources *made = &self->modules[it->step_index];
     made->workspace_memory = environment_scope(env, NO_SLOT); /* another slot may clear it */
     if (it->space != SPACE_HOST)
       WEFT_TRY(weft_token_create(env->devices.sets[it->space].backend, &made->token));
@@ -36,8 +36,8 @@ weft_status resources_init(slot_resources *self, store *products, uint32_t index
 }
 
 void resources_drop_workspaces(slot_resources *self) {
-  FOR_EACH_NODE(it, self->env->graph->needed) {
-    module_resources *kept = &self->modules[it->index];
+  FOR_EACH_NODE(it, self->env->graph->steps) {
+    module_resources *kept = &self->modules[it->step_index];
     if (kept->workspace && it->type->destroy_workspace)
       it->type->destroy_workspace(kept->workspace);
     kept->workspace = NULL;
@@ -49,9 +49,9 @@ void resources_destroy(slot_resources *self) {
   if (!self->env) return;
   const graph *g = self->env->graph;
   if (self->modules) resources_drop_workspaces(self);
-  for (uint32_t i = 0; self->modules && i < g->needed.count; i++)
+  for (uint32_t i = 0; self->modules && i < g->steps.count; i++)
     weft_token_destroy(self->modules[i].token);
-  for (uint32_t i = 0; self->uploads && i < g->product_count * SPACE_COUNT; i++)
+  for (uint32_t i = 0; self->uploads && i < g->batch_product_count * SPACE_COUNT; i++)
     weft_token_destroy(self->uploads[i]);
   for (uint32_t i = 0; self->streams && i < g->stream_count; i++)
     if (!self->streams[i].borrowed) weft_stream_destroy(self->streams[i].stream);

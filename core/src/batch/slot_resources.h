@@ -21,7 +21,7 @@ typedef struct slot_resources {
   uint32_t index; /* of the slot */
   mailbox mailbox;
   slot_stream *streams;      /* as the graph numbers them */
-  module_resources *modules; /* by node index */
+  module_resources *modules; /* by step_index */
   weft_token **uploads;      /* by product index and memory space; made when first needed */
 } slot_resources;
 

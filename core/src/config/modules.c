@@ -8,13 +8,15 @@
 
 static const char *const labelled_sections[] = {"conditions", "modules", "outputs", "services"};
 
+enum { MOST_RANGES = 1 << 14 };
+
 /* The reserved keys that each kind takes. */
 static const char *const framework_keys[] = {
     [WEFT_PRODUCER] = "type|backend|require|veto",
     [WEFT_FILTER] = "type|backend|require|veto",
     [WEFT_ANALYZER] = "type|backend|require|veto|per",
     [WEFT_WRITER] = "type|backend|require|veto",
-    [WEFT_CONDITIONS] = "type|runs",
+    [WEFT_CONDITIONS] = "type|runs|lumis",
     [WEFT_SUMMARY] = "type",
     [WEFT_SOURCE] = "type|backend",
     [WEFT_SERVICE] = "type",
@@ -104,15 +106,41 @@ static bool read_runs(reader *self, const entry *value, spec_module *module, ent
   }
   const entry *first = entry_first_item(value), *last = value->last ? value->last : value;
   entry *list = reader_note(self, resolved, "runs", ENTRY_LIST, NULL);
-  entry *from = reader_parameter(self, &field, first, &module->first_run, list);
-  entry *to = from ? reader_parameter(self, &field, last, &module->last_run, list) : NULL;
+  uint32_t first_run = 0, last_run = 0;
+  entry *from = reader_parameter(self, &field, first, &first_run, list);
+  entry *to = from ? reader_parameter(self, &field, last, &last_run, list) : NULL;
   if (!to) return false;
   from->key = to->key = NULL;
   reader_mark_setting(list);
-  if (module->first_run <= module->last_run) return true;
-  reader_complain(self, value, "the first run, %u, is after the last, %u", module->first_run,
-                  module->last_run);
+  module->interval = (spec_interval){lumi_key(first_run, 0), lumi_key(last_run, UINT32_MAX)};
+  if (first_run <= last_run) return true;
+  reader_complain(self, value, "the first run, %u, is after the last, %u", first_run, last_run);
   return false;
+}
+
+static bool read_lumis(reader *self, const entry *value, spec_module *module, entry *resolved) {
+  if (value->kind != ENTRY_TEXT && (value->kind != ENTRY_LIST || value->count != 2)) {
+    reader_complain(self, value, "expected [FIRST, LAST] or one block, each as RUN:LUMI");
+    return false;
+  }
+  const entry *first = entry_first_item(value), *last = value->last ? value->last : value;
+  entry *list = reader_note(self, resolved, "lumis", ENTRY_LIST, NULL);
+  reader_mark_setting(list);
+  module->by_lumi = true;
+  if (!reader_lumi(self, first, &module->interval.first, list) ||
+      !reader_lumi(self, last, &module->interval.last, list))
+    return false;
+  if (module->interval.first <= module->interval.last) return true;
+  reader_complain(self, value, "the first block, %s, is after the last, %s", first->text,
+                  last->text);
+  return false;
+}
+
+static bool read_interval(reader *self, const entry *map, spec_module *module, entry *resolved) {
+  const entry *runs = entry_given(map, "runs"), *lumis = newer_key(map, module->type, "lumis");
+  if (runs && lumis) reader_complain(self, lumis, "give either `runs` or `lumis`");
+  return lumis ? read_lumis(self, lumis, module, resolved)
+               : read_runs(self, runs, module, resolved);
 }
 
 /* Returns false if the entry is too wrong to be compared with others. */
@@ -123,7 +151,7 @@ static bool read_module(reader *self, const entry *map, const char *section, con
   *module = (spec_module){.label = reader_keep(self, label),
                           .location = reader_location(self, map),
                           .type = type,
-                          .last_run = UINT32_MAX};
+                          .interval = ALL_LUMIS};
   const char *keys = framework_keys[type->kind];
   reader_check_keys(self, map, type->fields, keys);
   entry *name = reader_note(self, resolved, "type", ENTRY_TEXT, type->name);
@@ -133,16 +161,20 @@ static bool read_module(reader *self, const entry *map, const char *section, con
     read_backend(self, entry_given(map, "backend"), module, resolved);
   if (choices_find(keys, "require") >= 0) module->filters = reader_filters(self, map, resolved);
   if (type->kind == WEFT_ANALYZER) read_period(self, newer_key(map, type, "per"), module, resolved);
-  return type->kind != WEFT_CONDITIONS ||
-         read_runs(self, entry_given(map, "runs"), module, resolved);
+  return type->kind != WEFT_CONDITIONS || read_interval(self, map, module, resolved);
 }
 
 static void check_overlap(reader *self, const entry *at, const spec_module *ranges, uint32_t last) {
   const spec_module *added = &ranges[last];
   for (const spec_module *other = ranges; other != added; other++) {
-    if (added->first_run > other->last_run || other->first_run > added->last_run) continue;
-    reader_complain(self, at, "its runs overlap those at %s, from run %u", other->location,
-                    WEFT_MAX(added->first_run, other->first_run));
+    const spec_interval both = intervals_intersect(added->interval, other->interval);
+    if (both.first > both.last) continue;
+    const uint32_t run = (uint32_t)(both.first >> 32), lumi = (uint32_t)both.first;
+    if (added->by_lumi || other->by_lumi)
+      reader_complain(self, at, "its blocks overlap those at %s, from %u:%u", other->location, run,
+                      lumi);
+    else
+      reader_complain(self, at, "its runs overlap those at %s, from run %u", other->location, run);
     return;
   }
 }
@@ -150,8 +182,8 @@ static void check_overlap(reader *self, const entry *at, const spec_module *rang
 /* Conditions with an entry for each range of runs. */
 static uint32_t read_ranges(reader *self, const entry *list, spec_module *modules,
                             entry *resolved) {
-  if (list->count == 0 || list->count > ENTRY_MAX_KEYS) {
-    reader_complain(self, list, "expected 1 to %d ranges of runs", ENTRY_MAX_KEYS);
+  if (list->count == 0 || list->count > MOST_RANGES) {
+    reader_complain(self, list, "expected 1 to %d ranges of runs", MOST_RANGES);
     return 0;
   }
   uint32_t count = 0;
@@ -162,13 +194,16 @@ static uint32_t read_ranges(reader *self, const entry *list, spec_module *module
   return count;
 }
 
-static void check_label(reader *self, const entry *child) {
-  const entry *section = child->parent;
+void reader_check_label(reader *self, const entry *child) {
+  static const char *const sections[] = {"conditions", "modules", "outputs", "services", "paths"};
+  const entry *section = child->parent, *paths = entry_given(section->parent, "paths");
   if (!child->key[0] || strchr(child->key, '.'))
     reader_complain(self, child, "a label cannot be empty or hold a dot");
   if (strcmp(child->key, "source") == 0)
     reader_complain(self, child, "the label 'source' is kept for the source");
-  for (const char *const *name = labelled_sections; strcmp(*name, section->key) != 0; name++) {
+  if (paths && paths->first && choices_find("paths|path_counts", child->key) >= 0)
+    reader_complain(self, child, "in a job with paths, this label is kept for their results");
+  for (const char *const *name = sections; strcmp(*name, section->key) != 0; name++) {
     const entry *other = entry_given(entry_find(section->parent, *name), child->key);
     if (other)
       reader_complain(self, child, "the label is already used under '%s', at %s", *name,
@@ -191,7 +226,7 @@ static uint32_t read_section(reader *self, const entry *section, spec_module *mo
   uint32_t count = 0;
   ENTRY_FOR_EACH(child, section) {
     if (reader_is_removed(self, child)) continue;
-    check_label(self, child);
+    reader_check_label(self, child);
     bool record = !is_programs_own(child);
     if (record && !recorded) recorded = reader_note(self, resolved, section->key, ENTRY_MAP, NULL);
     bool ranges = conditions && child->kind == ENTRY_LIST;
@@ -226,7 +261,13 @@ void reader_modules(reader *self, const entry *root, job_spec *spec, entry *reso
   for (size_t i = 0; i < WEFT_COUNT_OF(labelled_sections); i++) {
     count += read_section(self, entry_given(root, labelled_sections[i]), modules + count, resolved);
     if (i == 0) count += read_source(self, root, modules + count, resolved);
+    if (i == 1) reader_paths(self, entry_given(root, "paths"), resolved);
   }
-  spec->modules = modules;
-  spec->module_count = count;
+  uint32_t total = count;
+  for (const added_module *it = self->last_added; it; it = it->before) total++;
+  spec_module *all = total == count ? modules : arena_alloc(self->memory, total, sizeof *all);
+  if (!all) return;
+  spec->modules = memmove(all, modules, count * sizeof *all);
+  spec->module_count = total;
+  for (const added_module *it = self->last_added; it; it = it->before) all[--total] = it->module;
 }

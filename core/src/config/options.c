@@ -86,6 +86,22 @@ static bool take_range(const char **text, spec_events *range) {
   return first <= last;
 }
 
+bool reader_lumi(reader *self, const entry *value, uint64_t *key, entry *resolved) {
+  if (!reader_expect(self, value, ENTRY_TEXT)) return false;
+  const char *text = value->text;
+  uint64_t run, lumi;
+  if (!take_number(&text, UINT32_MAX, &run) || !take(&text, ':') ||
+      !take_number(&text, UINT32_MAX, &lumi) || *text) {
+    reader_complain(self, value, "'%.200s' is not RUN:LUMI", value->text);
+    return false;
+  }
+  char plain[SPEC_EVENTS_TEXT];
+  snprintf(plain, sizeof plain, "%" PRIu64 ":%" PRIu64, run, lumi);
+  reader_note(self, resolved, NULL, ENTRY_TEXT, plain);
+  *key = lumi_key((uint32_t)run, (uint32_t)lumi);
+  return true;
+}
+
 static void note_range(reader *self, spec_events *range, entry *list) {
   char *text = range->text;
   int length = sprintf(text, ID_FORMAT, range->run, range->lumi, range->first);

@@ -12,12 +12,18 @@
 #include "problems.h"
 #include "spec.h"
 
+typedef struct added_module {
+  spec_module module;
+  struct added_module *before;
+} added_module;
+
 typedef struct reader {
   arena *memory;
   problems problems;
   entry warnings; /* a list */
   weft_registry *registry;
-  bool plugin_failed; /* so unknown types are no news */
+  added_module *last_added; /* of the modules that no entry declares */
+  bool plugin_failed;       /* so unknown types are no news */
 } reader;
 
 /* reader.c */
@@ -82,13 +88,30 @@ bool reader_glob(reader *self, const entry *value, glob_t *found);
 
 spec_filters reader_filters(reader *self, const entry *map, entry *resolved);
 
+/* Those under one key of the map. */
+const spec_reference *reader_filter_list(reader *self, const entry *map, const char *key,
+                                         uint32_t *count, entry *resolved);
+
 /* Each fills `inputs`, and returns how many it has filled. */
 uint32_t reader_input(reader *self, const weft_field *field, const entry *value, spec_input *inputs,
                       entry *resolved);
 uint32_t reader_products(reader *self, const weft_field *field, const entry *value,
                          spec_input *inputs, entry *resolved);
 
+/* paths.c */
+
+void reader_paths(reader *self, const entry *section, entry *resolved);
+
+/* The label of a filter that passes what any of these does. */
+const char *reader_any(reader *self, const entry *at, const spec_reference *filters,
+                       uint32_t count);
+
 /* options.c and modules.c */
+
+/* Reads RUN:LUMI as a lumi_key(), and adds it to the list `resolved`. */
+bool reader_lumi(reader *self, const entry *value, uint64_t *key, entry *resolved);
+
+void reader_check_label(reader *self, const entry *child);
 
 void reader_options(reader *self, const entry *root, spec_options *options, entry *resolved);
 void reader_modules(reader *self, const entry *root, job_spec *spec, entry *resolved);

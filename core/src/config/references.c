@@ -9,8 +9,28 @@ static bool read_reference(reader *self, const entry *value, spec_reference *ref
   return true;
 }
 
-static const spec_reference *read_filters(reader *self, const entry *map, const char *key,
-                                          uint32_t *count, entry *resolved) {
+/* A label, or {any: [...]}. */
+static bool read_filter(reader *self, const entry *item, spec_reference *filter, entry *list) {
+  if (item->kind != ENTRY_MAP) {
+    if (!read_reference(self, item, filter)) return false;
+    reader_note(self, list, NULL, ENTRY_TEXT, filter->text);
+    return true;
+  }
+  reader_check_keys(self, item, NULL, "any");
+  if (!entry_first_item(entry_given(item, "any"))) {
+    reader_complain(self, item, "expected a filter, or {any: [...]} with at least one");
+    return false;
+  }
+  uint32_t count = 0;
+  const spec_reference *choices =
+      reader_filter_list(self, item, "any", &count, reader_note(self, list, NULL, ENTRY_MAP, NULL));
+  if (count == 0) return false;
+  *filter = (spec_reference){reader_any(self, item, choices, count), reader_location(self, item)};
+  return true;
+}
+
+const spec_reference *reader_filter_list(reader *self, const entry *map, const char *key,
+                                         uint32_t *count, entry *resolved) {
   const entry *value = entry_given(map, key);
   if (value && value->kind == ENTRY_BLANK)
     reader_complain(self, value, "expected a filter, found nothing; write [] for none");
@@ -19,16 +39,14 @@ static const spec_reference *read_filters(reader *self, const entry *map, const 
   if (!filters) return NULL;
   entry *list = reader_note(self, resolved, key, ENTRY_LIST, NULL);
   reader_mark_setting(list);
-  ENTRY_FOR_ITEMS(item, value)
-    if (read_reference(self, item, &filters[*count]))
-      reader_note(self, list, NULL, ENTRY_TEXT, filters[(*count)++].text);
+  ENTRY_FOR_ITEMS(item, value) *count += read_filter(self, item, &filters[*count], list);
   return filters;
 }
 
 spec_filters reader_filters(reader *self, const entry *map, entry *resolved) {
   spec_filters filters = {0};
-  filters.require = read_filters(self, map, "require", &filters.require_count, resolved);
-  filters.veto = read_filters(self, map, "veto", &filters.veto_count, resolved);
+  filters.require = reader_filter_list(self, map, "require", &filters.require_count, resolved);
+  filters.veto = reader_filter_list(self, map, "veto", &filters.veto_count, resolved);
   return filters;
 }
 

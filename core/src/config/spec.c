@@ -14,7 +14,7 @@ static void check_sections(reader *self, const entry *root) {
     /* Such a section is for anchors. */
     if (strncmp(section->key, "x-", 2) == 0) continue;
     reader_check_key(self, section, NULL,
-                     "options|plugins|source|conditions|modules|outputs|services");
+                     "options|plugins|source|conditions|modules|paths|outputs|services");
   }
 }
 

@@ -29,6 +29,25 @@ typedef struct spec_input {
   weft_texts columns; /* none stands for all */
 } spec_input;
 
+/* Luminosity blocks, each by its lumi_key(). Both ends are included. */
+typedef struct spec_interval {
+  uint64_t first, last;
+} spec_interval;
+
+#define ALL_LUMIS ((spec_interval){0, UINT64_MAX})
+
+static inline uint64_t lumi_key(uint32_t run, uint32_t lumi) {
+  return (uint64_t)run << 32 | lumi;
+}
+
+static inline bool interval_has(spec_interval self, uint64_t lumi) {
+  return self.first <= lumi && lumi <= self.last;
+}
+
+static inline spec_interval intervals_intersect(spec_interval a, spec_interval b) {
+  return (spec_interval){WEFT_MAX(a.first, b.first), WEFT_MIN(a.last, b.last)};
+}
+
 typedef struct spec_module {
   const char *label; /* "source" for the source; shared by the run ranges of conditions */
   const char *location;
@@ -40,7 +59,8 @@ typedef struct spec_module {
   const char *backend; /* "cpu", "sim", "cuda", or null for the job's */
   spec_filters filters;
   weft_period per;
-  uint32_t first_run, last_run; /* all runs unless conditions say otherwise; ranges never overlap */
+  spec_interval interval; /* all, unless conditions say otherwise; ranges never overlap */
+  bool by_lumi;           /* it was given as `lumis` */
 } spec_module;
 
 enum { SPEC_EVENTS_TEXT = 64 };
@@ -68,7 +88,7 @@ typedef struct spec_options {
 typedef struct job_spec {
   spec_options options;
   uint32_t module_count;
-  const spec_module *modules; /* conditions, the source, modules, outputs, services, as written */
+  const spec_module *modules; /* as written, by section; then those for paths and `any` */
   const char *configuration;  /* see weft_provenance */
   const char *settings;
   const char *path;    /* of the configuration; null if it is no file */

@@ -50,7 +50,7 @@ typedef struct environment {
   uint64_t end_position;   /* UINT64_MAX if it is not known */
   uint64_t start_position; /* after `first_position` if the job was resumed */
   bool in_run;             /* between the modules' `begin_run` and `end_run` */
-  uint32_t run;
+  uint32_t run, lumi;      /* the second is that of the batch that was read last */
   weft_outcome outcome;
   bool sums_missing; /* the outputs were finished already, and did not hand all sums back */
   uint32_t figure_count;

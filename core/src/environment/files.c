@@ -80,16 +80,17 @@ weft_status files_add_written(job_files *self, const job_spec *spec, const node 
 }
 
 typedef struct watched_file {
+  const spec_module *of; /* null for a plugin */
   const char *path;
   weft_file_stamp stamp;
   struct watched_file *next;
 } watched_file;
 
-static weft_status watch(job_files *self, weft_texts paths) {
+static weft_status watch(job_files *self, const spec_module *of, weft_texts paths) {
   for (uint32_t i = 0; i < paths.count; i++) {
     watched_file *added;
     WEFT_TRY(ARENA_NEW(&self->memory, added, 1));
-    *added = (watched_file){paths.items[i], weft_stamp_at(paths.items[i]), self->watched};
+    *added = (watched_file){of, paths.items[i], weft_stamp_at(paths.items[i]), self->watched};
     self->watched = added;
   }
   return WEFT_OK;
@@ -100,9 +101,9 @@ weft_status files_watch(job_files *self, const job_spec *spec) {
     if (it->type->kind == WEFT_SOURCE || it->type->kind == WEFT_WRITER ||
         it->type->kind == WEFT_SERVICE)
       continue;
-    FOR_EACH_FIELD(field, it->type->fields) WEFT_TRY(watch(self, spec_files(it, field)));
+    FOR_EACH_FIELD(field, it->type->fields) WEFT_TRY(watch(self, it, spec_files(it, field)));
   }
-  return watch(self, spec->plugins);
+  return watch(self, NULL, spec->plugins);
 }
 
 weft_status files_check_watched(const job_files *self) {
@@ -110,5 +111,12 @@ weft_status files_check_watched(const job_files *self) {
     if (weft_file_has_changed(it->path, it->stamp))
       return weft_fail(WEFT_ERROR_IO, "%s changed while the job was starting; run the job again",
                        it->path);
+  return WEFT_OK;
+}
+
+weft_status files_check_module(const job_files *self, const spec_module *module) {
+  for (const watched_file *it = self->watched; it; it = it->next)
+    if (it->of == module && weft_file_has_changed(it->path, it->stamp))
+      return weft_fail(WEFT_ERROR_IO, "%s has changed since the job began", it->path);
   return WEFT_OK;
 }

@@ -1,5 +1,5 @@
 /* The files that a job reads and writes, kept so that none replaces another, and none changes
- * unnoticed. The environment owns them. They are used only until the job has begun. */
+ * unnoticed. The environment owns them. They are constant once the job is created. */
 #ifndef WEFT_CORE_FILES_H
 #define WEFT_CORE_FILES_H
 
@@ -23,5 +23,8 @@ weft_status files_watch(job_files *self, const job_spec *spec);
 
 /* Fails if one of those has changed. */
 weft_status files_check_watched(const job_files *self);
+
+/* The same for those of one module, which has just read them. */
+weft_status files_check_module(const job_files *self, const spec_module *module);
 
 #endif

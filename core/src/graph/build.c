@@ -60,6 +60,7 @@ weft_status graph_add_node(graph *g, const spec_module *spec, node **added) {
   WEFT_TRY(ARENA_NEW(&g->memory, self, 1));
   *self = (node){.id = g->all.count, .spec = spec, .type = spec->type, .label = spec->label};
   self->last_port = &self->ports;
+  self->varies = spec->type->chooses_intervals;
   WEFT_TRY(weft_allocated(self->self = arena_alloc(&g->memory, 1, spec->type->size)));
   if (spec->parameters) memcpy(self->self, spec->parameters, spec->type->size);
   *added = g->all.items[g->all.count++] = self;
@@ -73,15 +74,26 @@ weft_status graph_add_node(graph *g, const spec_module *spec, node **added) {
   return WEFT_OK;
 }
 
+size_t graph_most_nodes(const job_spec *spec) {
+  size_t most = 1;
+  for (uint32_t i = 0; i < spec->module_count; i++)
+    most += spec->modules[i].type->kind == WEFT_CONDITIONS ? 1 : 3;
+  return most;
+}
+
 weft_status graph_build(graph *g, const job_spec *spec, bool sharded) {
-  node_list *lists[] = {&g->all,       &g->created,   &g->needed,
-                        &g->producers, &g->consumers, &g->services};
+  node_list *lists[] = {&g->all,      &g->created, &g->needed, &g->producers, &g->consumers,
+                        &g->services, &g->steps,   &g->paths,  &g->varying};
   for (size_t i = 0; i < WEFT_COUNT_OF(lists); i++)
     WEFT_TRY(ARENA_NEW(&g->memory, lists[i]->items, graph_most_nodes(spec)));
   for (uint32_t i = 0; i < spec->module_count; i++) {
     node *added;
     WEFT_TRY(graph_add_node(g, &spec->modules[i], &added));
     if (node_is(added, WEFT_SOURCE)) g->source = added;
+    node *before = i ? g->all.items[i - 1] : NULL;
+    if (!before || strcmp(before->label, added->label) != 0) continue;
+    before->next_range = added;
+    before->varies = added->varies = true;
   }
   if (sharded && !g->source->type->seek) WEFT_TRY(graph_add_node(g, g->source->spec, &g->counter));
 

@@ -1,15 +1,13 @@
 /* Building a graph, on the thread that creates the job. Only these calls change one. In order:
- * graph_build(), graph_place(), any nodes that Weft adds itself, pruning, graph_plan(),
- * graph_outline(). */
+ * graph_build(), graph_place(), any nodes that Weft adds itself, pruning, graph_plan_demand(),
+ * graph_plan(), graph_outline(). */
 #ifndef WEFT_CORE_BUILD_H
 #define WEFT_CORE_BUILD_H
 
 #include "graph/graph.h"
 
 /* Validation may add a clone and a comparison for each module, and sharding a second source. */
-static inline size_t graph_most_nodes(const job_spec *spec) {
-  return 3 * (size_t)spec->module_count + 1;
-}
+size_t graph_most_nodes(const job_spec *spec);
 
 /* Adds and connects the spec's modules, and finds which of them run. `g` is zeroed but for
  * `create`, which is called once a module's declared inputs are connected, and may add ports. */
@@ -54,12 +52,18 @@ weft_status port_keep_columns(graph *g, weft_port *input, weft_texts columns);
 /* See weft_prune_output(). Its readers are pruned already. */
 weft_status port_drop_unread(graph *g, weft_port *output, const weft_schema **left);
 
+/* Gives each product with rows its `selected`, once all are pruned. */
+weft_status graph_plan_selections(graph *g);
+
 /* product_list.c */
 
 /* Lists the module's untyped inputs, from the port with this index on. An output also gets the
  * results of the job; without `any_columns`, only those with no arrays or texts. */
 weft_status node_list_products(graph *g, node *self, uint32_t first_port, bool any_columns,
                                weft_products *products);
+
+/* demand.c: gives modules their `demands`, and puts `created` in an order that allows for them. */
+weft_status graph_plan_demand(graph *g);
 
 /* plan.c */
 

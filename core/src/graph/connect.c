@@ -117,8 +117,11 @@ static weft_status check_timing(const node *reader, const product *offered) {
                                   : WEFT_OK;
   if (!of_conditions && !node_is(reader, WEFT_SUMMARY) && !node_is(reader, WEFT_WRITER))
     return weft_fail(WEFT_ERROR_CONFIG, "it exists only after the last event");
-  if (offered->next_range && node_runs_once(reader))
+  if (offered->producer->varies && node_is(reader, WEFT_SUMMARY))
     return weft_fail(WEFT_ERROR_CONFIG, "it differs from run to run");
+  for (; offered && node_is(reader, WEFT_WRITER); offered = offered->next_range)
+    if (offered->producer->is_derived || offered->producer->type->chooses_intervals)
+      return weft_fail(WEFT_ERROR_CONFIG, "its intervals are known only as the events come");
   return WEFT_OK;
 }
 
@@ -160,6 +163,10 @@ weft_status node_add_input(graph *g, node *self, const char *name, const char *t
   WEFT_TRY(node_add_port(g, self, name, PORT_INPUT, port));
   (*port)->product = found;
   (*port)->schema = schema;
+  self->is_derived |= node_is(self, WEFT_CONDITIONS) && found->producer->varies;
+  self->varies |= self->is_derived;
+  for (; found && node_is(self, WEFT_WRITER); found = found->next_range)
+    found->producer->is_stored = true;
   return WEFT_OK;
 }
 

@@ -26,7 +26,7 @@ typedef struct product {
   const char *name, *full_name;
   const weft_schema *schema;
   weft_extent extent;
-  uint32_t index;  /* in the graph */
+  uint32_t index;  /* in the graph; once it is planned, those of batches come first */
   row_origin rows; /* as declared */
   bool accumulates;
   weft_period per; /* of an accumulator */
@@ -36,15 +36,18 @@ typedef struct product {
 
   /* The plan. */
   uint32_t readers[SPACE_COUNT];
-  bool unread;     /* it was pruned away, so it need not be put */
-  bool downloaded; /* made on a device and read elsewhere */
+  bool unread;                 /* it was pruned away, so it need not be put */
+  bool read_where_made;        /* by a module that gets it there */
+  const weft_schema *selected; /* the columns that modules behind filters read */
+  bool downloaded;             /* made on a device and read elsewhere */
   uint32_t download_stream;
   /* The only reader on the host, if that is an output behind filters. Then just the events that
    * they pass are downloaded. */
   const weft_port *filtered_download_for;
 } product;
 
-typedef enum port_use { PORT_INPUT, PORT_REQUIRE, PORT_VETO, PORT_OUTPUT } port_use;
+/* PORT_DEMAND is the decision of a filter that comes before the module in a path. */
+typedef enum port_use { PORT_INPUT, PORT_REQUIRE, PORT_VETO, PORT_DEMAND, PORT_OUTPUT } port_use;
 
 /* A module's filters are ports too, so that whatever follows dependencies follows them. */
 struct weft_port {
@@ -62,6 +65,17 @@ struct weft_port {
   weft_port *next;
 };
 
+/* The events that pass a path's prescale and its first few filters. */
+typedef struct demand {
+  const node *path;
+  uint32_t filters;
+  const struct demand *next;
+} demand;
+
+/* A path's filters are its ports after its decision, in order. */
+#define FOR_FIRST_FILTERS(port, path, count)                                                       \
+  for (weft_port *port = (path)->ports->next; port && port->index <= (count); port = port->next)
+
 /* A module. */
 struct node {
   uint32_t id; /* in graph.all */
@@ -73,16 +87,25 @@ struct node {
   uint32_t port_count;
   const weft_port *filters; /* those on the whole module */
   node *original;           /* of a validation clone: the module whose results it checks */
+  bool compares;            /* a clone with its original */
   bool in_place;            /* see weft_leave_in_place() */
 
+  /* Of conditions. */
+  node *next_range;
+  bool varies;     /* so its tables are in payloads */
+  bool is_derived; /* from others that vary */
+  bool is_stored;  /* by an output, so it is loaded before the first event */
+
   /* For building. */
-  enum { NODE_NEW, NODE_CONNECTING, NODE_CONNECTED } build;
+  enum { NODE_NEW, NODE_CONNECTING, NODE_CONNECTED, NODE_ORDERED } build;
   bool faulty;           /* it has a mistake, or depends on a module that has */
   bool stream_continued; /* a reader goes on in its stream */
 
   /* The plan, for the modules that run. */
   bool needed;
-  uint32_t index; /* in graph.needed */
+  uint32_t index;                                 /* in graph.needed */
+  uint32_t step_index, path_index, varying_index; /* in the graph's lists of those, if it is one */
+  const demand *demands; /* it runs on the events of any of these; on all if there is none */
   memory_space space;
   const weft_implementation *code;
   uint32_t stream;        /* which of a slot's streams it queues on */
@@ -103,9 +126,12 @@ typedef struct graph {
   node_list producers; /* of those: the source, producers and filters */
   node_list consumers; /* the analyzers, then the outputs */
   node_list services;
+  node_list steps; /* all that have a part in a batch */
+  node_list paths;
+  node_list varying; /* the first range of such conditions, each after its inputs */
   node *source;
   node *counter; /* a second source, to count the events of one that cannot seek */
-  uint32_t product_count;
+  uint32_t product_count, batch_product_count;
   bool has_accumulators, has_run_hooks;
   bool goes_by_lumi;     /* so a batch ends with its luminosity block */
   uint32_t stream_count; /* of each slot; stream 0 is the host's */

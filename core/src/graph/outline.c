@@ -1,5 +1,7 @@
 #include "graph/build.h"
 
+#include "registry/path_types.h"
+
 static weft_module_view node_view(const node *self) {
   return (weft_module_view){self->label, self->type->name, space_backend(self->space),
                             self->type->kind, self->code == &self->type->device};
@@ -22,7 +24,8 @@ static uint32_t list_edges(const graph *g, weft_edge *edges) {
   uint32_t count = 0;
   FOR_EACH_NODE(it, g->needed)
     FOR_EACH_PORT(port, it) {
-      if (port->use == PORT_OUTPUT) continue;
+      if (port->use == PORT_OUTPUT || port->use == PORT_DEMAND || it->type == &path_counts_type)
+        continue;
       for (const product *range = port->product; range; range = range->next_range, count++)
         if (edges) edges[count] = edge_of(port, range);
     }
@@ -57,7 +60,7 @@ weft_status graph_outline(graph *g) {
   FOR_EACH_NODE(it, g->all) {
     if (it->needed)
       modules[it->index] = node_view(it);
-    else if (it != g->counter)
+    else if (it != g->counter && !is_type_for_paths(it->type))
       unused[g->outline.unused.count++] = it->label;
   }
   return list_remarks(g, &g->outline.remarks);

@@ -38,6 +38,7 @@ static void enlist(graph *g, node *self) {
   if (self->type->max_concurrent_calls)
     while (g->needed.items[self->first_of_type]->type != self->type) self->first_of_type++;
   if (node_runs_once(self)) return;
+  g->steps.items[self->step_index = g->steps.count++] = self;
   node_list *list = &g->producers;
   if (node_is_consumer(self)) list = &g->consumers;
   if (node_is(self, WEFT_SERVICE)) list = &g->services;
@@ -65,6 +66,7 @@ static void plan_reads(node *self) {
     if (!port_reads_batch(port)) continue;
     if (port->use == PORT_INPUT && self->in_place) port->space = made;
     read->readers[port->space]++;
+    read->read_where_made |= port->space == made && !self->in_place;
     if (made == SPACE_HOST || made == port->space) continue;
     read->filtered_download_for = !read->downloaded && can_filter_download(port) ? port : NULL;
     read->downloaded = true;
@@ -111,6 +113,30 @@ static void choose_download_streams(graph *g, node *self) {
   }
 }
 
+/* A label's last range is created after all that any of its ranges reads. */
+static void list_varying(graph *g) {
+  FOR_EACH_NODE(it, g->needed) {
+    if (!it->varies || it->next_range) continue;
+    node *first = it;
+    while (first->id && g->all.items[first->id - 1]->next_range)
+      first = g->all.items[first->id - 1];
+    for (node *range = first; range; range = range->next_range)
+      range->varying_index = g->varying.count;
+    g->varying.items[g->varying.count++] = first;
+  }
+}
+
+/* A slot has arrays by product, which must not grow with the ranges of conditions. */
+static void number_products(graph *g) {
+  uint32_t count = 0;
+  for (int once = 0; once <= 1; once++) {
+    g->batch_product_count = count;
+    FOR_EACH_NODE(it, g->all)
+      FOR_EACH_PORT(port, it)
+        if (port->use == PORT_OUTPUT && node_runs_once(it) == once) port->product->index = count++;
+  }
+}
+
 weft_status graph_plan(graph *g) {
   for (int wanted = 0; wanted <= 2; wanted++)
     FOR_EACH_NODE(it, g->created)
@@ -120,10 +146,13 @@ weft_status graph_plan(graph *g) {
   FOR_EACH_NODE(it, g->needed) {
     FOR_EACH_PORT(port, it) g->has_accumulators |= port->product->accumulates;
     g->has_run_hooks |= it->type->begin_run || it->type->end_run;
-    g->goes_by_lumi |= it->spec->per == WEFT_PER_LUMI;
+    g->goes_by_lumi |=
+        it->spec->per == WEFT_PER_LUMI || it->spec->by_lumi || it->type->chooses_intervals;
     plan_reads(it);
     choose_stream(g, it);
   }
   FOR_EACH_NODE(it, g->producers) choose_download_streams(g, it);
-  return WEFT_OK;
+  list_varying(g);
+  number_products(g);
+  return graph_plan_selections(g);
 }

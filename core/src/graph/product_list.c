@@ -4,6 +4,8 @@
 #include <string.h>
 #include <weft/internal/tables.h>
 
+#include "registry/path_types.h"
+
 typedef struct {
   graph *graph;
   node *reader;
@@ -39,12 +41,15 @@ static weft_status add_with_port(listing *list, const char *name, product *kept)
   return add_item(list, port);
 }
 
-/* Conditions with several run ranges are kept once for each, as NAME_runFIRST. */
+/* Conditions with several ranges are kept once for each, as NAME_runFIRST or
+ * NAME_runFIRST_lumiFIRST. */
 static weft_status add_named(listing *list, weft_port *port) {
   if (!port->product->next_range) return add_item(list, port);
   for (product *range = port->product; range; range = range->next_range) {
-    const char *name =
-        arena_print(&list->graph->memory, "%s_run%u", port->name, range->producer->spec->first_run);
+    const spec_module *spec = range->producer->spec;
+    const char *name = arena_print(
+        &list->graph->memory, spec->by_lumi ? "%s_run%u_lumi%u" : "%s_run%u", port->name,
+        (uint32_t)(spec->interval.first >> 32), (uint32_t)spec->interval.first);
     WEFT_TRY(add_with_port(list, name, range));
   }
   return WEFT_OK;
@@ -59,7 +64,8 @@ static bool is_only_histogram(const product *result) {
 static weft_status add_unless_listed(listing *list, product *result) {
   for (uint32_t i = 0; i < list->count; i++)
     if (list->items[i].port->product == result) return WEFT_OK;
-  if (is_only_histogram(result)) return add_with_port(list, result->producer->label, result);
+  if (is_only_histogram(result) || result->producer->type == &path_counts_type)
+    return add_with_port(list, result->producer->label, result);
   const char *name =
       arena_print(&list->graph->memory, "%s_%s", result->producer->label, result->name);
   return add_with_port(list, name, result);

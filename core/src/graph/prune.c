@@ -54,3 +54,40 @@ weft_status port_drop_unread(graph *g, weft_port *output, const weft_schema **le
   *left = is_read ? pruned : NULL;
   return WEFT_OK;
 }
+
+static weft_status plan_selection(graph *g, product *made) {
+  const weft_schema *whole = made->schema;
+  weft_schema *some;
+  weft_column *columns;
+  WEFT_TRY(ARENA_NEW(&g->memory, some, 1));
+  WEFT_TRY(ARENA_NEW(&g->memory, columns, whole->column_count));
+  *some = (weft_schema){whole->name, 0, columns};
+  bool needs_all = false;
+  uint32_t behind_filters = 0;
+  FOR_EACH_NODE(reader, g->steps)
+    FOR_EACH_PORT(port, reader) {
+      /* An output skips the events that its own filters reject. */
+      if (port->use != PORT_INPUT || port->product != made ||
+          (node_is(reader, WEFT_WRITER) && !port->filters))
+        continue;
+      behind_filters += reader->filters || port->filters;
+      needs_all |= !port->kept;
+      for (uint32_t c = 0; port->kept && c < port->kept->column_count; c++)
+        if (weft_schema_find(some, port->kept->columns[c].name) < 0)
+          columns[some->column_count++] = port->kept->columns[c];
+    }
+  made->selected = needs_all ? whole : some;
+  if (behind_filters == 0 || made->extent != WEFT_ROWS) return WEFT_OK;
+  const char *text = arena_print(
+      &g->memory, "'%s' is copied for %u %s behind filters, once for each selection of events",
+      made->name, behind_filters, behind_filters == 1 ? "reader" : "readers");
+  if (text) graph_add_remark(g, made->producer, text);
+  return WEFT_OK;
+}
+
+weft_status graph_plan_selections(graph *g) {
+  FOR_EACH_NODE(it, g->producers)
+    FOR_EACH_PORT(port, it)
+      if (port->use == PORT_OUTPUT) WEFT_TRY(plan_selection(g, port->product));
+  return WEFT_OK;
+}

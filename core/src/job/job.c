@@ -7,6 +7,8 @@
 #include "job/report.h"
 #include "job/resume.h"
 #include "job/validate.h"
+#include "registry/path_types.h"
+#include "store/conditions.h"
 
 static weft_status take_options(environment *env, const weft_job_options *options) {
   if (!options) return WEFT_OK;
@@ -34,7 +36,7 @@ static void choose_threads_and_batch(environment *env) {
 
 static bool computes_on_host(const graph *g) {
   FOR_EACH_NODE(it, g->producers)
-    if (it != g->source && it->space == SPACE_HOST) return true;
+    if (it != g->source && it->space == SPACE_HOST && !is_type_for_paths(it->type)) return true;
   return false;
 }
 
@@ -103,9 +105,9 @@ static weft_status build(weft_job *job, const weft_registry *registry, const wef
   WEFT_TRY(devices_open(&env->devices, &spec->options, &env->options));
   choose_threads_and_batch(env);
 
-  WEFT_TRY(ARENA_NEW(&env->memory, env->modules, graph_most_nodes(spec)));
-  for (size_t i = 0; i < graph_most_nodes(spec); i++)
-    env->modules[i].memory = environment_scope(env, NO_SLOT);
+  const size_t most_nodes = graph_most_nodes(spec);
+  WEFT_TRY(ARENA_NEW(&env->memory, env->modules, most_nodes));
+  for (size_t i = 0; i < most_nodes; i++) env->modules[i].memory = environment_scope(env, NO_SLOT);
   g->create = create_module;
   g->create_data = job;
   WEFT_TRY(graph_build(g, spec, env->options.shards > 1));
@@ -115,6 +117,7 @@ static weft_status build(weft_job *job, const weft_registry *registry, const wef
     if (it->needed) relations_warn(it, environment_warn_of, env);
   if (env->options.validate) WEFT_TRY(job_add_validation(job));
   WEFT_TRY(prune_modules(job));
+  WEFT_TRY(graph_plan_demand(g));
   WEFT_TRY(graph_plan(g));
   WEFT_TRY(graph_outline(g));
 
@@ -190,6 +193,7 @@ void weft_job_stop(weft_job *job) {
 
 void weft_job_destroy(weft_job *job) {
   if (!job || job->result.hung) return;
+  conditions_destroy(&job->store);
   store_destroy(&job->store);
   for (uint32_t i = job->graph.all.count; i-- > 0;) {
     const node *it = job->graph.all.items[i];

@@ -1,6 +1,7 @@
 #include "job/lifecycle.h"
 
 #include "api/context.h"
+#include "scheduler/intervals.h"
 #include "scheduler/runs.h"
 #include "store/accumulators.h"
 
@@ -13,22 +14,6 @@ static weft_status begin(weft_job *job, const node *module) {
 static void end(weft_job *job, const node *module, weft_error *error) {
   if (state_of(&job->env, module)->begun)
     weft_error_keep(error, call_outside(&job->store, module, module->type->end_job));
-}
-
-/* For conditions and summaries. */
-static weft_status publish_once(weft_job *job, const node *module) {
-  weft_context ctx = context_outside(&job->env, &job->store, module, STAGE_ONCE);
-  WEFT_TRY(ARENA_NEW(&ctx.own.scope->notes, ctx.published, module->port_count));
-  WEFT_TRY(context_call(&ctx, module->code->produce));
-  FOR_EACH_PORT(port, module) {
-    if (port->use != PORT_OUTPUT) continue;
-    table_buffer *table = ctx.published[port->index].in[SPACE_HOST];
-    if (!table)
-      return weft_fail(WEFT_ERROR_MISUSE, "its output '%s' was never published", port->name);
-    WEFT_TRY(weft_explain(table_buffer_trim(table), "its output '%s'", port->name));
-    store_entry_of(&job->store, port->product)->host = table;
-  }
-  return WEFT_OK;
 }
 
 static weft_status for_accumulators(weft_job *job, const node *module,
@@ -48,7 +33,8 @@ weft_status job_begin(weft_job *job) {
   FOR_EACH_NODE(it, g->needed) {
     if (!node_is(it, WEFT_CONDITIONS)) continue;
     WEFT_TRY(begin(job, it));
-    WEFT_TRY(node_explain(it, publish_once(job, it)));
+    if (!it->varies) WEFT_TRY(publish_once(&job->store, it));
+    if (it->varies && it->is_stored) WEFT_TRY(publish_range(&job->store, it));
   }
   FOR_EACH_NODE(it, g->needed) {
     if (state_of(env, it)->begun || (node_is(it, WEFT_WRITER) && env->options.diagnose)) continue;
@@ -64,7 +50,7 @@ static weft_status sum_up(weft_job *job) {
   FOR_EACH_NODE(it, job->graph.consumers) WEFT_TRY(for_accumulators(job, it, accumulator_reduce));
   FOR_EACH_NODE(it, job->graph.needed)
     if (node_is(it, WEFT_SUMMARY) && job->env.outcome == WEFT_FINISHED)
-      WEFT_TRY(node_explain(it, publish_once(job, it)));
+      WEFT_TRY(publish_once(&job->store, it));
   return WEFT_OK;
 }
 

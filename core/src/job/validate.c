@@ -102,6 +102,7 @@ static weft_status add_comparison(weft_job *job, node *clone) {
                       .location = clone->spec->location,
                       .type = &comparison_type};
   WEFT_TRY(add_connected(job, spec, NULL, &self));
+  self->compares = true;
   *(comparison *)self->self = (comparison){clone, job->env.options.tolerance};
   FOR_EACH_PORT(output, clone) {
     if (output->use != PORT_OUTPUT || output->product->extent == WEFT_OPAQUE) continue;

@@ -144,6 +144,44 @@ weft_status table_buffer_slice(const scoped_allocator *in, const weft_table *who
   return WEFT_OK;
 }
 
+static weft_status too_many(uint64_t count, const char *what) {
+  if (count <= WEFT_MAX_ROWS) return WEFT_OK;
+  return weft_fail(WEFT_ERROR_MEMORY, "a table would have more than %u %s", WEFT_MAX_ROWS, what);
+}
+
+weft_status table_buffer_pack(const scoped_allocator *in, const weft_table *from,
+                              const uint8_t *passed, table_buffer **made) {
+  const uint32_t *offsets = from->offsets;
+  weft_table shape = *from;
+  shape.capacity = 0;
+  for (uint32_t e = 0; e < from->events; e++)
+    shape.capacity += passed[e] ? offsets[e + 1] - offsets[e] : 0;
+  WEFT_TRY(table_buffer_create(in, &shape, NULL, made));
+  weft_table *to = &(*made)->table;
+  WEFT_FOR_LIST_BUFFERS(buffer, from->schema) {
+    uint64_t values = 0;
+    for (uint32_t e = 0; e < from->events; e++)
+      if (passed[e])
+        values += weft_list_values(&from->columns[buffer.column], offsets[e],
+                                   offsets[e + 1] - offsets[e]);
+    WEFT_TRY(too_many(values, "values in a list column"));
+    WEFT_TRY(scope_allocate(in, values * buffer.width, &to->columns[buffer.column].values));
+  }
+  to->offsets[0] = 0;
+  for (uint32_t e = 0; e < from->events; e++) {
+    const uint32_t rows = passed[e] ? offsets[e + 1] - offsets[e] : 0;
+    if (rows) weft_copy_rows(to, to->offsets[e], from, offsets[e], rows);
+    to->offsets[e + 1] = to->offsets[e] + rows;
+  }
+  return WEFT_OK;
+}
+
+void table_blank_rows(const weft_table *table, const uint8_t *passed) {
+  WEFT_FOR_ROW_BUFFERS(buffer, table->schema)
+    for (uint32_t e = 0; e < table->events; e++)
+      if (!passed[e]) memset(weft_buffer_at(table, buffer, e), buffer.blank, buffer.width);
+}
+
 weft_status table_buffer_move(const scoped_allocator *in, table_buffer *self, uint32_t rows) {
   weft_table *table = &self->table, shape = *table;
   shape.capacity = rows;
@@ -159,11 +197,6 @@ weft_status table_buffer_move(const scoped_allocator *in, table_buffer *self, ui
   self->allocated_rows = rows;
   lay_out(self);
   return WEFT_OK;
-}
-
-static weft_status too_many(uint64_t count, const char *what) {
-  if (count <= WEFT_MAX_ROWS) return WEFT_OK;
-  return weft_fail(WEFT_ERROR_MEMORY, "a table would have more than %u %s", WEFT_MAX_ROWS, what);
 }
 
 static weft_status join_values(const scoped_allocator *in, weft_table *table, weft_buffer values,

@@ -42,6 +42,14 @@ weft_status table_buffer_trim(table_buffer *self);
 weft_status table_buffer_slice(const scoped_allocator *in, const weft_table *whole, uint32_t first,
                                uint32_t count, table_buffer **made);
 
+/* A copy of a table with offsets in which only the events that passed have rows. Its lists have
+ * only their values. */
+weft_status table_buffer_pack(const scoped_allocator *in, const weft_table *from,
+                              const uint8_t *passed, table_buffer **made);
+
+/* For a table with one row per event: blanks those of the events that did not pass. */
+void table_blank_rows(const weft_table *table, const uint8_t *passed);
+
 /* One table from tables of one event each. A null part is an event with no rows, or a blank one. */
 weft_status table_buffer_join(const scoped_allocator *in, const weft_table *shape,
                               table_buffer *const *parts, table_buffer **made);

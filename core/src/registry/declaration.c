@@ -159,6 +159,8 @@ static weft_status check_hooks(const weft_module_type *type) {
     REQUIRE(!(type->read || type->load || type->seek || type->tell_end),
             "only a source has `read`, `load`, `seek` and `tell_end`; set .kind");
   }
+  REQUIRE(!type->chooses_intervals || type->kind == WEFT_CONDITIONS,
+          "only conditions choose intervals; set .kind");
   REQUIRE(!type->observe || type->kind == WEFT_SERVICE, "only a service has `observe`; set .kind");
   REQUIRE(!type->tick || type->kind == WEFT_SERVICE || type->kind == WEFT_WRITER,
           "only outputs and services have `tick`");

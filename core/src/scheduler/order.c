@@ -116,8 +116,6 @@ gate_result order_try_memory(order *self, uint32_t slot, memory_permit *permit) 
     state->can_unload = self->env->graph->source->type->can_reload;
     self->permits++;
     *permit = (memory_permit){self->most_events, state->exclusive};
-    FOR_EACH_STATE(other, self)
-      permit->older_run_in_flight |= is_older(other, state) && other->run != state->run;
   }
   lock_release(&self->lock);
   return result;
@@ -158,12 +156,11 @@ void order_end_call(order *self, const node *module) {
   lock_release(&self->lock);
 }
 
-uint64_t order_begin_batch(order *self, uint32_t slot, uint32_t run) {
+uint64_t order_begin_batch(order *self, uint32_t slot) {
   slot_state *state = lock_slot(self, slot);
   assert(state->reading && !state->has_batch);
   uint64_t number = state->batch = self->next_batch++;
   state->has_batch = true;
-  state->run = run;
   state->exclusive = false;
   lock_release(&self->lock);
   return number;

@@ -27,7 +27,6 @@ typedef enum gate_result {
 typedef struct memory_permit {
   uint32_t most_events;
   bool exclusive; /* no other attempt runs meanwhile */
-  bool older_run_in_flight;
 } memory_permit;
 
 /* What the order knows of a slot. */
@@ -39,7 +38,6 @@ typedef struct slot_state {
 
   bool has_batch;
   uint64_t batch; /* its number */
-  uint32_t run;
   bool reading;
   bool can_unload;          /* it holds input that the source can load again */
   bool has_permit;          /* it has passed GATE_MEMORY */
@@ -88,7 +86,7 @@ bool order_begin_call(order *self, uint32_t slot, const node *module);
 void order_end_call(order *self, const node *module);
 
 /* After GATE_READER: numbers the slot's batch. */
-uint64_t order_begin_batch(order *self, uint32_t slot, uint32_t run);
+uint64_t order_begin_batch(order *self, uint32_t slot);
 
 /* Lets the next slot read. */
 void order_end_read(order *self, uint32_t slot, bool input_ended);

@@ -7,6 +7,7 @@
 #include "batch/downloads.h"
 #include "batch/error_context.h"
 #include "scheduler/commit.h"
+#include "scheduler/intervals.h"
 #include "scheduler/reading.h"
 #include "scheduler/runs.h"
 #include "scheduler/step.h"
@@ -56,13 +57,15 @@ bool await_reader(slot *self) {
   if (error.status != WEFT_OK || !filled->wanted_end) batch_clear(filled);
   /* A failure takes a number too, which puts it after the batches that were read before. */
   if (error.status != WEFT_OK || filled->count) {
-    filled->number = order_begin_batch(self->order, self->index, filled->run);
+    filled->number = order_begin_batch(self->order, self->index);
     mailbox_set_events(&self->resources.mailbox, batch_span(filled, 0, filled->count));
     signal_batch(self, WEFT_SIGNAL_BATCH_BEGIN);
   }
   if (error.status != WEFT_OK) return stop(self, weft_error_raise(&error));
   if (filled->count && env->graph->has_run_hooks && !(env->in_run && env->run == filled->run))
     return go(self, change_run);
+  weft_status status = filled->count ? intervals_enter(self->scheduler->store, filled) : WEFT_OK;
+  if (status != WEFT_OK) return stop(self, status);
   order_end_read(self->order, self->index, self->scheduler->cursor.ended);
   return go(self, filled->count ? load : await_reader);
 }
@@ -71,7 +74,7 @@ bool await_reader(slot *self) {
 static bool change_run(slot *self) {
   gate_result result = order_try(self->order, self->index, GATE_OLDEST);
   if (result != GATE_PASSED) return result == GATE_ABANDON && go(self, end_batch);
-  weft_status status = run_begin(self->scheduler->store, self->batch.run);
+  weft_status status = run_begin(self->scheduler->store, &self->batch);
   if (status != WEFT_OK) {
     order_break(self->order, status);
     return go(self, end_batch);
@@ -146,7 +149,6 @@ static bool start_attempt(slot *self) {
       end = WEFT_MIN(end, batch_find_position(of, position));
   }
   attempt_begin(&self->attempt, begin, end);
-  self->attempt.older_run_in_flight = self->current.permit.older_run_in_flight;
   self->current.running_since = weft_seconds();
   return go(self, produce);
 }
@@ -298,6 +300,7 @@ static bool end_batch(slot *self) {
 
   /* The order may let another batch take this memory as soon as it hears of the end. */
   scope_clear(&ended->memory);
+  scope_clear(&ended->conditions);
   mailbox_set_events(&self->resources.mailbox, (event_span){0});
   if (order_end_batch(self->order, self->index)) self->events_in_fault = list_wanted_events(ended);
   batch_clear(ended);

@@ -2,12 +2,13 @@
 #ifndef WEFT_CORE_RUNS_H
 #define WEFT_CORE_RUNS_H
 
+#include "batch/batch.h"
 #include "store/store.h"
 
 /* Ends the present run, if there is one. */
 weft_status run_end(store *products);
 
 /* Also ends the one before. */
-weft_status run_begin(store *products, uint32_t run);
+weft_status run_begin(store *products, batch *first);
 
 #endif

@@ -78,10 +78,7 @@ void slot_reclaim_memory(slot *self) {
   const environment *env = self->env;
   FOR_EACH_SLOT(other, self->scheduler)
     if (other != self) resources_drop_workspaces(&other->resources);
-  FOR_EACH_NODE(it, env->graph->needed)
-    FOR_EACH_PORT(port, it)
-      if (port->use == PORT_INPUT && port->product->next_range)
-        conditions_drop_others(self->scheduler->store, port->product, NULL);
+  conditions_drop_copies(self->scheduler->store);
   /* A cached block may serve a request of half its size. */
   weft_allocator_trim(env->devices.pinned);
   for (memory_space space = 0; space < SPACE_COUNT; space++)

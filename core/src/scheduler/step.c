@@ -5,6 +5,7 @@
 #include "batch/inputs.h"
 #include "batch/kernel_failures.h"
 #include "batch/publish.h"
+#include "batch/selection.h"
 #include "scheduler/each_event.h"
 
 static weft_status create_workspace(slot *owner, step *self) {
@@ -30,7 +31,7 @@ static weft_status set_up(slot *owner, step *self) {
   attempt *within = &owner->attempt;
   const node *module = self->module;
   module_state *state = state_of(owner->env, module);
-  WEFT_TRY(inputs_choose_events(within, self));
+  WEFT_TRY(selection_choose(within, self));
   if (node_is(module, WEFT_SOURCE)) WEFT_TRY(publish_source_tables(within, module));
   /* An output also has to count the events that it does not keep. */
   if (!state->begun || (!self->passing && !node_is(module, WEFT_WRITER))) return WEFT_OK;

@@ -4,6 +4,8 @@
 
 weft_status store_init(store *self, environment *env) {
   WEFT_TRY(ARENA_NEW(&env->memory, self->entries, env->graph->product_count));
+  WEFT_TRY(weft_allocated(
+      self->in_force = arena_alloc(&env->memory, env->graph->varying.count, sizeof(void *))));
   self->env = env;
   lock_init(&self->lock, LOCK_STORE);
   return WEFT_OK;

@@ -1,6 +1,6 @@
 /* The store holds the products that have no events: conditions, accumulators and summaries. The job
- * owns it. Its tables on the host are put while no batch runs. Batches add and drop copies of
- * conditions on devices, and the lock guards those. */
+ * owns it. Its entries' tables on the host are put while no batch runs. Batches add and drop
+ * payloads, and copies of conditions on devices; the lock guards those. */
 #ifndef WEFT_CORE_STORE_H
 #define WEFT_CORE_STORE_H
 
@@ -37,7 +37,10 @@ typedef struct store_entry {
 typedef struct store {
   environment *env;
   lock lock;
-  store_entry *entries; /* by product index */
+  store_entry *entries;      /* by product index */
+  struct payload *payloads;  /* all that are loaded */
+  struct payload **in_force; /* for the batch that was read last; only the reader changes them */
+  scope of_run;              /* uses those that `begin_run` has seen */
 } store;
 
 /* Once the graph is built. Destroying accepts a store that is still zeroed. */

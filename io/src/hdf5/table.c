@@ -9,11 +9,17 @@ typedef struct {
   uint32_t max_text;
   weft_port *port;
   arena memory;
-  weft_schema schema;
-  weft_table table;
+  const weft_schema *schema; /* in the types that its readers have declared */
 } table_provider;
 
-static weft_status convert_column(table_provider *self, uint32_t c, const weft_column *stored,
+/* It is read to be checked, and again for each use, so a job's many ranges hold no values. */
+typedef struct {
+  arena memory;
+  weft_schema schema;
+  weft_table table;
+} loaded_table;
+
+static weft_status convert_column(loaded_table *self, uint32_t c, const weft_column *stored,
                                   const weft_column *wanted) {
   const weft_table *table = &self->table;
   const weft_buffer buffer = weft_value_buffer(table->schema, c);
@@ -33,13 +39,16 @@ static weft_status convert_column(table_provider *self, uint32_t c, const weft_c
 }
 
 /* numpy saves int64 and float64 unless it is told otherwise. */
-static weft_status convert_for_readers(table_provider *self, const weft_context *ctx) {
+static weft_status convert_for_readers(loaded_table *self, const weft_context *ctx) {
+  const weft_schema *known = ((const table_provider *)weft_self(ctx))->schema;
   weft_column *columns;
   self->schema = *self->table.schema;
   WEFT_TRY(ARENA_NEW(&self->memory, columns, self->schema.column_count));
   for (uint32_t c = 0; c < self->schema.column_count; c++) {
     const weft_column *stored = &self->schema.columns[c];
-    const weft_column *wanted = weft_column_wanted(ctx, "table", stored->name);
+    const int found = known ? weft_schema_find(known, stored->name) : -1;
+    const weft_column *wanted =
+        found >= 0 ? &known->columns[found] : weft_column_wanted(ctx, "table", stored->name);
     columns[c] = *stored;
     if (!wanted || wanted->list != stored->list || !column_converts(stored, wanted)) continue;
     columns[c] = column_converted(stored, wanted);
@@ -50,24 +59,37 @@ static weft_status convert_for_readers(table_provider *self, const weft_context 
   return WEFT_OK;
 }
 
-/* The table is read here, since its consumers are checked against its schema. */
-static weft_status create(weft_context *ctx) {
-  table_provider *self = weft_self(ctx);
+static weft_status load(const weft_context *ctx, loaded_table *loaded) {
+  const table_provider *self = weft_self(ctx);
   h5_scope scope;
   h5_enter(&scope);
   bool unclosed;
   hid_t file = h5_open_to_read(&scope, self->file, &unclosed);
   if (scope.status == WEFT_OK)
-    h5_try(&scope, plain_table_read(file, self->path, self->max_text, &self->memory, &self->table));
+    h5_try(&scope,
+           plain_table_read(file, self->path, self->max_text, &loaded->memory, &loaded->table));
   h5_close(&file);
   WEFT_TRY(weft_explain(h5_leave(&scope), "%s", self->file));
-  WEFT_TRY(weft_explain(convert_for_readers(self, ctx), "%s: %s", self->file, self->path));
-  return weft_add_output(ctx, "table", self->table.schema, WEFT_NO_EVENTS, &self->port);
+  return weft_explain(convert_for_readers(loaded, ctx), "%s: %s", self->file, self->path);
+}
+
+static weft_status create(weft_context *ctx) {
+  table_provider *self = weft_self(ctx);
+  loaded_table loaded = {0};
+  weft_status status = load(ctx, &loaded);
+  if (status == WEFT_OK) status = weft_schema_copy(&self->memory, &loaded.schema, &self->schema);
+  arena_clear(&loaded.memory);
+  WEFT_TRY(status);
+  return weft_add_output(ctx, "table", self->schema, WEFT_NO_EVENTS, &self->port);
 }
 
 static weft_status produce(weft_context *ctx) {
-  table_provider *self = weft_self(ctx);
-  return weft_put_copy(ctx, self->port, &self->table, 0);
+  const table_provider *self = weft_self(ctx);
+  loaded_table loaded = {0};
+  weft_status status = load(ctx, &loaded);
+  if (status == WEFT_OK) status = weft_put_copy(ctx, self->port, &loaded.table, 0);
+  arena_clear(&loaded.memory);
+  return status;
 }
 
 static void destroy(void *data) {
@@ -91,4 +113,5 @@ const weft_module_type table_type = {
     .host.produce = produce,
     .create = create,
     .destroy = destroy,
+    .can_reload = true,
 };

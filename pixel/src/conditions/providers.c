@@ -66,6 +66,7 @@ const weft_module_type pixel_cabling_type = {
                         "The CMS detector id of each module, or 0 if it is not cabled."),
             {0}},
     .host.produce = produce_cabling,
+    .can_reload = true,
 };
 
 typedef struct gains_provider {
@@ -115,4 +116,5 @@ const weft_module_type pixel_gains_type = {
                                                "The calibration, for pixel_cluster."),
                                    {0}},
     .host.produce = produce_gains,
+    .can_reload = true,
 };

@@ -47,6 +47,9 @@ WEFT_API weft_status weft_schema_fits(const weft_schema *offered, const weft_sch
  * that are both given must be equal. */
 WEFT_API weft_status weft_schema_agrees(const weft_schema *offered, const weft_schema *wanted);
 
+/* With all that it points to. */
+weft_status weft_schema_copy(arena *memory, const weft_schema *from, const weft_schema **to);
+
 /* The first column that is an array or a text, which release 0.1.0 does not know; or null. */
 WEFT_API const weft_column *weft_schema_wide_column(const weft_schema *schema);
 
