@@ -13,6 +13,7 @@ target_sources(weft_io PRIVATE
   completeness.c
   copy.c
   empty_file.c
+  failed_events.c
   finish.c
   h5.c
   histogram_read.c

@@ -107,19 +107,28 @@ static void append_table(appender *out, const table_layout *datasets, const weft
   }
 }
 
+static void append_events(hdf5_output *self, weft_context *ctx, uint32_t first, uint32_t end) {
+  if (end == first) return;
+  append_ids(self->appender, DATASET_IDS, weft_events_of(ctx).ids + first, end - first);
+  for (uint32_t t = 0; t < self->plan.table_count; t++)
+    append_table(self->appender, &self->plan.table_layouts[t], self->tables[t], first, end);
+  self->appended.written += end - first;
+}
+
 void output_append(hdf5_output *self, weft_context *ctx) {
   const weft_events events = weft_events_without_ids(ctx);
   for (uint32_t first = 0, end; first < events.count; first = end + 1) {
     const uint8_t *stop = memchr(events.passed + first, 0, events.count - first);
     end = stop ? (uint32_t)(stop - events.passed) : events.count;
-    if (self->keeps_events)
-      append_ids(self->appender, DATASET_IDS, weft_events_of(ctx).ids + first, end - first);
-    for (uint32_t t = 0; t < self->plan.table_count && end > first; t++)
-      append_table(self->appender, &self->plan.table_layouts[t], self->tables[t], first, end);
-    *(self->keeps_events ? &self->appended.written : &self->appended.rejected) += end - first;
+    if (self->keeps_events && self->events == EVENTS_PASSED)
+      append_events(self, ctx, first, end);
+    else
+      self->appended.rejected += end - first;
     if (end == events.count) break;
     const char *why = weft_event_failure(ctx, end);
     if (why) append_failure(self->appender, &weft_events_of(ctx).ids[end], why);
+    if (why && self->keeps_events && self->events == EVENTS_FAILED)
+      append_events(self, ctx, end, end + 1);
     *(why ? &self->appended.failed : &self->appended.rejected) += 1;
   }
   self->appended.read += events.count;

@@ -19,10 +19,10 @@ static weft_status read_summary(weft_context *ctx, hid_t file, arena *memory, in
                                 input_summary *summary) {
   if (H5Aexists(file, "weft_format") <= 0) return WEFT_OK;
   WEFT_TRY(read_own_header(file, &(int32_t){0}, &summary->events));
-  WEFT_TRY(count_skipped(file, summary->path, survey));
-  if (!h5_exists(file, "/provenance")) return WEFT_OK;
+  if (!h5_exists(file, "/provenance")) return count_skipped(file, summary->path, survey);
   weft_record record;
   WEFT_TRY(record_read_brief(file, memory, &record));
+  if (!record_keeps_failed_events(&record)) WEFT_TRY(count_skipped(file, summary->path, survey));
   summary->finished = record.finished;
   summary->shard = (uint32_t)record.shard;
   summary->shards = (uint32_t)record.shards;

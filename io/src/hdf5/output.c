@@ -48,6 +48,7 @@ static weft_status create(weft_context *ctx) {
   WEFT_TRY(output_choose_name(self, ctx));
   weft_limit_batches(ctx, self->commit_events); /* a commit falls between batches */
   self->keeps_events = weft_given(ctx, "products");
+  if (self->events == EVENTS_FAILED) WEFT_TRY(output_check_failed_products(self));
   self->part = (new_file){
       .lock = &self->lock,
       .plan = &self->plan,
@@ -203,6 +204,9 @@ const weft_module_type hdf5_output_type = {
                 hdf5_output, products,
                 "what to store, by its name in the file; if left out, the job's results alone",
                 .optional = true),
+            WEFT_CHOICE(hdf5_output, events, "passed|failed",
+                        "which to store: those that pass its filters, or those that were skipped",
+                        .fallback = "passed"),
             WEFT_CHOICE(hdf5_output, compression, "deflate|none", "how to compress",
                         .fallback = "deflate"),
             WEFT_PARAM(hdf5_output, commit_events, "the most events read between commits",

@@ -7,8 +7,11 @@
 
 #include <pthread.h>
 
+enum { EVENTS_PASSED, EVENTS_FAILED }; /* the choices of `events` */
+
 typedef struct hdf5_output {
   const char *file;
+  int events;
   int compression;
   uint64_t commit_events;
   double commit_seconds;
@@ -49,6 +52,11 @@ typedef struct hdf5_output {
 
 /* start.c: gives `file` the shard's number, and checks it against the job's other files. */
 weft_status output_choose_name(hdf5_output *self, weft_context *ctx);
+
+/* failed_events.c, for `events: failed`. The first refuses what such an output cannot store. The
+ * second refuses filters, and notes the choice in the record. */
+weft_status output_check_failed_products(const hdf5_output *self);
+weft_status output_record_failed_events(hdf5_output *self);
 
 /* start.c: takes the lock, and opens the appender on NAME.part.new. No other file changes, since
  * the job may yet be refused. */

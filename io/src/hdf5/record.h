@@ -31,6 +31,14 @@ static inline bool record_reads_raw_files(const weft_record *record) {
   return strstr(record->settings, "source.type: raw_file\n");
 }
 
+/* The last line of the settings of an output with `events: failed`. Other outputs have no such
+ * line, so that the files of earlier releases still match. */
+#define FAILED_EVENTS_SETTING "output.events: failed\n"
+
+static inline bool record_keeps_failed_events(const weft_record *record) {
+  return strstr(record->settings, "\n" FAILED_EVENTS_SETTING);
+}
+
 /* Of a running job: inputs.c */
 
 /* Beyond this many bytes of event data, reading it all for a checksum would be a delay. */

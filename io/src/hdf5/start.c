@@ -41,6 +41,7 @@ static weft_status open_file(hdf5_output *self, weft_context *ctx) {
   const output_lock *names = &self->lock;
   WEFT_TRY(take_lock(self, job));
   WEFT_TRY(record_of_job(ctx, &self->memory, &self->record));
+  if (self->events == EVENTS_FAILED) WEFT_TRY(output_record_failed_events(self));
   self->part.name = names->part;
   if (getrandom(&self->part.id, sizeof self->part.id, 0) < 0)
     return weft_fail_errno(WEFT_ERROR_IO, "cannot draw an id for %s", names->part);
