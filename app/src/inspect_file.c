@@ -16,6 +16,7 @@ typedef struct {
   weft_commit last;
   uint64_t commits;
   table_size *sizes;
+  uint64_t *block_rows;
   weft_results results;
   const weft_record *record;
   weft_input_ranges ranges;
@@ -27,6 +28,9 @@ static weft_status gather(weft_store *store, contents *it) {
   WEFT_TRY(WEFT_NEW(it->sizes, it->file.table_count));
   for (uint32_t t = 0; t < it->file.table_count; t++)
     WEFT_TRY(weft_store_measure(store, t, &it->sizes[t].rows, &it->sizes[t].bytes));
+  WEFT_TRY(WEFT_NEW(it->block_rows, it->file.block_table_count));
+  for (uint32_t t = 0; t < it->file.block_table_count; t++)
+    it->block_rows[t] = weft_store_block_rows(store, t);
   WEFT_TRY(weft_store_results(store, &it->results));
   WEFT_TRY(weft_store_ranges(store, &it->ranges));
   return weft_store_record(store, &it->record);
@@ -134,6 +138,13 @@ static void print_contents(const contents *it) {
                 result->role, result->origin);
     print_columns(result->table.schema);
   }
+  for (uint32_t t = 0; t < it->file.block_table_count; t++) {
+    const weft_stored_blocks *table = &it->file.block_tables[t];
+    putchar('\n');
+    format_line(stdout, "%s/%s: %" PRIu64 " rows, accumulator %s", weft_blocks_group(table->per),
+                table->name, it->block_rows[t], table->origin);
+    print_columns(&table->schema);
+  }
   if (it->record) print_record(it->record, it->ranges);
 }
 
@@ -175,6 +186,18 @@ static json_t *record_json(const weft_record *record, weft_input_ranges ranges) 
   return object;
 }
 
+static json_t *blocks_json(const contents *it, weft_period per) {
+  json_t *list = json_array();
+  for (uint32_t t = 0; t < it->file.block_table_count; t++) {
+    const weft_stored_blocks *table = &it->file.block_tables[t];
+    if (table->per != per) continue;
+    json_t *object = table_json(table->name, &table->schema, it->block_rows[t]);
+    json_object_set_new(object, "origin", format_json_text(table->origin));
+    json_array_append_new(list, object);
+  }
+  return list;
+}
+
 static json_t *contents_json(const contents *it) {
   json_t *tables = json_array(), *results = json_array(), *histograms = json_array();
   for (uint32_t t = 0; t < it->file.table_count; t++) {
@@ -195,12 +218,14 @@ static json_t *contents_json(const contents *it) {
     json_object_set_new(object, "role", format_json_text(result->role));
     json_array_append_new(results, object);
   }
-  return json_pack("{so si ss sI sI sI sI sI so so so so}", "file", format_json_text(it->file.path),
-                   "format", it->file.format, "state", state_of(it), "events",
-                   (json_int_t)it->file.events, "commits", (json_int_t)it->commits, "events_read",
-                   (json_int_t)it->last.read, "events_rejected", (json_int_t)it->last.rejected,
-                   "events_failed", (json_int_t)it->last.failed, "tables", tables, "job", results,
-                   "histograms", histograms, "provenance", record_json(it->record, it->ranges));
+  return json_pack(
+      "{so si ss sI sI sI sI sI so so so so so so}", "file", format_json_text(it->file.path),
+      "format", it->file.format, "state", state_of(it), "events", (json_int_t)it->file.events,
+      "commits", (json_int_t)it->commits, "events_read", (json_int_t)it->last.read,
+      "events_rejected", (json_int_t)it->last.rejected, "events_failed",
+      (json_int_t)it->last.failed, "tables", tables, "job", results, "histograms", histograms,
+      "runs", blocks_json(it, WEFT_PER_RUN), "lumis", blocks_json(it, WEFT_PER_LUMI), "provenance",
+      record_json(it->record, it->ranges));
 }
 
 weft_status inspect_file(weft_store *store, bool json) {
@@ -210,6 +235,7 @@ weft_status inspect_file(weft_store *store, bool json) {
     status = format_json(stdout, contents_json(&it));
   else if (status == WEFT_OK)
     print_contents(&it);
+  free(it.block_rows);
   free(it.sizes);
   return status;
 }

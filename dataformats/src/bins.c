@@ -48,9 +48,13 @@ static void add_sums(uint64_t *sum, const uint64_t *part) {
   sum[DIGITS] |= part[DIGITS];
 }
 
+void weft_exact_sums_add(uint64_t *words, const uint64_t *part, uint32_t count) {
+  for (uint32_t w = 0; w < count; w += WEFT_SUM_WORDS_) add_sums(words + w, part + w);
+}
+
 static void add_rows(bool weighted, uint64_t *words, const uint64_t *part, uint32_t rows) {
   if (weighted)
-    for (uint32_t r = 0; r < rows; r += WEFT_SUM_WORDS_) add_sums(words + r, part + r);
+    weft_exact_sums_add(words, part, rows);
   else
     for (uint32_t r = 0; r < rows; r++) words[r] += part[r];
 }

@@ -52,15 +52,34 @@ static PyObject *describe(weft_store *store, PyObject *taker) {
                        record_object(record));
 }
 
+/* Calls `taker` with the group of each table of blocks, and the table, which it must copy. */
+static bool hand_blocks(weft_store *store, PyObject *taker) {
+  const weft_store_view view = weft_store_view_of(store);
+  for (uint32_t t = 0; t < view.block_table_count; t++) {
+    const weft_stored_blocks *table = &view.block_tables[t];
+    weft_table blocks;
+    weft_status status;
+    WITHOUT_LOCK(status = weft_store_blocks(store, t, &blocks));
+    PyObject *taken = status != WEFT_OK
+                          ? raise_failure(status)
+                          : PyObject_CallFunction(taker, "sN", weft_blocks_group(table->per),
+                                                  table_object(table->name, &blocks, -1));
+    if (!taken) return false;
+    Py_DECREF(taken);
+  }
+  return true;
+}
+
 PyObject *core_read_file(PyObject *module WEFT_UNUSED, PyObject *arguments) {
   const char *path;
-  PyObject *taker;
-  if (!PyArg_ParseTuple(arguments, "yO", &path, &taker)) return NULL;
+  PyObject *taker, *block_taker = NULL;
+  if (!PyArg_ParseTuple(arguments, "yO|O", &path, &taker, &block_taker)) return NULL;
   weft_store *store;
   weft_status status;
   WITHOUT_LOCK(status = weft_store_open(path, &store));
   if (status != WEFT_OK) return raise_failure(status);
-  PyObject *described = describe(store, taker);
+  PyObject *described =
+      !block_taker || hand_blocks(store, block_taker) ? describe(store, taker) : NULL;
   WITHOUT_LOCK(weft_store_close(store));
   return described;
 }

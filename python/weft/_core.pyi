@@ -58,7 +58,7 @@ def inspect_dlpack(
     capsule: object, /
 ) -> tuple[int, tuple[int, int], tuple[int, ...], tuple[int, ...]]: ...
 def read_file(
-    path: bytes, taker: object, /
+    path: bytes, taker: object, block_taker: Callable[[str, Table], object] = ..., /
 ) -> tuple[int, int, tuple[Stored, ...], dict[str, Any]]: ...
 def read_rows(
     path: bytes, table: int, first: int, count: int, copy: Callable[[Table], object], /

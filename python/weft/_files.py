@@ -59,6 +59,28 @@ class File(Mapping[str, Any]):
         return results_in(self.path)
 
     @property
+    def lumis(self) -> dict[str, Table]:
+        """The accumulators that were kept per lumi, each with a row for each block."""
+        return self._blocks["/lumis"]
+
+    @property
+    def runs(self) -> dict[str, Table]:
+        """The same for those that were kept per run."""
+        return self._blocks["/runs"]
+
+    @cached_property
+    def _blocks(self) -> dict[str, dict[str, Table]]:
+        self._check_unchanged()
+        groups: dict[str, dict[str, Table]] = {"/lumis": {}, "/runs": {}}
+
+        def take(group: str, described: _core.Table) -> None:
+            table = Table(described, None)
+            groups[group][table.name] = table
+
+        _core.read_file(os.fsencode(self.path), None, take)
+        return groups
+
+    @property
     def ids(self) -> Table:
         """The events' `run`, `lumi` and `event`."""
         records = np.frombuffer(self._read(-1, 0, self.events), _IDS)

@@ -17,9 +17,8 @@ STOPS = [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGUSR1]
 def contents(path):
     with h5py.File(path) as file:
         assert file["provenance/finished"][()] == 1
-        found = {
-            f"{g}/{k}": v for g in ["events", "failed", "job"] for k, v in datasets(file[g]).items()
-        }
+        groups = [name for name in ["events", "failed", "job", "lumis", "runs"] if name in file]
+        found = {f"{g}/{k}": v for g in groups for k, v in datasets(file[g]).items()}
         found |= {name: data[-1:] for name, data in datasets(file["commits"]).items()}
         found["committed"] = file["committed"][()]
         for table in file["job"].values():
@@ -55,6 +54,9 @@ class Story:
         if rng.random() < 0.3:
             wide = {"type": "test_histogram", "input": "fault.values", "bins": 3000}
             modules["wide"] = wide | self.draw_filter()
+        for per in rng.choice([[], ["run"], ["lumi"], ["run", "lumi"]]):
+            weighted = {"type": "histogram", "x": "event % 5", "weight": "event / 7"}
+            modules[f"per_{per}"] = weighted | {"bins": [5, 0, 5], "per": per} | self.draw_filter()
 
     def draw_filter(self):
         return self.rng.choice([{}, {}, {"require": ["some"]}, {"veto": ["some"]}])
@@ -74,6 +76,11 @@ class Story:
             }
             for stem in self.stems
         }
+        if rng.random() < 0.3:
+            self.stems.append("errors")
+            errors = {"type": "hdf5", "file": "errors.h5", "events": "failed", "commit_events": 50}
+            errors["products"] = ["source.raw" if self.inputs else "source.read"]
+            self.job.config["outputs"]["errors"] = errors
 
     def names(self, shard):
         middle = f".{shard}-of-{self.shards}" if self.shards > 1 else ""

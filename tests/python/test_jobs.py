@@ -144,3 +144,14 @@ def test_every_public_name_has_a_docstring():
             m for key, m in members if key[0] != "_" and (callable(m) or hasattr(m, "__get__"))
         ]
         assert all(each.__doc__ for each in (item, *public)), name
+
+
+def test_histograms_per_lumi_and_run(tmp_path):
+    job = weft.Job(backend="cpu").source("empty", events=25, events_per_lumi=10)
+    job.add("a", "histogram", x="event % 2", bins=[2, 0, 2], per="lumi")
+    job.add("b", "histogram", x="event % 2", bins=[2, 0, 2], per="run")
+    job.add("out", "hdf5", file=str(tmp_path / "out.h5")).run()
+    file = weft.open(tmp_path / "out.h5")
+    assert file.lumis["a"]["lumi"].tolist() == [1, 2, 3]
+    assert file.lumis["a"]["values"].tolist() == [[0, 5, 5, 0], [0, 5, 5, 0], [0, 2, 3, 0]]
+    assert [(name, list(table["events"])) for name, table in file.runs.items()] == [("b", [25])]

@@ -5,6 +5,13 @@ pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 target_sources(weft_io PRIVATE
   appender.c
   batch.c
+  blocks/copier.c
+  blocks/plan.c
+  blocks/reader.c
+  blocks/row.c
+  blocks/sort.c
+  blocks/tables.c
+  blocks/writer.c
   checkpoint.c
   checksums.c
   chunk_queue.c

@@ -108,7 +108,7 @@ static void submit_step(appender *self, int kind, uint64_t number) {
 /* The writer adds the CRCs of the full chunks, which other threads are still computing. */
 static void submit_checksum(appender *self, const weft_commit *commit) {
   uint64_t sum = crc32c(0, commit, sizeof *commit);
-  for (int s = COMMIT_COLUMNS; s < self->plan->dataset_count; s++)
+  for (int s = COMMIT_COLUMNS; s < self->plan->first_of_blocks; s++)
     if (self->states[s].tail) sum += chunk_crc(self->states[s].tail);
   submit_step(self, WRITE_CHECKSUM, sum);
 }
@@ -145,10 +145,14 @@ static void flush_datasets(appender *self, int first, int end) {
   submit_step(self, FLUSH_FILE, 0);
 }
 
+void appender_flush(appender *self) {
+  flush_datasets(self, COMMIT_COLUMNS, self->plan->dataset_count);
+}
+
 /* In this order, whatever a kill leaves of one step is backed by all of the step before. */
 void appender_commit(appender *self, const weft_commit *commit) {
   submit_checksum(self, commit);
-  flush_datasets(self, COMMIT_COLUMNS, self->plan->dataset_count);
+  appender_flush(self);
   append_commit_row(self, commit);
   flush_datasets(self, DATASET_COMMITS, COMMIT_COLUMNS);
   submit_step(self, WRITE_COMMITTED, commit->written);

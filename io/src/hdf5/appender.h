@@ -36,6 +36,9 @@ uint64_t appender_length(const appender *self, int s);
 /* Adds a row to /commits, which counts only from the next commit on. */
 void appender_note(appender *self, const weft_commit *commit);
 
+/* Queues the writing of all that was appended, with no commit. */
+void appender_flush(appender *self);
+
 /* Queues a commit of all that was appended, which must be whole events. */
 void appender_commit(appender *self, const weft_commit *commit);
 

@@ -96,7 +96,7 @@ weft_status verifier_open(verifier *self, weft_store *store) {
   *self = (verifier){0};
   if (!h5_exists(store->file, CHECKSUMS_PATH)) return WEFT_OK;
   /* Another program has rewritten such a file, in chunks of its own. */
-  for (int s = COMMIT_COLUMNS; s < store->plan.dataset_count; s++)
+  for (int s = COMMIT_COLUMNS; s < store->plan.first_of_blocks; s++)
     if (store_chunk_rows(store, s) == 0) return WEFT_OK;
   self->store = store;
   WEFT_TRY(ARENA_NEW(&store->memory, self->chunks, store->plan.dataset_count));

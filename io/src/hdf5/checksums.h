@@ -7,7 +7,7 @@
  *   provenance   of the settings and inputs, whose damage would else pass for another job
  *   id           a random number that ties a file to its checkpoint, and stays when the job resumes
  *
- * Files of release 0.1.0 have none. */
+ * The rows of /lumis and /runs carry their own. Files of release 0.1.0 have none. */
 #ifndef WEFT_IO_CHECKSUMS_H
 #define WEFT_IO_CHECKSUMS_H
 

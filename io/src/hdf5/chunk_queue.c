@@ -65,7 +65,8 @@ static void compress(queued_chunk *it) {
 }
 
 static bool is_checksummed(const queued_chunk *it) {
-  return it->dataset >= COMMIT_COLUMNS && it->rows == it->owner->states[it->dataset].chunk_rows;
+  return it->dataset >= COMMIT_COLUMNS && it->dataset < it->owner->plan->first_of_blocks &&
+         it->rows == it->owner->states[it->dataset].chunk_rows;
 }
 
 static weft_status encode(void *data) {

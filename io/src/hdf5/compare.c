@@ -1,3 +1,4 @@
+#include "blocks/blocks.h"
 #include "results.h"
 #include "store.h"
 
@@ -122,11 +123,44 @@ static weft_status compare_result(comparison *self, const char *name) {
   return differ(self, "table '%s' of the job, %s", name, found.text);
 }
 
+static weft_status compare_blocks(comparison *self, const weft_stored_blocks *table) {
+  if (*self->difference || !wanted(self, table->name)) return WEFT_OK;
+  const char *group = weft_blocks_group(table->per);
+  const int in_a = blocks_index(&self->a->plan, table), in_b = blocks_index(&self->b->plan, table);
+  if (in_a < 0 || in_b < 0)
+    return differ(self, "%s/%s is only in %s", group, table->name,
+                  (in_a < 0 ? self->b : self->a)->path);
+  WEFT_TRY(compare_schemas(self, table->name, &self->a->plan.block_tables[in_a].schema,
+                           &self->b->plan.block_tables[in_b].schema));
+  if (*self->difference) return WEFT_OK;
+  block_reader a, b;
+  WEFT_TRY(block_reader_open(&a, self->a, in_a));
+  WEFT_TRY(block_reader_open(&b, self->b, in_b));
+  for (uint64_t i = 0; i < WEFT_MIN(a.block_count, b.block_count); i++) {
+    weft_difference found;
+    WEFT_TRY(block_reader_next(&a));
+    WEFT_TRY(block_reader_next(&b));
+    if (block_rows_differ(&a.block, &b.block, &found))
+      return differ(self, "%s/%s, %s, %s", group, table->name, block_name(&a.block).text,
+                    found.text);
+  }
+  if (a.block_count == b.block_count) return WEFT_OK;
+  return differ(self, "%s/%s has %" PRIu64 " blocks against %" PRIu64, group, table->name,
+                a.block_count, b.block_count);
+}
+
+static bool has_blocks(const weft_store *store, const char *name) {
+  for (uint32_t t = 0; t < store->plan.block_table_count; t++)
+    if (strcmp(store->plan.block_tables[t].name, name) == 0) return true;
+  return false;
+}
+
 static weft_status check_only(const comparison *self) {
   for (uint32_t i = 0; i < self->only.count; i++) {
     const char *name = self->only.items[i];
     if (layout_find(&self->a->plan, name) < 0 && layout_find(&self->b->plan, name) < 0 &&
-        !results_find(self->results_a, name) && !results_find(self->results_b, name))
+        !results_find(self->results_a, name) && !results_find(self->results_b, name) &&
+        !has_blocks(self->a, name) && !has_blocks(self->b, name))
       return weft_fail(WEFT_ERROR_CONFIG, "neither file has a table '%s'", name);
   }
   return WEFT_OK;
@@ -150,5 +184,10 @@ weft_status weft_store_compare(weft_store *a, weft_store *b, weft_texts only,
   for (uint32_t i = 0; i < self.results_b.count; i++)
     if (!results_find(self.results_a, self.results_b.items[i].name))
       WEFT_TRY(compare_result(&self, self.results_b.items[i].name));
+  for (uint32_t t = 0; t < a->plan.block_table_count; t++)
+    WEFT_TRY(compare_blocks(&self, &a->plan.block_tables[t]));
+  for (uint32_t t = 0; t < b->plan.block_table_count; t++)
+    if (blocks_index(&a->plan, &b->plan.block_tables[t]) < 0)
+      WEFT_TRY(compare_blocks(&self, &b->plan.block_tables[t]));
   return WEFT_OK;
 }

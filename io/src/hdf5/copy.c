@@ -3,6 +3,7 @@
 #include "checksums.h"
 #include "empty_file.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 enum { STEP_BYTES = 4 << 20 };
@@ -10,6 +11,8 @@ enum { STEP_BYTES = 4 << 20 };
 typedef struct {
   weft_store *from;
   appender *to;
+  block_writer *blocks;
+  block_copier block_copier;
   verifier verifier;
   void *buffer; /* of STEP_BYTES, or of the largest value if that is more */
 } copier;
@@ -43,7 +46,7 @@ static weft_status copy_offsets(copier *self, int s, span rows, uint64_t base) {
 
 static weft_status copy_between(copier *self, const weft_commit *before, const weft_commit *after) {
   weft_store *from = self->from;
-  for (int s = DATASET_FAILED; s < from->plan.dataset_count; s++) {
+  for (int s = DATASET_FAILED; s < from->plan.first_of_blocks; s++) {
     uint64_t first = s < DATASET_IDS ? before->failed : before->written, base;
     span rows;
     WEFT_TRY(store_span(from, s, first, s < DATASET_IDS ? after->failed : after->written, &rows));
@@ -57,20 +60,30 @@ static weft_status copy_between(copier *self, const weft_commit *before, const w
   return WEFT_OK;
 }
 
+/* `*whole` becomes the number of commits that a copy could end with. */
 static weft_status copy_each(copier *self, uint64_t count, weft_commit *total, uint64_t *whole) {
   const weft_commit base = *total;
   const uint64_t stride = 1 + (count - 1) / MOST_COPIED_COMMITS;
   weft_commit before = {0}, after;
-  for (; *whole < count && appender_status(self->to) == WEFT_OK; ++*whole, before = after) {
-    WEFT_TRY(store_commit(self->from, *whole, &after));
+  WEFT_TRY(block_copier_open(&self->block_copier, self->from));
+  for (uint64_t c = 0; c < count && appender_status(self->to) == WEFT_OK; c++, before = after) {
+    const bool is_last = c + 1 == count;
+    bool covered;
+    WEFT_TRY(store_commit(self->from, c, &after));
     WEFT_TRY(copy_between(self, &before, &after));
-    WEFT_TRY(verifier_check(&self->verifier, *whole, &after));
+    WEFT_TRY(verifier_check(&self->verifier, c, &after));
+    WEFT_TRY(block_copier_copy(&self->block_copier, self->blocks, self->to, base.read, after.read,
+                               &covered));
+    if (covered) *whole = c + 1;
+    if (is_last && !covered)
+      return weft_fail(WEFT_ERROR_DATA, "%s: /lumis or /runs has other events than commit %" PRIu64,
+                       self->from->path, count);
     *total = (weft_commit){WEFT_MAX(base.position, after.position), base.read + after.read,
                            base.written + after.written, base.rejected + after.rejected,
                            base.failed + after.failed};
-    if (*whole + 1 == count)
+    if (is_last)
       appender_commit(self->to, total);
-    else if ((*whole + 1) % stride == 0)
+    else if ((c + 1) % stride == 0)
       appender_note(self->to, total);
   }
   return WEFT_OK;
@@ -93,26 +106,33 @@ static weft_status copy(copier *self, uint64_t count, weft_commit *total, uint64
   return status;
 }
 
-weft_status copy_commits(weft_store *from, appender *to, weft_commit *total) {
-  copier self = {from, to};
+weft_status copy_commits(weft_store *from, appender *to, block_writer *blocks, weft_commit *total) {
+  copier self = {from, to, blocks};
   uint64_t whole;
   WEFT_TRY(verifier_open(&self.verifier, from));
   return copy(&self, store_commit_count(from), total, &whole);
 }
 
-weft_status new_file_open(const new_file *file, appender **out) {
+weft_status new_file_open(new_file *file, appender **out) {
   const char *path = file->lock->scratch;
   WEFT_TRY(weft_explain(empty_file_write(path, file->plan, file->options, file->record, file->id),
                         "cannot write %s", file->name));
+  WEFT_TRY(block_writer_start(&file->blocks, file->plan));
   return appender_open(path, file->name, file->plan, file->options, out);
 }
 
+weft_status new_file_close(new_file *file, appender *out, bool finished) {
+  block_writer_flush(&file->blocks, out, finished);
+  appender_flush(out);
+  return appender_close(out);
+}
+
 /* Damage shows only halfway through a commit, so the copy then starts again without that one. */
-weft_status copy_verified(weft_store *from, const new_file *file, appender **out,
+weft_status copy_verified(weft_store *from, new_file *file, appender **out,
                           weft_recovery *recovery) {
   *recovery = (weft_recovery){.committed = from->events};
   for (uint64_t count = store_commit_count(from);;) {
-    copier self = {from};
+    copier self = {from, .blocks = &file->blocks};
     WEFT_TRY(verifier_open(&self.verifier, from));
     WEFT_TRY(new_file_open(file, &self.to));
     recovery->kept = (weft_commit){0};

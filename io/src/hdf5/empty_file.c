@@ -1,20 +1,12 @@
 #include "empty_file.h"
 
+#include "blocks/blocks.h"
 #include "checksums.h"
 #include "record.h"
 #include "results.h"
 
 #include <string.h>
 #include <unistd.h>
-
-static weft_status create_dataset(hid_t file, const dataset_spec *it, storage options) {
-  h5_scope scope;
-  h5_enter(&scope);
-  const extents chunk = values_extents(&it->value, dataset_chunk_rows(it, options));
-  h5_create_dataset(&scope, file, it->path, dataset_type(&scope, it), 1 + it->value.rank, chunk.of,
-                    options.compress, values_datatype(&it->value, 0).text);
-  return h5_leave(&scope);
-}
 
 static weft_status share_offsets(hid_t file, const char *offsets, const char *path) {
   WEFT_TRY(weft_allocated(path));
@@ -64,13 +56,14 @@ static weft_status describe_events(hid_t file, arena *memory, const layout *plan
 }
 
 static weft_status fill(hid_t file, arena *memory, const layout *plan, storage options) {
-  int64_t format = WEFT_FORMAT;
+  int64_t format = plan->block_table_count ? WEFT_FORMAT_2 : WEFT_FORMAT;
   for (uint32_t t = 0; t < plan->table_count; t++)
     if (weft_schema_wide_column(&plan->tables[t].schema)) format = WEFT_FORMAT_2;
   WEFT_TRY(h5_set_number(file, "/", "weft_format", WEFT_I64, &format));
   WEFT_TRY(h5_write_number(file, "/committed", 0));
-  for (int s = 0; s < plan->dataset_count; s++)
-    WEFT_TRY(create_dataset(file, &plan->datasets[s], options));
+  for (int s = 0; s < plan->first_of_blocks; s++)
+    WEFT_TRY(dataset_create(file, &plan->datasets[s], options));
+  WEFT_TRY(blocks_create(file, memory, plan, options, ""));
   WEFT_TRY(set_datatype(file, "/commits", "table{position,read,written,rejected,failed}"));
   WEFT_TRY(set_datatype(file, "/failed", "table{run,lumi,event,cause}"));
   return describe_events(file, memory, plan);

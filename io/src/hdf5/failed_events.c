@@ -15,14 +15,19 @@ weft_status output_check_failed_products(const hdf5_output *self) {
   return WEFT_OK;
 }
 
-/* Only the settings tell an output of its filters. */
+/* Only the settings tell an output of its filters. Those of a product are in the line of all. */
 static weft_status refuse_filter(hdf5_output *self, const char *key) {
-  const char *line = arena_print(&self->memory, "\noutputs.%s.%s", self->record.output, key);
-  WEFT_TRY(weft_allocated(line));
-  if (!strstr(self->record.settings, line)) return WEFT_OK;
-  return weft_fail(WEFT_ERROR_CONFIG,
-                   "`events: failed` cannot go with `%s`: no filter decides on an event that failed",
-                   key);
+  const char *settings = self->record.settings, *label = self->record.output;
+  const char *own = arena_print(&self->memory, "\noutputs.%s.%s:", label, key);
+  const char *products = arena_print(&self->memory, "\noutputs.%s.products:", label);
+  const char *of_product = arena_print(&self->memory, ", %s: ", key);
+  WEFT_TRY(weft_allocated(own && products && of_product));
+  const char *line = strstr(settings, products);
+  const char *found = line ? strstr(line, of_product) : NULL;
+  if (!strstr(settings, own) && !(found && found < strchrnul(line + 1, '\n'))) return WEFT_OK;
+  return weft_fail(
+      WEFT_ERROR_CONFIG,
+      "`events: failed` cannot go with `%s`: no filter decides on an event that failed", key);
 }
 
 weft_status output_record_failed_events(hdf5_output *self) {

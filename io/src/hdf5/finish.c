@@ -24,7 +24,7 @@ static weft_status compact(hdf5_output *self, weft_context *ctx) {
   weft_status status = copy_verified(part, &self->part, &out, &recovery);
   weft_store_close(part);
   WEFT_TRY(status);
-  WEFT_TRY(appender_close(out));
+  WEFT_TRY(new_file_close(&self->part, out, true));
   return *recovery.damage ? weft_fail(WEFT_ERROR_DATA, "%s", recovery.damage) : WEFT_OK;
 }
 
@@ -62,7 +62,7 @@ static weft_status publish(hdf5_output *self, const char *from) {
 weft_status output_finish(hdf5_output *self, weft_context *ctx, appender *out) {
   const weft_outcome outcome = weft_outcome_of(ctx);
   const bool finished = outcome == WEFT_FINISHED;
-  const uint64_t garbage = appender_garbage(out);
+  uint64_t garbage = appender_garbage(out);
   const char *path = self->lock.part;
   weft_status status = appender_close(out);
   /* An empty file of a job that never got going would only stand in the way of the next. */
@@ -77,6 +77,7 @@ weft_status output_finish(hdf5_output *self, weft_context *ctx, appender *out) {
     WEFT_TRY(get_results(self, ctx, &results));
   else if (outcome != WEFT_BROKEN)
     WEFT_TRY(output_stop_accumulating(self, ctx, &results));
+  if (finished && self->part.blocks.has_split_block) WEFT_TRY(blocks_add_bytes(path, &garbage));
   if (finished && needs_compacting(path, garbage)) {
     status = compact(self, ctx);
     if (status == WEFT_ERROR_DATA) return status;
@@ -87,6 +88,7 @@ weft_status output_finish(hdf5_output *self, weft_context *ctx, appender *out) {
       unlink(self->lock.scratch);
     }
   }
+  if (finished) WEFT_TRY(blocks_sort(path, &self->part, true));
   WEFT_TRY(weft_explain(results_append(path, results, self->part.options.compress, finished),
                         "cannot write %s", self->lock.part));
   if (finished) return publish(self, path);

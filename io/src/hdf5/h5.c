@@ -132,6 +132,11 @@ hid_t h5_create_file(h5_scope *scope, const char *path) {
   hid_t creation = h5_own(scope, H5Pcreate(H5P_FILE_CREATE));
   h5_ok(scope, H5Pset_file_space_strategy(creation, H5F_FSPACE_STRATEGY_PAGE, false, 1));
   h5_ok(scope, H5Pset_file_space_page_size(creation, H5_PAGE));
+  /* The root's links stay in one block of its header, so that a change to them is a single write.
+   */
+  enum { ROOT_LINKS = 16, ROOT_NAME_BYTES = 16 };
+  h5_ok(scope, H5Pset_link_phase_change(creation, ROOT_LINKS, ROOT_LINKS));
+  h5_ok(scope, H5Pset_est_link_info(creation, ROOT_LINKS, ROOT_NAME_BYTES));
   hid_t file = H5Fcreate(path, H5F_ACC_EXCL, creation, write_access(scope));
   h5_ok(scope, file);
   return file;
@@ -243,6 +248,12 @@ hid_t h5_link_options(h5_scope *scope) {
   hid_t options = h5_own(scope, H5Pcreate(H5P_LINK_CREATE));
   h5_ok(scope, H5Pset_create_intermediate_group(options, 1));
   h5_ok(scope, H5Pset_char_encoding(options, H5T_CSET_UTF8));
+  return options;
+}
+
+hid_t h5_group_options(h5_scope *scope) {
+  hid_t options = h5_own(scope, H5Pcreate(H5P_GROUP_CREATE));
+  h5_ok(scope, H5Pset_link_phase_change(options, 0, 0));
   return options;
 }
 

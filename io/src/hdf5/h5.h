@@ -58,6 +58,10 @@ hid_t h5_text_type(h5_scope *scope, size_t size);
 /* Makes the groups on the way, and names things in UTF-8. */
 hid_t h5_link_options(h5_scope *scope);
 
+/* A group moves its links out of its header when it gets a ninth, and in SWMR mode HDF5 1.10 may
+ * then fail to flush the file. Groups with these options never have them there. */
+hid_t h5_group_options(h5_scope *scope);
+
 /* An empty dataset that grows in its first dimension, and has the sizes of `chunk` in the others.
  * The scope owns it. */
 hid_t h5_create_dataset(h5_scope *scope, hid_t parent, const char *path, hid_t type, int rank,

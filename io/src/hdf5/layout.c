@@ -82,6 +82,7 @@ weft_status layout_create(arena *memory, const weft_stored_table *tables, uint32
   memcpy(self->datasets, fixed_datasets, sizeof fixed_datasets);
   for (uint32_t t = 0; t < count; t++)
     WEFT_TRY(add_table(self, memory, &tables[t], &self->table_layouts[t]));
+  self->first_of_blocks = self->dataset_count;
   for (int s = 0; s < self->dataset_count; s++) WEFT_TRY(weft_allocated(self->datasets[s].path));
   WEFT_TRY(ARENA_NEW(memory, self->by_name, count));
   for (uint32_t t = 0; t < count; t++) self->by_name[t] = &tables[t];
@@ -132,6 +133,12 @@ weft_status layout_match(const layout *a, const layout *b) {
   for (int s = 0; s < a->dataset_count; s++)
     if (s == b->dataset_count || strcmp(a->datasets[s].path, b->datasets[s].path) != 0)
       return weft_fail(WEFT_ERROR_DATA, "it has no dataset %s", a->datasets[s].path);
+  if (b->dataset_count > a->dataset_count)
+    return weft_fail(WEFT_ERROR_DATA, "its dataset %s is extra",
+                     b->datasets[a->dataset_count].path);
+  for (int s = a->first_of_blocks; s < a->dataset_count; s++)
+    if (!weft_columns_alike(&a->datasets[s].value, &b->datasets[s].value))
+      return weft_fail(WEFT_ERROR_DATA, "its %s has another type or shape", a->datasets[s].path);
   return WEFT_OK;
 }
 
@@ -196,7 +203,10 @@ size_t dataset_value_size(const dataset_spec *self) {
 
 /* Each commit writes every unfinished chunk again, so datasets that grow slowly have small ones. */
 uint32_t dataset_chunk_rows(const dataset_spec *self, storage options) {
+  enum { BLOCK_CHUNK_BYTES = 64 << 10 };
   uint32_t rows = options.chunk_rows;
+  if (self->parent == PER_BLOCK)
+    rows = WEFT_MIN(rows, WEFT_MAX(BLOCK_CHUNK_BYTES / dataset_value_size(self), 1));
   if (self->parent < 0) rows = WEFT_MIN(rows, self->parent == PER_EVENT ? 8192u : 128u);
   return values_chunk_rows(&self->value, rows);
 }
@@ -204,4 +214,13 @@ uint32_t dataset_chunk_rows(const dataset_spec *self, storage options) {
 hid_t dataset_type(h5_scope *scope, const dataset_spec *self) {
   return self->holds == OF_CAUSES ? h5_text_type(scope, CAUSE_BYTES)
                                   : values_type(scope, &self->value);
+}
+
+weft_status dataset_create(hid_t file, const dataset_spec *self, storage options) {
+  h5_scope scope;
+  h5_enter(&scope);
+  const extents chunk = values_extents(&self->value, dataset_chunk_rows(self, options));
+  h5_create_dataset(&scope, file, self->path, dataset_type(&scope, self), 1 + self->value.rank,
+                    chunk.of, options.compress, values_datatype(&self->value, 0).text);
+  return h5_leave(&scope);
 }

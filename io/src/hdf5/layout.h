@@ -1,5 +1,5 @@
 /* Where everything lies in a file. All that grows is a dataset with a value for each
- * commit, failure or event, or for each row that another dataset of offsets counts. Writing,
+ * commit, failure, event or block, or for each row that another dataset of offsets counts. Writing,
  * copying and checking a file go through its datasets and need not know about tables. */
 #ifndef WEFT_IO_LAYOUT_H
 #define WEFT_IO_LAYOUT_H
@@ -20,7 +20,7 @@ enum {
 enum { COMMIT_COLUMNS = 5, CAUSE_BYTES = 256 };
 
 /* Parents that are no datasets. */
-enum { PER_EVENT = -1, PER_FAILURE = -2, PER_COMMIT = -3 };
+enum { PER_EVENT = -1, PER_FAILURE = -2, PER_COMMIT = -3, PER_BLOCK = -4 };
 
 typedef struct dataset_spec {
   const char *path;
@@ -52,6 +52,11 @@ typedef struct layout {
   const weft_stored_table **by_name;
   int dataset_count;
   dataset_spec *datasets;
+
+  /* The datasets from `first_of_blocks` on are the columns of these; see blocks/blocks.h. */
+  uint32_t block_table_count;
+  const weft_stored_blocks *block_tables;
+  int first_of_blocks;
 } layout;
 
 /* How a file stores its datasets. */
@@ -90,5 +95,8 @@ weft_status column_describe(hid_t parent, arena *memory, const char *path,
 size_t dataset_value_size(const dataset_spec *self);
 uint32_t dataset_chunk_rows(const dataset_spec *self, storage options);
 hid_t dataset_type(h5_scope *scope, const dataset_spec *self);
+
+/* Makes it, empty. */
+weft_status dataset_create(hid_t file, const dataset_spec *self, storage options);
 
 #endif

@@ -115,7 +115,7 @@ static weft_status add_up(merger *self, additions *added) {
 static weft_status copy_part(merger *self, uint32_t i, appender *out, weft_commit *total) {
   weft_store *part = NULL;
   weft_status status = open_part(self, i, &part);
-  if (status == WEFT_OK) status = refuse_damaged(copy_commits(part, out, total));
+  if (status == WEFT_OK) status = refuse_damaged(copy_commits(part, out, &self->out.blocks, total));
   if (status == WEFT_OK)
     status = weft_explain(input_file_check(&self->files[i], part->descriptor), "%s", part->path);
   weft_store_close(part);
@@ -125,18 +125,20 @@ static weft_status copy_part(merger *self, uint32_t i, appender *out, weft_commi
 static weft_status write_merged(merger *self, weft_commit *total) {
   self->record.warnings = (weft_texts){self->warnings.count, self->warnings.items};
   const output_lock *names = &self->lock;
-  new_file file = {names, names->name, &self->first->plan, store_storage(self->first),
-                   &self->record};
+  self->out =
+      (new_file){names, names->name, &self->first->plan, store_storage(self->first), &self->record};
   appender *out;
-  WEFT_TRY(new_file_open(&file, &out));
+  WEFT_TRY(new_file_open(&self->out, &out));
   *total = (weft_commit){0};
   weft_error error = {0};
   for (uint32_t i = 0; i < self->count && error.status == WEFT_OK; i++)
     weft_error_keep(&error, copy_part(self, i, out, total));
-  weft_error_keep(&error, appender_close(out));
+  weft_error_keep(&error, new_file_close(&self->out, out, true));
   WEFT_TRY(weft_error_raise(&error));
-  WEFT_TRY(weft_explain(results_append(names->scratch, self->results, file.options.compress, true),
-                        "cannot write %s", names->name));
+  WEFT_TRY(blocks_sort(names->scratch, &self->out, true));
+  WEFT_TRY(
+      weft_explain(results_append(names->scratch, self->results, self->out.options.compress, true),
+                   "cannot write %s", names->name));
   return output_lock_publish(names, names->scratch);
 }
 
@@ -168,6 +170,7 @@ weft_status weft_merge(const weft_merge_options *options, weft_merge_report *rep
                       options->out);
   report->whole_jobs = self.whole_jobs;
   output_lock_release(&self.lock);
+  block_writer_clear(&self.out.blocks);
   weft_store_close(self.first);
   free(added.history);
   free(added.ranges.items);

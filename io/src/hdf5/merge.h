@@ -4,6 +4,7 @@
 #ifndef WEFT_IO_MERGE_H
 #define WEFT_IO_MERGE_H
 
+#include "copy.h"
 #include "input_file.h"
 #include "output_lock.h"
 #include "record.h"
@@ -20,6 +21,7 @@ typedef struct merger {
   weft_store *first;    /* of `files`; the new file has its layout and configuration */
   weft_record record;   /* of the new file */
   weft_results results; /* those of `first`, to which the others' are added */
+  new_file out;
 } merger;
 
 /* Fills in `files`, `whole_jobs` and `max_events`, or says why these files cannot be merged. */

@@ -5,6 +5,9 @@
 
 enum { COMPRESSION_DEFLATE };
 
+/* The end of a block is worth a commit, but a job may have thousands of blocks a second. */
+static const double block_commit_seconds = 0.1;
+
 static weft_status check_product(const weft_product *product) {
   if (product->extent == WEFT_OPAQUE || product->schema->column_count == 0)
     return weft_fail(WEFT_ERROR_CONFIG, "it is not a table, and cannot be stored");
@@ -69,14 +72,17 @@ static weft_status create(weft_context *ctx) {
     WEFT_TRY(describe_table(self, product, &tables[count++]));
   }
   WEFT_TRY(ARENA_NEW(&self->memory, self->checkpoint.items, self->accumulator_count));
-  return layout_create(&self->memory, tables, count, &self->plan);
+  WEFT_TRY(layout_create(&self->memory, tables, count, &self->plan));
+  WEFT_TRY(ARENA_NEW(&self->memory, self->block_ports, self->accumulator_count));
+  WEFT_TRY(ARENA_NEW(&self->memory, self->sums, self->accumulator_count));
+  return blocks_plan(&self->memory, self->products, &self->plan, self->block_ports);
 }
 
 static weft_status begin_job(weft_context *ctx) {
   hdf5_output *self = weft_self(ctx);
   WEFT_TRY(output_start(self, ctx));
   self->committed = self->appended;
-  self->start_time = self->commit_time = weft_seconds();
+  self->start_time = self->request_time = self->commit_time = weft_seconds();
   return WEFT_OK;
 }
 
@@ -85,13 +91,16 @@ static uint64_t uncommitted(const hdf5_output *self) {
 }
 
 static bool commit_is_due(const hdf5_output *self) {
+  const double pause = self->block_has_ended ? block_commit_seconds : self->commit_seconds;
   return uncommitted(self) >= self->commit_events ||
-         (uncommitted(self) > 0 && weft_seconds() - self->commit_time >= self->commit_seconds);
+         (uncommitted(self) > 0 && weft_seconds() - self->commit_time >= pause);
 }
 
 static void commit(hdf5_output *self, const weft_context *ctx) {
   output_queue_warnings(self, ctx);
+  block_writer_flush(&self->part.blocks, self->appender, false);
   appender_commit(self->appender, &self->appended);
+  self->block_has_ended = false;
   self->committed = self->appended;
   self->commit_time = weft_seconds();
 }
@@ -103,6 +112,9 @@ static void plan_checkpoint(hdf5_output *self, weft_context *ctx, uint64_t batch
   const double now = weft_seconds();
   bool commit_is_near = uncommitted(self) + 2 * batch_events > self->commit_events ||
                         now - self->commit_time >= 0.9 * self->commit_seconds;
+  /* Commits at the ends of blocks may leave none to fall due. */
+  commit_is_near |=
+      self->plan.block_table_count > 0 && now - self->request_time >= self->commit_seconds;
   bool may_ask = self->wants_checkpoint ? now - self->request_time >= self->commit_seconds
                                         : now >= self->next_checkpoint_time;
   if (!commit_is_near || !may_ask) return;
@@ -111,11 +123,22 @@ static void plan_checkpoint(hdf5_output *self, weft_context *ctx, uint64_t batch
   weft_request_checkpoint(ctx);
 }
 
+/* A block is known to have ended only when the next begins. A commit right then splits neither. */
+static void enter_block(hdf5_output *self, const weft_context *ctx) {
+  if (self->plan.block_table_count == 0 ||
+      !block_writer_enter(&self->part.blocks, self->appender, weft_run_of(ctx), weft_lumi_of(ctx)))
+    return;
+  self->block_has_ended = true;
+  if (commit_is_due(self)) commit(self, ctx);
+}
+
 static weft_status store_batch(hdf5_output *self, weft_context *ctx) {
   const uint32_t events = weft_events_without_ids(ctx).count;
   WEFT_TRY(output_take_over(self));
+  enter_block(self, ctx);
   if (uncommitted(self) > 0 && uncommitted(self) + events > self->commit_events) commit(self, ctx);
   output_append(self, ctx);
+  block_writer_add_batch(&self->part.blocks, self->sums, events, self->appended.read);
   if (self->wants_checkpoint && weft_is_checkpoint(ctx)) {
     self->wants_checkpoint = false;
     commit(self, ctx);
@@ -130,6 +153,8 @@ static weft_status consume(weft_context *ctx) {
   hdf5_output *self = weft_self(ctx);
   for (uint32_t t = 0; t < self->plan.table_count; t++)
     WEFT_TRY(weft_get_table(ctx, self->ports[t], &self->tables[t]));
+  for (uint32_t b = 0; b < self->plan.block_table_count; b++)
+    WEFT_TRY(weft_get_batch_sums(ctx, self->block_ports[b], &self->sums[b]));
   pthread_mutex_lock(&self->mutex);
   appender_work_with(self->appender, ctx, NULL);
   weft_status status = store_batch(self, ctx);
@@ -170,6 +195,8 @@ static weft_status end_job(weft_context *ctx) {
   if (out && outcome != WEFT_BROKEN) weft_error_keep(&error, output_take_over(self));
   if (self->taken_over) {
     output_queue_warnings(self, ctx);
+    if (outcome == WEFT_FINISHED && uncommitted(self) > 0)
+      block_writer_flush(&self->part.blocks, out, true);
     if (uncommitted(self) > 0 || (outcome == WEFT_FINISHED && self->appended.read == 0))
       commit(self, ctx);
   }
@@ -188,6 +215,7 @@ static weft_status end_job(weft_context *ctx) {
 static void destroy(void *data) {
   hdf5_output *self = data;
   pthread_mutex_destroy(&self->mutex);
+  block_writer_clear(&self->part.blocks);
   arena_clear(&self->memory);
 }
 

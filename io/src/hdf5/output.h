@@ -21,7 +21,8 @@ typedef struct hdf5_output {
   /* Set by `create` and `begin_job`. */
   arena memory;
   layout plan;
-  weft_port **ports; /* of the plan's tables */
+  weft_port **ports;       /* of the plan's tables */
+  weft_port **block_ports; /* of its tables of blocks */
   uint32_t accumulator_count;
   bool keeps_events; /* it has a `products` key */
   output_lock lock;
@@ -39,6 +40,8 @@ typedef struct hdf5_output {
   appender *appender;    /* null if an earlier run has finished the file */
   bool taken_over;
   const weft_table **tables; /* the plan's, in the current batch */
+  const weft_table **sums;   /* what it adds to each table of blocks */
+  bool block_has_ended;      /* since the last commit */
   weft_commit appended, committed;
   double commit_time;
   uint32_t warning_count; /* of the job's warnings, those that the file has */

@@ -1,14 +1,15 @@
 #include "copy.h"
 #include "results.h"
 
-static weft_status recover_into(weft_store *from, const output_lock *names, bool force,
+static weft_status recover_into(weft_store *from, new_file *file, bool force,
                                 weft_recovery *recovery) {
+  const output_lock *names = file->lock;
   WEFT_TRY(output_lock_check_free(names, force));
-  new_file file = {names, names->name, &from->plan, store_storage(from)};
-  WEFT_TRY(required_record(from, &file.record));
+  WEFT_TRY(required_record(from, &file->record));
   appender *out;
-  WEFT_TRY(copy_verified(from, &file, &out, recovery));
-  WEFT_TRY(appender_close(out));
+  WEFT_TRY(copy_verified(from, file, &out, recovery));
+  WEFT_TRY(new_file_close(file, out, false));
+  WEFT_TRY(blocks_sort(names->scratch, file, false));
   /* The accumulators of a .part may count other events than were kept, so /job stays empty. */
   WEFT_TRY(weft_explain(results_append(names->scratch, (weft_results){0}, false, false),
                         "cannot write %s", names->name));
@@ -23,7 +24,9 @@ weft_status weft_recover(const char *part, const char *out, bool force, weft_rec
   WEFT_TRY(weft_store_open(part, &from));
   output_lock names = {0};
   weft_status status = output_lock_take(&names, &from->memory, out);
-  if (status == WEFT_OK) status = recover_into(from, &names, force, recovery);
+  new_file file = {&names, names.name, &from->plan, store_storage(from)};
+  if (status == WEFT_OK) status = recover_into(from, &file, force, recovery);
+  block_writer_clear(&file.blocks);
   output_lock_release(&names);
   weft_store_close(from);
   return status;

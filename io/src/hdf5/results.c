@@ -112,18 +112,10 @@ static weft_status fill_group(writer *self, hid_t group, const weft_result *resu
   return h5_set_number(group, ".", "weft_read", WEFT_U64, &result->until.events);
 }
 
-/* A group moves its links out of its header when it gets a ninth, and in SWMR mode HDF5 1.10 may
- * then fail to flush the file. These groups never have them there. */
-static hid_t group_options(h5_scope *scope) {
-  hid_t options = h5_own(scope, H5Pcreate(H5P_GROUP_CREATE));
-  h5_ok(scope, H5Pset_link_phase_change(options, 0, 0));
-  return options;
-}
-
 weft_status results_create(hid_t file) {
   h5_scope scope;
   h5_enter(&scope);
-  h5_own(&scope, H5Gcreate2(file, "/job", H5P_DEFAULT, group_options(&scope), H5P_DEFAULT));
+  h5_own(&scope, H5Gcreate2(file, "/job", H5P_DEFAULT, h5_group_options(&scope), H5P_DEFAULT));
   return h5_leave(&scope);
 }
 
@@ -131,7 +123,7 @@ weft_status results_create(hid_t file) {
 static weft_status add_result(writer *self, hid_t job, const weft_result *result) {
   h5_scope scope;
   h5_enter(&scope);
-  hid_t group = h5_own(&scope, H5Gcreate_anon(job, group_options(&scope), H5P_DEFAULT));
+  hid_t group = h5_own(&scope, H5Gcreate_anon(job, h5_group_options(&scope), H5P_DEFAULT));
   h5_ok(&scope, H5Oincr_refcount(group));
   if (scope.status != WEFT_OK || !h5_try(&scope, fill_group(self, group, result)) ||
       !h5_ok(&scope, H5Fflush(job, H5F_SCOPE_LOCAL)))
@@ -151,7 +143,7 @@ static weft_status add_histogram(writer *self, hid_t job, const weft_result *res
   hid_t root = h5_own(&scope, H5Gopen2(job, "/", H5P_DEFAULT));
   if (is_first && scope.status == WEFT_OK) h5_try(&scope, require_format_2(root));
   hid_t group = h5_own(&scope, is_first ? H5Gcreate2(root, HISTOGRAMS_PATH, H5P_DEFAULT,
-                                                     group_options(&scope), H5P_DEFAULT)
+                                                     h5_group_options(&scope), H5P_DEFAULT)
                                         : H5Gopen2(root, HISTOGRAMS_PATH, H5P_DEFAULT));
   if (scope.status == WEFT_OK) h5_try(&scope, add_result(self, group, result));
   return h5_leave(&scope);

@@ -91,6 +91,8 @@ static weft_status resume_from(hdf5_output *self, weft_context *ctx, weft_store 
       weft_allocated(self->record.history = record_history(&self->memory, was, "an earlier run")));
   weft_recovery recovery;
   WEFT_TRY(copy_verified(old, &self->part, &self->appender, &recovery));
+  block_writer_flush(&self->part.blocks, self->appender, false);
+  appender_flush(self->appender);
   self->appended = recovery.kept;
   WEFT_TRY(output_restore(self, ctx, old));
   WEFT_TRY(check_max_events(self, ctx));

@@ -1,6 +1,7 @@
 /* Opening a file, and what it says about itself. */
 #include "store.h"
 
+#include "blocks/blocks.h"
 #include "read/load.h"
 #include "record.h"
 #include "results.h"
@@ -63,9 +64,12 @@ static weft_status open_contents(weft_store *self, const char *path) {
   for (uint32_t t = 0; t < count; t++)
     WEFT_TRY(describe_table(self, &self->contents.tables[t], &tables[t]));
   WEFT_TRY(layout_create(&self->memory, tables, count, &self->plan));
+  WEFT_TRY(blocks_find(file, &self->memory, &self->plan));
   WEFT_TRY(ARENA_NEW(&self->memory, self->fields, self->plan.dataset_count));
   for (int s = 0; s < DATASET_OF_TABLES; s++) WEFT_TRY(open_fixed(self, s));
   for (uint32_t t = 0; t < count; t++) WEFT_TRY(list_fields(self, t));
+  for (int s = self->plan.first_of_blocks; s < self->plan.dataset_count; s++)
+    WEFT_TRY(open_fixed(self, s));
   return WEFT_OK;
 }
 
@@ -93,9 +97,14 @@ void weft_store_close(weft_store *store) {
 }
 
 weft_store_view weft_store_view_of(const weft_store *store) {
-  return (weft_store_view){store->path,        store->unclosed,
-                           store->events,      store->plan.table_count,
-                           store->plan.tables, store->format};
+  return (weft_store_view){store->path,
+                           store->unclosed,
+                           store->events,
+                           store->plan.table_count,
+                           store->plan.tables,
+                           store->format,
+                           store->plan.block_table_count,
+                           store->plan.block_tables};
 }
 
 static bool is_compressed(const field *stored) {

@@ -47,6 +47,9 @@ static inline uint64_t *weft_words_of(const weft_table *histogram) {
 
 void weft_histograms_add(const weft_binning *binning, uint64_t *words, const uint64_t *part);
 
+/* The same for so many words of a weighted one, whose axes need not be known. */
+void weft_exact_sums_add(uint64_t *words, const uint64_t *part, uint32_t count);
+
 /* The words of a histogram with that axis alone, summed over the others. The caller frees them. */
 WEFT_API weft_status weft_histogram_project(const weft_binning *binning, const uint64_t *words,
                                             uint32_t axis, uint64_t **projected);

@@ -17,6 +17,24 @@ typedef struct weft_stored_table {
   const bool *unnested;
 } weft_stored_table;
 
+/* The columns that every table of blocks begins with. One that is kept per run has no `lumi`. */
+#define WEFT_BLOCK_COLUMNS(X)                                                                      \
+  X(run, WEFT_U32)                                                                                 \
+  X(lumi, WEFT_U32)                                                                                \
+  X(events, WEFT_U64) X(ends, WEFT_U8) X(weft_read, WEFT_U64) X(weft_crc, WEFT_U32)
+
+/* A table under /lumis or /runs: an accumulator, with a row for each block. */
+typedef struct weft_stored_blocks {
+  const char *name, *origin;
+  weft_period per;
+  bool weighted;      /* its sums are a histogram's `values`, `variances` and `weft_exact` */
+  weft_schema schema; /* WEFT_BLOCK_COLUMNS, and then the sums, each as an array */
+} weft_stored_blocks;
+
+static inline const char *weft_blocks_group(weft_period per) {
+  return per == WEFT_PER_LUMI ? "/lumis" : "/runs";
+}
+
 /* A row of /commits. */
 typedef struct weft_commit {
   uint64_t position, read, written, rejected, failed;
@@ -96,6 +114,8 @@ typedef struct weft_store_view {
   uint32_t table_count;
   const weft_stored_table *tables;
   int format;
+  uint32_t block_table_count;
+  const weft_stored_blocks *block_tables;
 } weft_store_view;
 
 WEFT_API weft_status weft_store_open(const char *path, weft_store **store);
@@ -126,6 +146,12 @@ WEFT_API weft_status weft_store_ids(weft_store *store, uint64_t first, uint32_t 
 /* Some events of one table, which last until the next such call. */
 WEFT_API weft_status weft_store_rows(weft_store *store, uint32_t table, uint64_t first,
                                      uint32_t count, weft_table *rows);
+
+/* The rows of a table of blocks as it is stored. Until its job ends, a block may have several. */
+WEFT_API uint64_t weft_store_block_rows(const weft_store *store, uint32_t table);
+
+/* Its committed sums, with one row for each block, in the order of their ids. */
+WEFT_API weft_status weft_store_blocks(weft_store *store, uint32_t table, weft_table *blocks);
 
 /* Compares the events and tables of two files, or only the tables in `only` if it has any.
  * `difference` becomes the first one, or empty. */
