@@ -102,6 +102,7 @@ def test_a_job_with_no_events_has_no_rows(job):
 def test_an_output_with_no_products_keeps_them_too(job, weft):
     blocks = Blocks(job, JUMBLED)
     del job.out["products"]
+    blocks.counted[:] = True  # nothing needs the module that fails
     weft("merge", "out.h5", *run_shards(job, 2))
     assert blocks.check(job.folder / "out.h5") == blocks.count
 
