@@ -7,9 +7,9 @@
 #include <weft/internal/pixel_types.h>
 #include <weft/internal/services_types.h>
 
-extern const weft_module_type empty_type, count_filter_type, prescale_type;
+extern const weft_module_type empty_type, count_filter_type, lumi_mask_type, prescale_type;
 static const weft_module_type *const general_types[] = {&empty_type, &count_filter_type,
-                                                        &prescale_type, NULL};
+                                                        &lumi_mask_type, &prescale_type, NULL};
 
 const char *weft_version(void) {
   return WEFT_VERSION;

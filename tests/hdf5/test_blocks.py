@@ -260,3 +260,16 @@ def test_memory_does_not_grow_with_the_blocks(job):
         return peak / 1000
 
     assert peak_megabytes(10000) < peak_megabytes(10) + 15
+
+
+def test_an_accumulator_has_a_dataset_for_each_column(job, weft):
+    blocks = Blocks(job, JUMBLED)
+    job.modules["hist"] = {"type": "test_histogram", "input": "fault.values", "per": "lumi"}
+    weft("merge", "out.h5", *run_shards(job, 3))
+    numbers = np.arange(1, blocks.count + 1)
+    with h5py.File(job.folder / "out.h5") as file:
+        found = datasets(file["lumis/hist_counts"])
+    assert list(zip(found["run"], found["lumi"], strict=True)) == sorted(set(JUMBLED))
+    for run, lumi, value in zip(found["run"], found["lumi"], found["value"], strict=True):
+        own = (blocks.run == run) & (blocks.lumi == lumi) & blocks.counted
+        assert list(value) == list(np.bincount(numbers[own] % 8, None, 8))

@@ -46,6 +46,7 @@ typedef struct weft_product {
   weft_extent extent;
   enum { WEFT_OF_EVENTS, WEFT_OF_CONDITIONS, WEFT_OF_ACCUMULATOR, WEFT_OF_SUMMARY } role;
   weft_period per; /* of an accumulator; see weft_get_batch_sums() */
+  uint32_t rows;   /* of an accumulator */
 } weft_product;
 
 typedef struct weft_products {

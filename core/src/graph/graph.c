@@ -6,6 +6,7 @@ weft_product port_describe(weft_port *port) {
   const product *of = port->product;
   weft_product item = {port->name, of->full_name,  port,   port->kept ? port->kept : of->schema,
                        of->extent, WEFT_OF_EVENTS, of->per};
+  item.rows = of->accumulator_rows;
   if (of->accumulates) item.role = WEFT_OF_ACCUMULATOR;
   if (node_is(of->producer, WEFT_SUMMARY)) item.role = WEFT_OF_SUMMARY;
   if (node_is(of->producer, WEFT_CONDITIONS)) item.role = WEFT_OF_CONDITIONS;

@@ -30,9 +30,6 @@ static weft_status describe_histogram(arena *memory, const weft_binning *binning
 /* All the rows of a column become one array. */
 static weft_status describe_accumulator(arena *memory, const weft_product *product,
                                         weft_column *columns) {
-  const uint32_t rows = 0; /* a product does not tell them yet */
-  if (rows == 0)
-    return weft_fail(WEFT_ERROR_CONFIG, "the output `hdf5` can keep only histograms so");
   for (uint32_t c = 0; c < product->schema->column_count; c++) {
     const weft_column *column = &product->schema->columns[c];
     for (size_t h = 0; h < WEFT_COUNT_OF(head); h++)
@@ -41,7 +38,7 @@ static weft_status describe_accumulator(arena *memory, const weft_product *produ
                          column->name);
     uint32_t *shape;
     WEFT_TRY(ARENA_NEW(memory, shape, 1 + column->rank));
-    shape[0] = rows;
+    shape[0] = product->rows;
     for (unsigned d = 0; d < column->rank; d++) shape[1 + d] = column->shape[d];
     columns[c] = (weft_column){column->name, column->type, .unit = column->unit,
                                .rank = column->rank + 1, .shape = shape};
