@@ -4,6 +4,8 @@
 
 #include "kernels.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <weft/module.h>
 
 #define VALUES_IN(module)                                                                          \
@@ -22,6 +24,11 @@ static inline weft_status queue_scale(weft_context *ctx, const uint64_t *in, uin
   uint32_t count = weft_events_of(ctx).count;
   return WEFT_LAUNCH(weft_stream_of(ctx), scale, weft_groups_for(count), NULL, in, NULL, times,
                      plus, count, out);
+}
+
+/* For a test that needs every line, which the log does not promise. */
+static inline void tell(const weft_context *ctx, const char *what, uint64_t number) {
+  fprintf(stderr, "%s %s %" PRIu64 "\n", weft_label(ctx), what, number);
 }
 
 static inline bool is_listed(weft_integers list, uint64_t number) {

@@ -3,7 +3,7 @@
 typedef struct {
   test_values_port input;
   test_hits_port hits;
-  uint32_t modulo;
+  uint32_t modulo, cap;
 } hit_maker;
 
 static weft_status count_on_device(weft_context *ctx) {
@@ -12,6 +12,7 @@ static weft_status count_on_device(weft_context *ctx) {
   uint32_t *counts;
   WEFT_TRY(weft_get(ctx, self->input, &in));
   WEFT_TRY(weft_count_per_event(ctx, self->hits, &counts));
+  if (self->cap) WEFT_TRY(weft_cap_rows(ctx, self->hits, self->cap));
   return WEFT_LAUNCH(weft_stream_of(ctx), count_hits, weft_groups_for(in.events), in, self->modulo,
                      counts);
 }
@@ -47,6 +48,7 @@ static const weft_field fields[] = {
     VALUES_IN(hit_maker),
     WEFT_OUTPUT(hit_maker, hits, test_hits, WEFT_ROWS, "the result"),
     WEFT_PARAM(hit_maker, modulo, "bounds the hits of an event", .fallback = "10000", .min = 1),
+    WEFT_PARAM(hit_maker, cap, "an event with more fails, on a device", .optional = true),
     {0},
 };
 

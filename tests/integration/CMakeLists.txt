@@ -1,4 +1,4 @@
-foreach(name graphs filters lifetime errors)
+foreach(name graphs filters paths lumis lifetime errors)
   weft_add_python_test(${name} BACKENDS cpu sim cuda)
 endforeach()
 weft_add_python_test(devices BACKENDS sim cuda)

@@ -64,12 +64,14 @@ def read_column(node):
 
 
 def read_table(node):
-    """A table of one column as that column, and one of test_hits as hits() gives it."""
+    """A table of one column as that column, one of test_hits as hits() gives it, or a dict."""
     if isinstance(node, h5py.Dataset):
         return read_column(node)
     columns = [read_column(node[name]) for name in sorted(node, reverse=True)]
     if len(columns) == 1:
         return columns[0]
+    if all(isinstance(column, h5py.Dataset) for column in node.values()):
+        return {name: read_column(column) for name, column in node.items()}
     return [list(zip(*event, strict=True)) for event in zip(*columns, strict=True)]
 
 

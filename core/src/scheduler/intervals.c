@@ -50,7 +50,7 @@ static weft_status load(store *products, const node *provider, uint64_t lumi, pa
   weft_error error = {0};
   weft_error_keep(&error, fill(*loaded, lumi));
   if (error.status == WEFT_OK) {
-    /* Release 0.1.0 called each provider once, and had neither of the other two. */
+    /* Any other provider may count on being called only once. */
     (*loaded)->stays =
         provider->is_stored ||
         !(provider->type->can_reload || provider->type->chooses_intervals || provider->is_derived);
