@@ -1,4 +1,4 @@
-foreach(name noisy_pixels pairs digitiser tracks)
+foreach(name noisy_pixels trigger digitiser tracks)
   weft_add_python_test(${name} BACKENDS cpu sim cuda)
 endforeach()
 weft_add_python_test(spectra BACKENDS cuda)

@@ -137,7 +137,7 @@ def test_a_plugin_gets_the_nvcc_that_built_weft_or_none(build, prefix, tmp_path)
     env = {**os.environ, "PATH": os.pathsep.join([*folders, os.defpath])}
     env.pop("CUDACXX", None)
     configure = [shutil.which("cmake"), "-B", tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}"]
-    run(*configure, "-S", ROOT / "examples/pairs", env=env)
+    run(*configure, "-S", ROOT / "examples/trigger", env=env)
     assert cuda_compiler_of(tmp_path) == cuda_compiler_of(build)
 
 
