@@ -35,7 +35,8 @@ WEFT_FUNCTION uint32_t find_partners(space_hits hits, doublet_cuts cuts, uint32_
   const int layer = hits.layer[i] + 1;
   if (layer > BARREL_LAYERS) return 0;
   const uint16_t from = (uint16_t)(hits.iphi[i] - cuts.max_diphi);
-  const uint32_t begin = first_hit(hits, event, layer, 0), end = first_hit(hits, event, layer + 1, 0);
+  const uint32_t begin = first_hit(hits, event, layer, 0),
+                 end = first_hit(hits, event, layer + 1, 0);
   uint32_t count = 0, o = first_hit(hits, event, layer, from);
   for (uint32_t left = end - begin; left > 0; left--, o++) {
     if (o == end) o = begin; /* the layer is a ring */

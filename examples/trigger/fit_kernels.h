@@ -14,7 +14,8 @@ typedef struct fit_constants {
 /* A circle near the origin has v = d0 + phi u + curvature r^2 / 2, if phi is small. So the u axis
  * goes through the first hit. */
 WEFT_FUNCTION linear_fit fit_circle(space_hits hits, const uint32_t *h, fit_constants with) {
-  const double cosine = (double)hits.x[h[0]] / hits.r[h[0]], sine = (double)hits.y[h[0]] / hits.r[h[0]];
+  const double cosine = (double)hits.x[h[0]] / hits.r[h[0]],
+               sine = (double)hits.y[h[0]] / hits.r[h[0]];
   linear_model model;
   for (int l = 0; l < BARREL_LAYERS; l++) {
     const double x = hits.x[h[l]], y = hits.y[h[l]];
@@ -33,7 +34,8 @@ WEFT_FUNCTION linear_fit fit_circle(space_hits hits, const uint32_t *h, fit_cons
 }
 
 /* z = z0 + cot_theta times the length of the arc. */
-WEFT_FUNCTION linear_fit fit_line(space_hits hits, const uint32_t *h, double curvature, double error) {
+WEFT_FUNCTION linear_fit fit_line(space_hits hits, const uint32_t *h, double curvature,
+                                  double error) {
   linear_model model;
   for (int l = 0; l < BARREL_LAYERS; l++) {
     const double r = hits.r[h[l]], sine = fmin(fabs(curvature) * r / 2, 1.0);

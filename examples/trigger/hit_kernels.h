@@ -7,7 +7,8 @@
 #include "tables.h"
 
 /* Axis 0, 1 or 2 of the place of cluster `c`. */
-WEFT_FUNCTION float coordinate(pixel_clusters clusters, module_places geometry, uint32_t c, int axis) {
+WEFT_FUNCTION float coordinate(pixel_clusters clusters, module_places geometry, uint32_t c,
+                               int axis) {
   const float *frame = geometry.frame[clusters.module[c]][axis];
   return frame[0] + frame[1] * clusters.x[c] + frame[2] * clusters.y[c];
 }

@@ -29,7 +29,8 @@ static weft_status produce(weft_context *ctx) {
 
   space_hits_out hits;
   WEFT_TRY(weft_put_like(ctx, self->hits, self->clusters, &hits));
-  return WEFT_LAUNCH(weft_stream_of(ctx), place_hits, groups, clusters, geometry, keys, order, hits);
+  return WEFT_LAUNCH(weft_stream_of(ctx), place_hits, groups, clusters, geometry, keys, order,
+                     hits);
 }
 
 const weft_module_type hits_type = {

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 #include <weft/kernel.h>
+#include <weft/products.h>
 
 #include "tables.h"
 
@@ -23,8 +24,8 @@ WEFT_FUNCTION bool aligned(space_hits hits, uint32_t a, uint32_t b, uint32_t c, 
   return fabsf(to_b - share * to_c) * hits.r[b] <= tolerance * IPHI_PER_RADIAN;
 }
 
-/* Counts the chains of three doublets that begin with doublet `d`, in layer 1. Lists their hits too,
- * unless `found` is null. */
+/* Counts the chains of three doublets that begin with doublet `d`, in layer 1. Lists their hits
+ * too, unless `found` is null. */
 WEFT_FUNCTION uint32_t find_chains(doublet_graph in, uint32_t event, uint32_t d,
                                    int32_t (*found)[BARREL_LAYERS]) {
   /* Links count rows within the event. */

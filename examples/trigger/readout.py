@@ -75,4 +75,6 @@ def frd_event(run: int, lumi: int, event: int, fragments: bytes) -> bytes:
     crc = 0xFFFFFFFF
     for byte in fragments:
         crc = CRC_TABLE[crc & 255 ^ byte] ^ crc >> 8
-    return struct.pack("<2H5I", 6, 0, run, lumi, event, len(fragments), crc ^ 0xFFFFFFFF) + fragments
+    return (
+        struct.pack("<2H5I", 6, 0, run, lumi, event, len(fragments), crc ^ 0xFFFFFFFF) + fragments
+    )

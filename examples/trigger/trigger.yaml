@@ -31,7 +31,7 @@ modules:
   # Filters.
   some_clusters: {type: cut, where: len(clusters) >= 4}
   many_clusters: {type: cut, where: len(clusters) >= 2400}
-  many_tracks: {type: cut, where: sum(tracks.pt > 1) >= 140}
+  many_tracks: {type: cut, where: sum(tracks.pt > 1) >= 120}
   stiff_track: {type: cut, where: any(tracks.pt > 30)}
 
   # Monitoring, on events that no cut on tracks has biased.
