@@ -87,10 +87,10 @@ def show(reports: dict[str, list[Tree]]) -> None:
         spread = f"{min(rates):,.0f} to {max(rates):,.0f}"
         print(f"| {name} | {rate[name]:,.0f} | {spread} | {peak[name] / 1e6:,.1f} |")
 
-    prescaled = reports["prescaled"][0]
+    kept = median("events_written")["prescaled"] / median("events_read")["prescaled"]
     share = (seconds["prescaled"] - seconds["reading"]) / (seconds["one path"] - seconds["reading"])
     print(
-        f"\nA prescale of {PRESCALE} kept {prescaled['events_written'] / prescaled['events_read']:.2%}"
+        f"\nA prescale of {PRESCALE} kept {kept:.2%}"
         f" of the events, in {share:.1%} of the time beyond reading."
     )
     print(

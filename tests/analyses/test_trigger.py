@@ -66,7 +66,7 @@ def read_blocks(label, *paths):
 
 
 def compare_with_truth(path, data):
-    """Returns the efficiency above 1 GeV, the share of fakes, and the pulls, which are a row per track.
+    """Returns the efficiency above 1 GeV, the share of fakes, and a row of pulls per track.
 
     A track has found a particle if its links lead to a cluster at each of the particle's four hits.
     """
