@@ -1,4 +1,3 @@
-import os
 from collections import Counter
 
 import h5py
@@ -17,7 +16,7 @@ def data(build, backend, tmp_path_factory):
     folder = tmp_path_factory.mktemp("data")
     generate(build, folder, 1, 0)
     sample = ["--lumis", LUMIS, "--events", EVENTS_PER_LUMI, "--monster", MONSTER]
-    script("trigger/simulate.py", folder, *sample, "--seed", os.environ.get("WEFT_TEST_SEED", 1))
+    script("trigger/simulate.py", folder, *sample, "--seed", 1)
     return folder
 
 
@@ -96,7 +95,6 @@ def compare_with_truth(path, data):
 def test_tracks_are_those_of_the_particles(run, data, tmp_path):
     run(*EVERY_EVENT)
     efficiency, fakes, pulls = compare_with_truth(tmp_path / "physics.h5", data)
-    print(f"{efficiency=:.4f} {fakes=:.4f}", pulls.mean(axis=0), pulls.std(axis=0))
     assert len(pulls) > 10_000
     assert efficiency >= 0.95
     assert fakes < 0.02
@@ -118,7 +116,10 @@ def test_the_bits_do_not_depend_on_backend_or_batch(run, weft, tmp_path):
 
 
 def test_validation_is_silent(run, backend):
-    run("--validate", "sim" if backend == "cpu" else "cpu")
+    lines = run("--validate", "sim" if backend == "cpu" else "cpu").stderr.splitlines()
+    for label in ("hits", "doublets", "quadruplets", "fit"):
+        assert any(f" {label}@validate" in line and line.endswith("agree") for line in lines)
+    assert all("above its cap" in line for line in lines if "warning" in line)
 
 
 def test_the_menu_keeps_the_events_that_its_cuts_describe(run, tmp_path):
