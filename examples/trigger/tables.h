@@ -17,8 +17,8 @@ WEFT_TABLE(module_places, GEOMETRY_COLUMNS);
 /* An event's hits are sorted by layer, and then by azimuth. */
 #define HIT_COLUMNS(X)                                                                             \
   X(row_of(pixel_clusters), cluster)                                                               \
-  X(uint8_t, layer) X(uint16_t, iphi) X(float, x, "cm") X(float, y, "cm") X(float, z, "cm")        \
-      X(float, r, "cm")
+  X(uint8_t, layer)                                                                                \
+  X(uint16_t, iphi) X(float, x, "cm") X(float, y, "cm") X(float, z, "cm") X(float, r, "cm")
 WEFT_TABLE(space_hits, HIT_COLUMNS);
 
 #define DOUBLET_COLUMNS(X) X(row_of(space_hits), inner) X(row_of(space_hits), outer)
@@ -33,8 +33,8 @@ WEFT_TABLE(hit_quadruplets, QUADRUPLET_COLUMNS);
   X(float, phi) X(float, q_over_pt, "1/GeV") X(float, z0, "cm") X(float, cot_theta)
 #define TRACK_COLUMNS(X)                                                                           \
   HELIX_COLUMNS(X)                                                                                 \
-  X(array(float, PARAMETERS, PARAMETERS), covariance) X(float, pt, "GeV") X(float, chi2)           \
-      QUADRUPLET_COLUMNS(X)
+  X(array(float, PARAMETERS, PARAMETERS), covariance)                                              \
+  X(float, pt, "GeV") X(float, chi2) QUADRUPLET_COLUMNS(X)
 WEFT_TABLE(pixel_tracks, TRACK_COLUMNS);
 
 #endif
