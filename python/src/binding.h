@@ -98,8 +98,12 @@ weft_module_type function_type(weft_kind kind, bool on_device);
   X(export_dlpack)                                                                                 \
   X(inspect_dlpack)                                                                                \
   X(make_plugin)                                                                                   \
-  X(job_create) X(job_outline) X(job_run) X(job_stop) X(job_take) X(job_progress) X(check_file)    \
-      X(read_file) X(read_rows) X(merge) X(shard_path) X(command)
+  X(job_create)                                                                                    \
+  X(job_outline)                                                                                   \
+  X(job_run)                                                                                       \
+  X(job_stop)                                                                                      \
+  X(job_take)                                                                                      \
+  X(job_progress) X(check_file) X(read_file) X(read_rows) X(merge) X(shard_path) X(command)
 #define DECLARE_(name) PyObject *core_##name(PyObject *module, PyObject *arguments);
 CORE_FUNCTIONS(DECLARE_)
 

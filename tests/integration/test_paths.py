@@ -156,7 +156,7 @@ class Menu:
             }
             for index in range(draw.randint(2, 4))
         }
-        # Each stored producer, and the paths of which it needs any; of none, if it is always stored.
+        # Each is stored for the events that any of its paths passes, or for all if it has none.
         self.stored = {
             name: draw.sample(list(self.paths), draw.choice([0, 1, 1, 1, 2, 2]))
             for name in draw.sample(list(self.values)[1:], 2)

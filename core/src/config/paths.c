@@ -23,21 +23,27 @@ static weft_texts texts_of(reader *self, const spec_reference *references, uint3
   return (weft_texts){items ? count : 0, items};
 }
 
+static bool are_equal(weft_texts texts, const spec_reference *references, uint32_t count) {
+  bool equal = texts.count == count;
+  for (uint32_t i = 0; equal && i < count; i++)
+    equal = strcmp(texts.items[i], references[i].text) == 0;
+  return equal;
+}
+
+/* Equal lists get one module, so that what is behind them shares its copies. */
 const char *reader_any(reader *self, const entry *at, const spec_reference *filters,
                        uint32_t count) {
-  size_t size = sizeof "any()";
-  for (uint32_t i = 0; i < count; i++) size += strlen(filters[i].text) + 2;
-  char *label = arena_alloc(self->memory, size, 1), *end = label;
-  if (!label) return "";
-  for (uint32_t i = 0; i < count; i++)
-    end = stpcpy(stpcpy(end, i ? ", " : "any("), filters[i].text);
-  stpcpy(end, ")");
-  for (char *dot = label; (dot = strchr(dot, '.'));) *dot = ':'; /* which a label cannot have */
-
-  for (const added_module *it = self->last_added; it; it = it->before)
-    if (it->module.type == &any_type && strcmp(it->module.label, label) == 0) return label;
-  path_module *added = add_module(self, at, label, &any_type, (spec_filters){0});
-  if (added) added->filters = texts_of(self, filters, count);
+  uint32_t number = 1;
+  for (const added_module *it = self->last_added; it; it = it->before) {
+    if (it->module.type != &any_type) continue;
+    const path_module *other = it->module.parameters;
+    if (are_equal(other->filters, filters, count)) return it->module.label;
+    number++;
+  }
+  const char *label = arena_print(self->memory, "any#%u", number);
+  path_module *added = label ? add_module(self, at, label, &any_type, (spec_filters){0}) : NULL;
+  if (!added) return "";
+  added->filters = texts_of(self, filters, count);
   return label;
 }
 
