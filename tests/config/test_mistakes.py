@@ -129,7 +129,7 @@ LAUGHS = "x-0: &a0 [x]\n" + "".join(
 
 BEYOND = {
     "8 MiB for a configuration": "#" * (9 << 20),
-    "100000 keys and values": LAUGHS,
+    "250000 keys and values": LAUGHS,
     "8 MiB, counting": f"x-a: &a {'x' * 100_000}\nx-b: [{'*a, ' * 100}]",
     "limit of 32": "x-a: " + "[" * 100_000,
     "4096 keys": "".join(f"k{i}: 1\n" for i in range(5000)),

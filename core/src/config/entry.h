@@ -8,7 +8,7 @@
 /* Sizes and counts are with aliases expanded. */
 enum {
   ENTRY_MAX_BYTES = 8 << 20,
-  ENTRY_MAX_VALUES = 100000,
+  ENTRY_MAX_VALUES = 250000,
   ENTRY_MAX_KEYS = 4096,
   ENTRY_MAX_ANCHORS = 1000,
   ENTRY_MAX_DEPTH = 32

@@ -183,7 +183,7 @@ static void check_overlap(reader *self, const entry *at, const spec_module *rang
 static uint32_t read_ranges(reader *self, const entry *list, spec_module *modules,
                             entry *resolved) {
   if (list->count == 0 || list->count > MOST_RANGES) {
-    reader_complain(self, list, "expected 1 to %d ranges of runs", MOST_RANGES);
+    reader_complain(self, list, "expected 1 to %d ranges", MOST_RANGES);
     return 0;
   }
   uint32_t count = 0;
