@@ -1,4 +1,5 @@
 /* Copying some events of a piece into a batch. */
+#include <assert.h>
 #include <weft/output.h>
 
 #include "piece.h"
@@ -81,6 +82,7 @@ static void copy_offsets(uint32_t *restrict to, arrow_offsets from, int64_t firs
 }
 
 static bool has_offsets(const weft_table *table, arrow_offsets from, int64_t first) {
+  assert(table->offsets);
   const uint32_t base = (uint32_t)offset_at(from, first), *own = table->offsets;
   const uint32_t *narrow = (const uint32_t *)from.data;
   const uint64_t *wide = (const uint64_t *)from.data;

@@ -44,7 +44,7 @@ typedef struct arrow_piece {
 /* Finds the columns of the mapping in `self->given`, and checks their types and for nulls. */
 weft_status arrow_piece_place(arrow_piece *self, const arrow_mapping *mapping);
 
-void arrow_piece_release(void *self);
+void arrow_piece_release(void *data);
 
 /* Puts the piece's origin before the message of a failure. */
 weft_status arrow_piece_explain(const arrow_piece *self, weft_status status);

@@ -38,7 +38,7 @@ weft_status appender_open(const char *path, const char *name, const layout *plan
   WEFT_TRY(WEFT_NEW(it, 1));
   it->name = name;
   it->plan = plan;
-  it->compress = options.compress;
+  it->level = options.level;
   pthread_mutex_init(&it->mutex, NULL);
   pthread_cond_init(&it->encoded, NULL);
   pthread_cond_init(&it->written, NULL);

@@ -26,7 +26,7 @@ static weft_status write_checkpoint(const hdf5_output *self, weft_results result
   hid_t file = h5_create_file(&scope, path);
   if (scope.status == WEFT_OK && h5_try(&scope, results_create(file)) &&
       h5_try(&scope, h5_write_number(file, FILE_ID_PATH, self->part.id)))
-    h5_try(&scope, results_write(file, results, self->part.options.compress));
+    h5_try(&scope, results_write(file, results, self->part.options.level != NOT_DEFLATED));
   h5_end_append(&scope, file, NULL, 0);
   return weft_explain(h5_leave(&scope), "cannot write %s", self->lock.checkpoint);
 }

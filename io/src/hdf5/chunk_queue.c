@@ -51,7 +51,7 @@ static void compress(queued_chunk *it) {
   weft_status status = tools ? WEFT_OK : compressor_create(self->largest_chunk, &tools);
   const weft_column *value = &self->plan->datasets[it->dataset].value;
   if (status == WEFT_OK)
-    status = chunk_compress(tools, it->data, of->chunk_rows * weft_value_items(value),
+    status = chunk_compress(tools, self->level, it->data, of->chunk_rows * weft_value_items(value),
                             weft_item_size(value), it->buffer, &it->bytes);
   keep_failure(self, status);
   it->data = it->buffer;
@@ -73,7 +73,7 @@ static weft_status encode(void *data) {
   queued_chunk *it = data;
   appender *self = it->owner;
   if (is_checksummed(it)) chunk_crc(it);
-  if (self->compress) compress(it);
+  if (self->level != NOT_DEFLATED) compress(it);
   pthread_mutex_lock(&self->mutex);
   it->stage = ENCODED;
   pthread_cond_signal(&self->encoded);
@@ -172,7 +172,7 @@ static void run_write(weft_pool_task *task) {
   while (it->stage == ENCODING) pthread_cond_wait(&self->encoded, &self->mutex);
   pthread_mutex_unlock(&self->mutex);
   if (it->stage == TO_ENCODE) encode(it);
-  if (it->kind == WRITE_CHUNK && self->compress) choose_encoding(self, it);
+  if (it->kind == WRITE_CHUNK && self->level != NOT_DEFLATED) choose_encoding(self, it);
   if (appender_status(self) == WEFT_OK) keep_failure(self, write_step(self, it));
   retire(self, it);
 }

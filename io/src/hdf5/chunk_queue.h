@@ -52,7 +52,7 @@ enum { MOST_SPARE_COMPRESSORS = 256 };
 struct appender {
   const char *name;
   const layout *plan;
-  bool compress;
+  deflate_level level;
   size_t largest_chunk;
   dataset_state *states;
   weft_context *ctx;

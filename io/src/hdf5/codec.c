@@ -1,5 +1,6 @@
 #include "codec.h"
 
+#include "../deflate/runs.h"
 #include "h5.h"
 
 #include <isa-l/igzip_lib.h>
@@ -39,15 +40,11 @@ weft_status compressor_create(size_t bytes, compressor **self) {
 }
 
 size_t compressed_bound(size_t bytes) {
-  return whole_pages(bytes + bytes / 1024 + 64) + SPARE_BYTES;
+  return whole_pages(deflate_runs_bound(bytes)) + SPARE_BYTES;
 }
 
-weft_status chunk_compress(compressor *self, const void *values, size_t count, size_t size,
-                           void *compressed, size_t *bytes) {
-  if (size > 1 || values == compressed) {
-    shuffle(values, count, size, self->planes);
-    values = self->planes;
-  }
+static weft_status deflate_smallest(compressor *self, const void *planes, size_t bytes,
+                                    void *compressed, size_t *used) {
   struct isal_zstream *stream = &self->stream;
   isal_deflate_stateless_init(stream);
   stream->level = 2;
@@ -55,15 +52,29 @@ weft_status chunk_compress(compressor *self, const void *values, size_t count, s
   stream->level_buf_size = sizeof self->tables;
   stream->gzip_flag = IGZIP_ZLIB;
   stream->end_of_stream = 1;
-  stream->next_in = (uint8_t *)values;
-  stream->avail_in = count * size;
+  stream->next_in = (uint8_t *)planes;
+  stream->avail_in = bytes;
   stream->next_out = compressed;
-  stream->avail_out = compressed_bound(count * size) - SPARE_BYTES;
-  int result = isal_deflate_stateless(stream);
-  if (result != COMP_OK) return weft_fail(WEFT_ERROR_IO, "deflate failed with code %d", result);
-  /* HDF5 would leave the rest of the last page empty, and keep a note of each such gap in memory.
-   */
-  *bytes = stream->total_out < H5_PAGE ? stream->total_out : whole_pages(stream->total_out);
-  memset(stream->next_out, 0, *bytes - stream->total_out + SPARE_BYTES);
+  stream->avail_out = compressed_bound(bytes) - SPARE_BYTES;
+  const int result = isal_deflate_stateless(stream);
+  *used = stream->total_out;
+  return result == COMP_OK ? WEFT_OK
+                           : weft_fail(WEFT_ERROR_IO, "deflate failed with code %d", result);
+}
+
+weft_status chunk_compress(compressor *self, deflate_level level, const void *values, size_t count,
+                           size_t size, void *compressed, size_t *bytes) {
+  if (size > 1 || values == compressed) {
+    shuffle(values, count, size, self->planes);
+    values = self->planes;
+  }
+  size_t used;
+  if (level == DEFLATE_QUICK)
+    used = deflate_runs(values, count, size, compressed);
+  else
+    WEFT_TRY(deflate_smallest(self, values, count * size, compressed, &used));
+  /* HDF5 would leave the rest of the last page empty, and note each such gap in memory. */
+  *bytes = used < H5_PAGE ? used : whole_pages(used);
+  memset((char *)compressed + used, 0, *bytes - used + SPARE_BYTES);
   return WEFT_OK;
 }

@@ -2,8 +2,7 @@
 #ifndef WEFT_IO_CODEC_H
 #define WEFT_IO_CODEC_H
 
-#include <stddef.h>
-#include <weft/status.h>
+#include "layout.h"
 
 /* Working memory for one thread at a time. Release it with free(). */
 typedef struct compressor compressor;
@@ -16,7 +15,7 @@ size_t compressed_bound(size_t bytes);
 
 /* Compresses `count` values of `size` bytes into `compressed`, which may be where they are.
  * `*bytes` is padded to whole pages unless it is less than one. The spare bytes become zeros. */
-weft_status chunk_compress(compressor *self, const void *values, size_t count, size_t size,
-                           void *compressed, size_t *bytes);
+weft_status chunk_compress(compressor *self, deflate_level level, const void *values, size_t count,
+                           size_t size, void *compressed, size_t *bytes);
 
 #endif

@@ -89,8 +89,9 @@ weft_status output_finish(hdf5_output *self, weft_context *ctx, appender *out) {
     }
   }
   if (finished) WEFT_TRY(blocks_sort(path, &self->part, true));
-  WEFT_TRY(weft_explain(results_append(path, results, self->part.options.compress, finished),
-                        "cannot write %s", self->lock.part));
+  WEFT_TRY(weft_explain(
+      results_append(path, results, self->part.options.level != NOT_DEFLATED, finished),
+      "cannot write %s", self->lock.part));
   if (finished) return publish(self, path);
   if (results.count > 0) unlink(self->lock.checkpoint); /* /job is newer */
   return WEFT_OK;

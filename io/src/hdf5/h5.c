@@ -258,15 +258,15 @@ hid_t h5_group_options(h5_scope *scope) {
 }
 
 hid_t h5_create_dataset(h5_scope *scope, hid_t parent, const char *path, hid_t type, int rank,
-                        const hsize_t *chunk, bool compress, const char *datatype) {
+                        const hsize_t *chunk, unsigned level, const char *datatype) {
   hsize_t now[H5S_MAX_RANK] = {0}, most[H5S_MAX_RANK] = {H5S_UNLIMITED};
   for (int d = 1; d < rank; d++) now[d] = most[d] = chunk[d];
   hid_t space = h5_own(scope, H5Screate_simple(rank, now, most));
   hid_t creation = h5_own(scope, H5Pcreate(H5P_DATASET_CREATE));
   h5_ok(scope, H5Pset_chunk(creation, rank, chunk));
-  if (compress) {
+  if (level > 0) {
     h5_ok(scope, H5Pset_shuffle(creation));
-    h5_ok(scope, H5Pset_deflate(creation, 1));
+    h5_ok(scope, H5Pset_deflate(creation, level));
   }
   hid_t links = h5_link_options(scope);
   hid_t array = h5_own(scope, H5Dcreate2(parent, path, type, space, links, creation, H5P_DEFAULT));

@@ -63,9 +63,9 @@ hid_t h5_link_options(h5_scope *scope);
 hid_t h5_group_options(h5_scope *scope);
 
 /* An empty dataset that grows in its first dimension, and has the sizes of `chunk` in the others.
- * The scope owns it. */
+ * It is shuffled and deflated unless `level` is 0. The scope owns it. */
 hid_t h5_create_dataset(h5_scope *scope, hid_t parent, const char *path, hid_t type, int rank,
-                        const hsize_t *chunk, bool compress, const char *datatype);
+                        const hsize_t *chunk, unsigned level, const char *datatype);
 
 /* The same in one dimension, of numbers or texts. */
 hid_t h5_create_array(h5_scope *scope, hid_t parent, const char *path, hid_t type,

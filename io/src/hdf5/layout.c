@@ -221,6 +221,6 @@ weft_status dataset_create(hid_t file, const dataset_spec *self, storage options
   h5_enter(&scope);
   const extents chunk = values_extents(&self->value, dataset_chunk_rows(self, options));
   h5_create_dataset(&scope, file, self->path, dataset_type(&scope, self), 1 + self->value.rank,
-                    chunk.of, options.compress, values_datatype(&self->value, 0).text);
+                    chunk.of, options.level, values_datatype(&self->value, 0).text);
   return h5_leave(&scope);
 }

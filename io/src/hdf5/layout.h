@@ -59,9 +59,12 @@ typedef struct layout {
   int first_of_blocks;
 } layout;
 
+/* The level that a dataset's filter names, so that merging and recovering can keep it. */
+typedef enum deflate_level { NOT_DEFLATED, DEFLATE_QUICK, DEFLATE_SMALLEST } deflate_level;
+
 /* How a file stores its datasets. */
 typedef struct storage {
-  bool compress;
+  deflate_level level;
   uint32_t chunk_rows;
 } storage;
 

@@ -136,9 +136,9 @@ static weft_status write_merged(merger *self, weft_commit *total) {
   weft_error_keep(&error, new_file_close(&self->out, out, true));
   WEFT_TRY(weft_error_raise(&error));
   WEFT_TRY(blocks_sort(names->scratch, &self->out, true));
-  WEFT_TRY(
-      weft_explain(results_append(names->scratch, self->results, self->out.options.compress, true),
-                   "cannot write %s", names->name));
+  WEFT_TRY(weft_explain(
+      results_append(names->scratch, self->results, self->out.options.level != NOT_DEFLATED, true),
+      "cannot write %s", names->name));
   return output_lock_publish(names, names->scratch);
 }
 

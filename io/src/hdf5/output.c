@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { COMPRESSION_DEFLATE };
+static const deflate_level level_of_choice[] = {DEFLATE_QUICK, DEFLATE_SMALLEST, NOT_DEFLATED};
 
 /* The end of a block is worth a commit, but a job may have thousands of blocks a second. */
 static const double block_commit_seconds = 0.1;
@@ -55,7 +55,7 @@ static weft_status create(weft_context *ctx) {
   self->part = (new_file){
       .lock = &self->lock,
       .plan = &self->plan,
-      .options = {self->compression == COMPRESSION_DEFLATE, self->chunk_rows},
+      .options = {level_of_choice[self->compression], self->chunk_rows},
       .record = &self->record,
   };
   weft_stored_table *tables;
@@ -235,7 +235,8 @@ const weft_module_type hdf5_output_type = {
             WEFT_CHOICE(hdf5_output, events, "passed|failed",
                         "which to store: those that pass its filters, or those that were skipped",
                         .fallback = "passed"),
-            WEFT_CHOICE(hdf5_output, compression, "deflate|none", "how to compress",
+            WEFT_CHOICE(hdf5_output, compression, "deflate|smallest|none",
+                        "`smallest` is a slower deflate, which also finds repeated patterns",
                         .fallback = "deflate"),
             WEFT_PARAM(hdf5_output, commit_events, "the most events read between commits",
                        .fallback = "100000", .min = 1),

@@ -32,8 +32,8 @@ static void write_chunks(h5_scope *scope, writer *self, hid_t array, const weft_
     memcpy(self->chunk, values + first * size, used);
     memset(self->chunk + used, 0, bytes - used);
     if (!self->compress ||
-        h5_try(scope, chunk_compress(self->tools, self->chunk, items, weft_item_size(value),
-                                     self->chunk, &bytes)))
+        h5_try(scope, chunk_compress(self->tools, DEFLATE_SMALLEST, self->chunk, items,
+                                     weft_item_size(value), self->chunk, &bytes)))
       h5_ok(scope,
             H5Dwrite_chunk(array, H5P_DEFAULT, 0, (extents){{first}}.of, bytes, self->chunk));
   }

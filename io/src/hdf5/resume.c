@@ -83,7 +83,7 @@ static weft_status resume_from(hdf5_output *self, weft_context *ctx, weft_store 
   int64_t id = 0;
   if (h5_exists(old->file, CHECKSUMS_PATH))
     WEFT_TRY(h5_read_number(old->file, FILE_ID_PATH, &id));
-  else if (is_part && !store_storage(old).compress)
+  else if (is_part && store_storage(old).level == NOT_DEFLATED)
     weft_record_warning(ctx, "%s has no checksums, so a page lost in a power cut would not show",
                         old->path);
   if (id != 0) self->part.id = id; /* recovered and merged files have none */

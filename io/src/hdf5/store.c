@@ -124,7 +124,11 @@ uint32_t store_chunk_rows(const weft_store *self, int s) {
 }
 
 storage store_storage(const weft_store *self) {
-  storage options = {is_compressed(&self->fields[DATASET_IDS]), DEFAULT_CHUNK_ROWS};
+  const field *ids = &self->fields[DATASET_IDS];
+  storage options = {NOT_DEFLATED, DEFAULT_CHUNK_ROWS};
+  if (is_compressed(ids))
+    options.level =
+        ids->in->filters.deflate_level > DEFLATE_QUICK ? DEFLATE_SMALLEST : DEFLATE_QUICK;
   for (int s = 0; s < self->plan.dataset_count; s++)
     if (self->plan.datasets[s].parent >= 0 && store_chunk_rows(self, s) &&
         dataset_value_size(&self->plan.datasets[s]) <= sizeof(uint64_t))

@@ -41,6 +41,7 @@ void pipeline_read(h5_scope *scope, hid_t creation, pipeline *self) {
         H5Pget_filter2(creation, self->count, NULL, &(size_t){1}, &parameter, 0, NULL, NULL);
     h5_ok(scope, self->filters[self->count] = filter);
     if (filter == H5Z_FILTER_SHUFFLE) self->shuffle_size = WEFT_MAX(parameter, 1);
+    if (filter == H5Z_FILTER_DEFLATE) self->deflate_level = parameter;
     self->known &= is_known(filter);
   }
 }

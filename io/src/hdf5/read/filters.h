@@ -8,7 +8,8 @@ typedef struct pipeline {
   unsigned count;
   H5Z_filter_t filters[H5Z_MAX_NFILTERS]; /* in the order that the writer applied them */
   size_t shuffle_size;                    /* of the elements whose bytes were shuffled */
-  bool known;                             /* pipeline_undo() can undo them all */
+  unsigned deflate_level;
+  bool known; /* pipeline_undo() can undo them all */
 } pipeline;
 
 /* From a dataset's creation properties, within a scope. */
