@@ -239,6 +239,7 @@ weft_status weft_export_tables(const weft_arrow_export *what, struct ArrowSchema
     release_array(array);
   }
   shared_release(b.types);
+  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): what was exported still owns them */
   shared_release(b.data);
-  return status;
+  return status; /* NOLINT(clang-analyzer-unix.Malloc) */
 }

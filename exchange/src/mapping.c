@@ -1,5 +1,7 @@
 #include "mapping.h"
 
+#include <assert.h>
+
 static const char loose_table[] = "events";
 
 static arrow_table *find_table(const arrow_mapping *self, const char *name) {
@@ -34,6 +36,7 @@ static weft_status add_column(arrow_mapping *self, const char *table_name, weft_
     WEFT_TRY(ARENA_NEW(memory, table->columns, WEFT_MAX(2 * count, 1)));
     if (old) memcpy(table->columns, old, count * sizeof *old);
   }
+  assert(table->columns);
   arrow_column *column = &table->columns[count];
   *column = (arrow_column){path, title};
   WEFT_TRY(arrow_type_of(memory, values, self->max_text, &column->stored));

@@ -125,7 +125,8 @@ PyObject *core_job_create(PyObject *module WEFT_UNUSED, PyObject *arguments) {
                         &options.validate, &options.tolerance))
     return NULL;
   run *self = calloc(1, sizeof *self);
-  PyObject *capsule = self ? PyCapsule_New(self, "weft.run", destroy_run) : PyErr_NoMemory();
+  if (!self) return PyErr_NoMemory();
+  PyObject *capsule = PyCapsule_New(self, "weft.run", destroy_run);
   if (!capsule) {
     free(self);
     return NULL;

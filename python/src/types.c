@@ -113,7 +113,8 @@ static void destroy_plugin(PyObject *capsule) {
 
 PyObject *core_make_plugin(PyObject *module WEFT_UNUSED, PyObject *arguments) {
   python_plugin *self = calloc(1, sizeof *self);
-  PyObject *capsule = self ? PyCapsule_New(self, "weft.plugin", destroy_plugin) : PyErr_NoMemory();
+  if (!self) return PyErr_NoMemory();
+  PyObject *capsule = PyCapsule_New(self, "weft.plugin", destroy_plugin);
   if (!capsule) {
     free(self);
     return NULL;
@@ -122,7 +123,8 @@ PyObject *core_make_plugin(PyObject *module WEFT_UNUSED, PyObject *arguments) {
   const size_t count = (size_t)PyTuple_Size(arguments);
   python_type *types = arena_alloc(&self->memory, count, sizeof *types);
   const weft_module_type **list = arena_alloc(&self->memory, count + 1, sizeof(void *));
-  bool valid = (types && list) || PyErr_NoMemory();
+  bool valid = types && list;
+  if (!valid) PyErr_NoMemory();
   for (size_t i = 0; valid && i < count; i++) {
     valid = type_from(&self->memory, PyTuple_GetItem(arguments, (Py_ssize_t)i), &types[i]);
     list[i] = &types[i].type;

@@ -57,7 +57,8 @@ static void release_stream(struct ArrowArrayStream *self) {
 static trial *job_with(const char *type, weft_arrow **arrow) {
   for (int e = 0; e < EVENTS; e++) offsets[e + 1] = offsets[e] + e % 3;
   for (int h = 0; h < HITS; h++) xs[h] = (float)h;
-  pieces_made = pieces_released = 0;
+  pieces_made = 0;
+  pieces_released = 0;
   fail_at = -1;
   trial *t = trial_create("{options: {batch: 10, slots: 2}, source: {type: arrow_in}, modules: {"
                           "some: {type: cut, where: len(hits) > 0},"

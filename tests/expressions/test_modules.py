@@ -277,6 +277,14 @@ def test_links_stay_links_and_may_point_nowhere(runner):
     assert runner.read("events/s/pt") == [*hardest[:broken], [0], *hardest[broken + 1 :]]
 
 
+def test_a_link_is_not_stored_as_one_into_its_own_table(runner):
+    every = {"type": "select", "for": "a in A", "columns": {"a": "a", "pt": "-1"}}
+    runner.run({"every": every}, products=["every"])
+    with runner.open() as file:
+        assert file["events/every/a"].attrs["weft_row_of"] != "every"
+        assert b"not all the rows" in file["provenance/warnings"][0]
+
+
 def test_pixel_clusters_are_cut_and_histogrammed(weft, backend, tmp_path):
     weft("generate", "data", "--events=3", "--occupancy=0.05")
     weft(

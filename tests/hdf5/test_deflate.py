@@ -48,7 +48,7 @@ def planes_in(dataset):
 
 
 def store(weft, folder, planes, **keys):
-    """Each set of planes becomes a column of rows, since values per event have only small chunks."""
+    """Each set of planes is a column of rows, since values per event have only small chunks."""
     (count,) = {each.shape[1] for each in planes.values()}
     with h5py.File(folder / "in.h5", "w") as file:
         file["ends"] = [count // 2, count]

@@ -85,6 +85,7 @@ def test_the_two_choices_do_not_mix(job, weft, errors, first, then):
     ("change", "message"),
     [
         ({"products": ["hits.hits"]}, "cannot store hits.hits"),
+        ({"products": None}, "needs `products`"),
         ({"require": ["even"]}, "cannot go with `require`"),
         ({"veto": "even"}, "cannot go with `veto`"),
         ({"products": {"x": {"product": "source.read", "veto": "even"}}}, "cannot go with `veto`"),

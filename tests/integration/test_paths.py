@@ -42,7 +42,7 @@ FILTERS = NUMBER | {
 }
 
 
-def test_a_prescale_spares_the_work_behind_it(run):
+def test_a_prescale_spares_the_work_behind_it(run, weft):
     paths = {"rare": {"prescale": 10, "filters": ["even", "third"]}}
     modules = FILTERS | {"stored": module("test_witness", input="number")}
     config = job(3000, modules, {"stored": "stored"}, output={"require": "rare"}, paths=paths)
@@ -53,11 +53,38 @@ def test_a_prescale_spares_the_work_behind_it(run):
     assert seen_by("for_even", result.log) == reached
     assert seen_by("for_third", result.log) == even
     assert seen_by("stored", result.log) == result["event"] == sixth
-    steps = {"prescale": (3000, reached), "even": (len(reached), even), "third": (len(even), sixth)}
+    steps = {
+        "(prescale)": (3000, reached),
+        "even": (len(reached), even),
+        "third": (len(even), sixth),
+    }
     figures = result.report["paths"]["rare"]
     for step, (came, passed) in steps.items():
         assert (figures[f"{step}.reached"], figures[f"{step}.passed"]) == (came, len(passed))
     assert figures["passed"] == len(sixth)
+    remarks = weft("check", "job.yaml").stdout
+    assert "for_third: runs only on events that pass even in the path rare" in remarks
+
+
+def test_of_several_required_paths_the_first_limits_the_work(run):
+    modules = FILTERS | {"stored": module("test_witness", input="number")}
+    paths = {"a": {"filters": ["even"]}, "b": {"filters": ["third"]}}
+    result = run(job(30, modules, {"it": "stored"}, output={"require": ["a", "b"]}, paths=paths))
+    assert seen_by("stored", result.log) == list(range(2, 31, 2))
+    assert result["event"] == list(range(6, 31, 6))
+
+
+def test_validation_only_warns_of_a_module_that_no_path_reached(run, backend):
+    paths = {"off": {"prescale": 0, "filters": ["even"]}}
+    config = job(30, FILTERS, {}, output={"require": "off"}, paths=paths)
+    result = run(config, "--validate", "sim" if backend == "cpu" else "cpu")
+    assert result.finished and "nothing was compared" in result.log
+
+
+def test_a_module_may_have_the_label_that_any_would_take(run):
+    modules = FILTERS | {"any#1": module("cut", where="event > 2")}
+    result = run(job(9, modules, {}, output={"require": [{"any": ["even", "third"]}, "any#1"]}))
+    assert result["event"] == [3, 4, 6, 8, 9]
 
 
 def test_prescales_are_independent_and_0_turns_a_path_off(run):

@@ -30,6 +30,15 @@ static bool are_equal(weft_texts texts, const spec_reference *references, uint32
   return equal;
 }
 
+static bool is_taken(const reader *self, const entry *within, const char *label) {
+  while (within->parent) within = within->parent;
+  ENTRY_FOR_EACH(section, within)
+    if (section->kind == ENTRY_MAP && entry_find(section, label)) return true;
+  for (const added_module *it = self->last_added; it; it = it->before)
+    if (strcmp(it->module.label, label) == 0) return true;
+  return false;
+}
+
 /* Equal lists get one module, so that what is behind them shares its copies. */
 const char *reader_any(reader *self, const entry *at, const spec_reference *filters,
                        uint32_t count) {
@@ -40,7 +49,9 @@ const char *reader_any(reader *self, const entry *at, const spec_reference *filt
     if (are_equal(other->filters, filters, count)) return it->module.label;
     number++;
   }
-  const char *label = arena_print(self->memory, "any#%u", number);
+  const char *label;
+  do label = arena_print(self->memory, "any#%u", number++);
+  while (label && is_taken(self, at, label));
   path_module *added = label ? add_module(self, at, label, &any_type, (spec_filters){0}) : NULL;
   if (!added) return "";
   added->filters = texts_of(self, filters, count);

@@ -6,14 +6,15 @@
 #include "graph/build.h"
 
 #include <assert.h>
+#include <stdio.h>
 
 #include "registry/path_types.h"
 
 #define NOT_DEMANDED UINT32_MAX
 
 typedef struct {
-  bool of_all;                    /* so `filters` does not count */
-  uint32_t *filters;              /* by path */
+  bool of_all;                    /* every event is needed, whatever the paths do */
+  uint32_t *filters;              /* by path: how many of its filters come first, or NOT_DEMANDED */
   uint32_t visit, lowest, circle; /* Tarjan's numbers, from 1 */
   node *below;                    /* on his stack */
 } need;
@@ -46,11 +47,13 @@ static void demand_accepted(need *of, const node *filter) {
     if (port->use == PORT_INPUT) demand_accepted(of, port->product->producer);
 }
 
+/* Demand can only be a union, so of several the first is taken. The list runs backwards. */
 static const node *required_paths(const weft_port *filters) {
+  const node *first = NULL;
   for (; filters; filters = filters->next_filter)
     if (filters->use == PORT_REQUIRE && is_made_of_paths(filters->product->producer))
-      return filters->product->producer;
-  return NULL;
+      first = filters->product->producer;
+  return first;
 }
 
 static void pass_demand_on(planner *self, const node *reader, const weft_port *port) {
@@ -59,7 +62,7 @@ static void pass_demand_on(planner *self, const node *reader, const weft_port *p
   const node *paths = required_paths(port->filters);
   if (!paths) paths = required_paths(reader->filters);
   if (reader->type == &path_type)
-    lower(its, reader, port->index - 1);
+    lower(its, reader, port->index - 1); /* see FOR_FIRST_FILTERS */
   else if (!own->of_all)
     FOR_EACH_NODE(path, self->graph->paths) lower(its, path, own->filters[path->path_index]);
   else if (paths)
@@ -68,7 +71,8 @@ static void pass_demand_on(planner *self, const node *reader, const weft_port *p
     its->of_all = true;
 }
 
-/* Readers come first. Those that only count or compare take what there is. */
+/* Readers come first. The paths' counts demand nothing, and nor do the clones and comparisons that
+ * --validate adds. */
 static void spread_demand(planner *self) {
   const node_list *all = &self->graph->created;
   for (uint32_t i = all->count; i-- > 0;) {
@@ -136,6 +140,20 @@ static weft_status await_filter(graph *g, node *self, product *decision) {
   return WEFT_OK;
 }
 
+static void remark_on_demand(graph *g, const node *self) {
+  const demand *first = self->demands;
+  if (!first) return;
+  uint32_t others = 0;
+  for (; first->next; first = first->next) others++;
+  const char *step = "the prescale";
+  FOR_FIRST_FILTERS(port, first->path, first->filters) step = port->product->producer->label;
+  char more[48] = "";
+  if (others) snprintf(more, sizeof more, ", or that reach it in %u more", others);
+  const char *text = arena_print(&g->memory, "runs only on events that pass %s in the path %s%s",
+                                 step, first->path->label, more);
+  if (text) graph_add_remark(g, self, text);
+}
+
 static weft_status note_demand(graph *g, node *self, const need *of) {
   bool of_all = of->of_all;
   FOR_EACH_NODE(path, g->paths)
@@ -151,6 +169,7 @@ static weft_status note_demand(graph *g, node *self, const need *of) {
     self->demands = added;
     FOR_FIRST_FILTERS(port, path, filters) WEFT_TRY(await_filter(g, self, port->product));
   }
+  if (!self->original) remark_on_demand(g, self);
   return WEFT_OK;
 }
 
@@ -176,7 +195,7 @@ static weft_status plan(planner *self, arena *memory) {
   }
   spread_demand(self);
   break_circles(self);
-  spread_demand(self);
+  spread_demand(self); /* to the inputs of the modules that now run on more */
   FOR_EACH_NODE(it, g->created)
     if (it->needed && !node_runs_once(it) && !node_is(it, WEFT_SERVICE))
       WEFT_TRY(note_demand(g, it, &self->needs[(it->original ? it->original : it)->id]));

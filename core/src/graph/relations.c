@@ -136,10 +136,13 @@ const weft_port *link_target_input(const weft_port *input, const weft_column *co
   const weft_port *found = NULL;
   if (!target) return NULL;
   wiring links = {input, &input->product->rows, &target->rows};
-  FOR_EACH_INPUT(other, input->owner)
+  FOR_EACH_INPUT(other, input->owner) {
+    /* Another table with the target's rows will do, but not the links' own. */
+    const bool stands_in = !found && other->product != input->product;
     if (rows_root(&other->product->rows) == rows_root(&target->rows) &&
-        !missing_filter(links, as_declared(other)) && (!found || other->product == target))
+        !missing_filter(links, as_declared(other)) && (other->product == target || stands_in))
       found = other;
+  }
   return found;
 }
 

@@ -60,8 +60,8 @@ static weft_status compare_results(weft_context *ctx) {
   const comparison *self = weft_self(ctx);
   if (weft_outcome_of(ctx) != WEFT_FINISHED) return WEFT_OK;
   if (!state_of(ctx->env, self->clone)->saw_events) {
-    /* A resumed job may have had nothing left to do for it. */
-    if (ctx->env->start_position > ctx->env->first_position) {
+    /* A resumed job may have had nothing left to do for it, or the paths may have left nothing. */
+    if (ctx->env->start_position > ctx->env->first_position || self->clone->demands) {
       weft_log(ctx, WEFT_LOG_WARNING, "no event was left for it, so nothing was compared");
       return WEFT_OK;
     }

@@ -24,6 +24,7 @@ void path_prescale(const path_module *self, const weft_event_id *ids, uint32_t c
     pass[e] = mix(mix(seed + ((uint64_t)ids[e].run << 32 | ids[e].lumi)) + ids[e].event) <= limit;
 }
 
+/* A path's filters are its `require`, so the core rejects what they do. */
 static weft_status apply_prescale(weft_context *ctx) {
   const path_module *self = weft_self(ctx);
   weft_decisions_out out;
@@ -201,7 +202,8 @@ static weft_status report_counts(weft_context *ctx) {
   for (uint32_t p = 0; p < self->menu.count; p++) {
     const path_module *path = self->menu.paths[p];
     const uint64_t *counts = sums->columns[p].values;
-    WEFT_TRY(report_step(ctx, path->name, "prescale", &counts[ALL_EVENTS]));
+    /* In brackets, since a filter may well have this label. */
+    WEFT_TRY(report_step(ctx, path->name, "(prescale)", &counts[ALL_EVENTS]));
     for (uint32_t f = 0; f < path->filters.count; f++)
       WEFT_TRY(report_step(ctx, path->name, path->filters.items[f], &counts[AFTER_PRESCALE + f]));
     WEFT_TRY(weft_measure(ctx, "paths", path->name, "passed", (double)counts[self->rows - 1]));

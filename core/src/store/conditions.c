@@ -83,7 +83,7 @@ static weft_status upload(const store_entry *entry, device_table *copy, const sc
   return weft_token_mark(copy->uploaded);
 }
 
-/* A scope is cleared when its streams are idle, and this one's waited for the upload. */
+/* The user's stream waited for the upload and is now idle, so later users need not wait. */
 static void end_use(void *used) {
   device_table *copy = used;
   lock_acquire(&copy->store->lock);
@@ -126,9 +126,10 @@ void conditions_destroy(store *self) {
   scope_clear(&self->of_run);
   for (uint32_t i = 0; i < self->env->graph->varying.count; i++) payload_release(self->in_force[i]);
   while (self->payloads) {
-    assert(self->payloads->users == 0);
-    self->payloads->stays = false;
-    self->payloads->users = 1;
-    payload_release(self->payloads);
+    payload *first = self->payloads;
+    assert(first->users == 0);
+    self->payloads = first->next;
+    scope_clear(&first->memory);
+    free(first);
   }
 }

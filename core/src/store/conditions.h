@@ -28,7 +28,7 @@ void payload_add(payload *self);
 weft_status payload_use(payload *self, scope *user);
 
 /* The last user frees it, or if it stays, its copies on devices. Accepts null. */
-void payload_release(void *self);
+void payload_release(void *data);
 
 /* The provider's payload for that block, with the caller as a new user; or null. */
 payload *conditions_find(store *self, const node *provider, uint64_t lumi);

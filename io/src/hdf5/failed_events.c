@@ -4,6 +4,8 @@
 
 weft_status output_check_failed_products(const hdf5_output *self) {
   static const char source[] = "source.";
+  if (!self->keeps_events)
+    return weft_fail(WEFT_ERROR_CONFIG, "`events: failed` needs `products`, such as [source.raw]");
   for (uint32_t i = 0; i < self->products.count; i++) {
     const weft_product *product = &self->products.items[i];
     if (product->role == WEFT_OF_EVENTS && strncmp(product->origin, source, strlen(source)) != 0)

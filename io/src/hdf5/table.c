@@ -2,6 +2,7 @@
 #include "read/convert.h"
 #include "results.h"
 
+#include <assert.h>
 #include <weft/ports.h>
 
 typedef struct {
@@ -42,6 +43,7 @@ static weft_status convert_column(loaded_table *self, uint32_t c, const weft_col
 static weft_status convert_for_readers(loaded_table *self, const weft_context *ctx) {
   const weft_schema *known = ((const table_provider *)weft_self(ctx))->schema;
   weft_column *columns;
+  assert(self->table.schema);
   self->schema = *self->table.schema;
   WEFT_TRY(ARENA_NEW(&self->memory, columns, self->schema.column_count));
   for (uint32_t c = 0; c < self->schema.column_count; c++) {

@@ -83,7 +83,7 @@ static void replace_group(h5_scope *scope, hid_t file, const char *name, const c
   if (!h5_exists(file, sorted)) return;
   hid_t old = h5_own(scope, H5Gopen2(file, name, H5P_DEFAULT));
   h5_ok(scope, H5Oincr_refcount(old));
-  h5_ok(scope, H5Oincr_refcount(old));
+  h5_ok(scope, H5Oincr_refcount(old)); /* twice, since it is about to lose its link */
   if (h5_ok(scope, H5Oincr_refcount(h5_own(scope, H5Gopen2(file, sorted, H5P_DEFAULT)))) &&
       h5_ok(scope, H5Ldelete(file, name, H5P_DEFAULT)))
     h5_ok(scope, H5Lmove(file, sorted, file, name, H5P_DEFAULT, H5P_DEFAULT));
