@@ -172,7 +172,7 @@ class Rows:
         return Result(
             timing,
             [Comparison("H5Dwrite, shuffle, zlib 1", usual, 25), self.against_write(timing, None)],
-            f"{size:.2f} bytes a digi, where 2.7 is the most allowed. If the disk is the limit, "
+            f"{size:.2f} bytes a digi, where 3.0 is the most allowed. If the disk is the limit, "
             "the goal is 0.8 of plain write instead.",
         )
 
