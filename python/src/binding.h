@@ -42,6 +42,9 @@ PyObject *texts_object(weft_texts texts);
 /* A tuple of `make(items + i * size)`. */
 PyObject *tuple_of(const void *items, size_t count, size_t size, PyObject *(*make)(const void *));
 
+/* Such a `make`, for int64_t. */
+PyObject *integer_at(const void *item);
+
 /* A converter for "O&", from an int to a pointer. */
 int to_address(PyObject *number, void *pointer);
 

@@ -37,10 +37,6 @@ PyObject *core_export_dlpack(PyObject *module WEFT_UNUSED, PyObject *arguments) 
   return capsule;
 }
 
-static PyObject *size_at(const void *item) {
-  return PyLong_FromLongLong(*(const int64_t *)item);
-}
-
 PyObject *core_inspect_dlpack(PyObject *module WEFT_UNUSED, PyObject *arguments) {
   PyObject *capsule;
   const DLTensor *tensor;
@@ -51,6 +47,6 @@ PyObject *core_inspect_dlpack(PyObject *module WEFT_UNUSED, PyObject *arguments)
   return Py_BuildValue(
       "K(bb)NN", (unsigned long long)(uintptr_t)tensor->data + tensor->byte_offset,
       tensor->dtype.code, tensor->dtype.bits,
-      tuple_of(tensor->shape, rank, sizeof(int64_t), size_at),
-      tuple_of(tensor->strides, tensor->strides ? rank : 0, sizeof(int64_t), size_at));
+      tuple_of(tensor->shape, rank, sizeof(int64_t), integer_at),
+      tuple_of(tensor->strides, tensor->strides ? rank : 0, sizeof(int64_t), integer_at));
 }

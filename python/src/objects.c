@@ -68,6 +68,10 @@ PyObject *tuple_of(const void *items, size_t count, size_t size, PyObject *(*mak
   return tuple;
 }
 
+PyObject *integer_at(const void *item) {
+  return PyLong_FromLongLong(*(const int64_t *)item);
+}
+
 int to_address(PyObject *number, void *pointer) {
   void *address = PyLong_AsVoidPtr(number);
   memcpy(pointer, &address, sizeof address);

@@ -22,10 +22,6 @@ static const struct {
     {"text", WEFT_FIELD_TEXT},       {"file", WEFT_FIELD_FILE},   {"integers", WEFT_FIELD_INTEGERS},
     {"numbers", WEFT_FIELD_NUMBERS}, {"texts", WEFT_FIELD_TEXTS}, {"files", WEFT_FIELD_FILES}};
 
-static PyObject *integer_at(const void *item) {
-  return PyLong_FromLongLong(*(const int64_t *)item);
-}
-
 static PyObject *number_at(const void *item) {
   return PyFloat_FromDouble(*(const double *)item);
 }

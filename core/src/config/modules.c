@@ -195,7 +195,6 @@ static uint32_t read_ranges(reader *self, const entry *list, spec_module *module
 }
 
 void reader_check_label(reader *self, const entry *child) {
-  static const char *const sections[] = {"conditions", "modules", "outputs", "services", "paths"};
   const entry *section = child->parent, *paths = entry_given(section->parent, "paths");
   if (!child->key[0] || strchr(child->key, '.'))
     reader_complain(self, child, "a label cannot be empty or hold a dot");
@@ -203,7 +202,10 @@ void reader_check_label(reader *self, const entry *child) {
     reader_complain(self, child, "the label 'source' is kept for the source");
   if (paths && paths->first && choices_find("paths|path_counts", child->key) >= 0)
     reader_complain(self, child, "in a job with paths, this label is kept for their results");
-  for (const char *const *name = sections; strcmp(*name, section->key) != 0; name++) {
+  /* It meets the labels of the sections before its own; a path meets them all. */
+  const char *const *end = labelled_sections + WEFT_COUNT_OF(labelled_sections);
+  for (const char *const *name = labelled_sections; name < end && strcmp(*name, section->key) != 0;
+       name++) {
     const entry *other = entry_given(entry_find(section->parent, *name), child->key);
     if (other)
       reader_complain(self, child, "the label is already used under '%s', at %s", *name,

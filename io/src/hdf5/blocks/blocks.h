@@ -33,6 +33,9 @@ int blocks_first_dataset(const layout *plan, uint32_t table);
 /* The columns before the sums. */
 uint32_t blocks_head_size(weft_period per);
 
+/* Whether this one of WEFT_BLOCK_COLUMNS is among them. */
+bool blocks_head_has(weft_period per, const char *column);
+
 /* tables.c: the same in a file. */
 
 weft_status blocks_create(hid_t file, arena *memory, const layout *plan, storage options,

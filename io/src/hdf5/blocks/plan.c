@@ -7,6 +7,10 @@
 #define HEAD_COLUMN(name, type) {#name, type},
 static const weft_column head[] = {WEFT_BLOCK_COLUMNS(HEAD_COLUMN)};
 
+bool blocks_head_has(weft_period per, const char *column) {
+  return per == WEFT_PER_LUMI || strcmp(column, "lumi") != 0;
+}
+
 uint32_t blocks_head_size(weft_period per) {
   return WEFT_COUNT_OF(head) - (per == WEFT_PER_RUN);
 }
@@ -57,7 +61,7 @@ static weft_status describe(arena *memory, const weft_product *product, weft_sto
       product->name, product->origin, product->per, weighted, {product->name, count, columns}};
   weft_column *next = columns;
   for (size_t h = 0; h < WEFT_COUNT_OF(head); h++)
-    if (product->per == WEFT_PER_LUMI || strcmp(head[h].name, "lumi") != 0) *next++ = head[h];
+    if (blocks_head_has(product->per, head[h].name)) *next++ = head[h];
   WEFT_TRY(binning ? describe_histogram(memory, binning, next)
                    : describe_accumulator(memory, product, next));
   for (; next < columns + count; next++)

@@ -18,7 +18,7 @@ weft_status block_row_create(block_row *self, arena *memory, const layout *plan,
   WEFT_TRY(weft_table_allocate(memory, &self->all));
   weft_column_data *next = self->all.columns;
 #define POINT_AT(name, type)                                                                       \
-  if (of->per == WEFT_PER_LUMI || strcmp(#name, "lumi") != 0) next++->values = &self->name;
+  if (blocks_head_has(of->per, #name)) next++->values = &self->name;
   WEFT_BLOCK_COLUMNS(POINT_AT)
   return WEFT_OK;
 }

@@ -59,9 +59,7 @@ static bool has_own_columns(const weft_stored_blocks *table) {
   if (count <= head || (table->weighted && count != head + 3)) return false;
   const weft_column *next = table->schema.columns;
 #define EXPECT(name, type)                                                                         \
-  if ((table->per == WEFT_PER_LUMI || strcmp(#name, "lumi") != 0) &&                               \
-      !is_column(next++, #name, type, 1))                                                          \
-    return false;
+  if (blocks_head_has(table->per, #name) && !is_column(next++, #name, type, 1)) return false;
   WEFT_BLOCK_COLUMNS(EXPECT)
   if (!table->weighted) return true;
   const size_t bins = weft_value_items(next);
