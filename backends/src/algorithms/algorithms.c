@@ -72,18 +72,12 @@ weft_status weft_sort_by_key(weft_stream *stream, const uint32_t *keys, const ui
                         .out_values = sorted_values});
 }
 
-/* Only the device knows the longest segment, so there are merges for one of `count` items. */
 static weft_status merge_sort(weft_stream *stream, sorting s, uint32_t count, uint64_t *words) {
   WEFT_TRY(WEFT_LAUNCH(stream, find_windows,
                        weft_groups_for(WEFT_MAX(s.segments / 8, s.window_count + 1)), s, count));
   WEFT_TRY(WEFT_LAUNCH(stream, sort_blocks, s.window_count, s, words));
-  uint32_t groups = WEFT_MIN(s.window_count, MOST_MERGING_GROUPS);
-  for (uint32_t level = BLOCK_LEVEL, from = 0; (uint32_t)RUN << level < count; level++) {
-    WEFT_TRY(
-        WEFT_LAUNCH(stream, merge_blocks, groups, s, level, words + from, words + count - from));
-    from = count - from;
-  }
-  return WEFT_OK;
+  uint32_t groups = count > BLOCK ? WEFT_MIN(s.window_count, MOST_MERGING_GROUPS) : 0;
+  return WEFT_LAUNCH(stream, merge_blocks, groups, s, groups, words, count);
 }
 
 static weft_status sort_segments_on_device(weft_stream *stream, const operands *o) {
@@ -92,13 +86,13 @@ static weft_status sort_segments_on_device(weft_stream *stream, const operands *
   size_t words = o->count > BLOCK ? 2 * o->count : 0, windows = o->count / BLOCK + 1;
   size_t long_blocks = 2 * windows;
   size_t bytes = words * sizeof(uint64_t) + (windows + 1) * sizeof(window) +
-                 long_blocks * sizeof(place) + sizeof(uint32_t);
+                 long_blocks * sizeof(place) + sizeof(merging);
   void *scratch;
   WEFT_TRY(weft_alloc(stream->device->allocator, stream, bytes, &scratch));
   sorting s = {o->keys, o->values, o->offsets, o->out, o->out_values, o->groups, windows};
   s.windows = (window *)((uint64_t *)scratch + words);
   s.long_blocks = (place *)(s.windows + windows + 1);
-  s.long_block_count = (uint32_t *)(s.long_blocks + long_blocks);
+  s.merges = (merging *)(s.long_blocks + long_blocks);
   weft_status status = merge_sort(stream, s, o->count, scratch);
   weft_free(stream->device->allocator, stream, scratch);
   return status;

@@ -4,7 +4,7 @@
  * sort stable. A segment is cut into blocks, a block into runs, and a run into pieces:
  *
  *   sort_blocks   ranks each word in its run, and merges a block's runs in local memory
- *   merge_blocks  merges the blocks of longer segments in pairs, and is launched until one is left
+ *   merge_blocks  merges the blocks of longer segments in pairs, until one is left
  *
  * In a merge each lane makes one piece of the result. */
 #ifndef WEFT_SORT_KERNELS_H
@@ -25,13 +25,19 @@ typedef struct window {
   uint32_t item, segment;
 } window;
 
+/* Only the device knows how much there is to merge. */
+typedef struct merging {
+  uint32_t blocks, longest; /* of the segments that have several blocks */
+  uint32_t begun, done;     /* of the tasks: one for each block at each level */
+} merging;
+
 typedef struct sorting {
   const uint32_t *keys, *values, *offsets;
   uint32_t *sorted_keys, *sorted_values;
   uint32_t segments, window_count;
   window *windows;    /* with one more for the end */
   place *long_blocks; /* those of segments that have several, in any order */
-  uint32_t *long_block_count;
+  merging *merges;
 } sorting;
 
 WEFT_FUNCTION uint32_t lesser(uint32_t a, uint32_t b) {
@@ -93,7 +99,7 @@ WEFT_KERNEL(find_windows, (sorting, s), (uint32_t, count)) {
     place p = place_of(s.offsets, segment, item);
     s.windows[w].item = p.first + lesser((p.at + BLOCK - 1) / BLOCK * BLOCK, p.length);
     s.windows[w].segment = segment;
-    if (w == 0) *s.long_block_count = 0;
+    if (w == 0) s.merges->blocks = s.merges->longest = s.merges->begun = s.merges->done = 0;
   }
 }
 
@@ -124,7 +130,9 @@ WEFT_KERNEL_WITH_LANES(sort_blocks, 384, (sorting, s), (uint64_t *, words)) {
       if (p.at % PIECE == 0) pieces[weft_atomic_add(&piece_count, 1u)] = p;
       if (p.at % BLOCK != 0) continue;
       weft_atomic_max(&longest, lesser(p.length - p.at, BLOCK));
-      if (p.length > BLOCK) s.long_blocks[weft_atomic_add(s.long_block_count, 1u)] = p;
+      if (p.length <= BLOCK) continue;
+      s.long_blocks[weft_atomic_add(&s.merges->blocks, 1u)] = p;
+      if (p.at == 0) weft_atomic_max(&s.merges->longest, p.length);
     }
 
     uint32_t level = 0;
@@ -150,21 +158,47 @@ WEFT_KERNEL_WITH_LANES(sort_blocks, 384, (sorting, s), (uint64_t *, words)) {
   }
 }
 
-/* Finishes the segments for which this level is the last, and passes over shorter ones. */
-WEFT_KERNEL_WITH_LANES(merge_blocks, BLOCK / PIECE, (sorting, s), (uint32_t, level),
-                       (const uint64_t *, from), (uint64_t *, to)) {
-  WEFT_FOR_GROUPS(b, *s.long_block_count) {
+/* Orders a lane's reads and writes against those of other groups. */
+WEFT_KERNEL_FUNCTION void fence(void) {
+#ifdef __CUDA_ARCH__
+  __threadfence();
+#endif
+}
+
+/* One launch does all levels, since a launch for each would mostly find nothing to do. Groups take
+ * tasks in order, and wait for those of the level before. Only a group that runs can have taken
+ * one, so the wait always ends. `words` has two halves of `count`, which the levels use in turn. */
+WEFT_KERNEL_WITH_LANES(merge_blocks, BLOCK / PIECE, (sorting, s), (uint32_t, groups),
+                       (uint64_t *, words), (uint32_t, count)) {
+  WEFT_FOR_GROUPS(group, lesser(groups, s.merges->blocks)) {
     WEFT_LOCAL uint64_t merged[BLOCK];
-    place p = s.long_blocks[b];
-    uint32_t stretch = (uint32_t)RUN << level, items = lesser(p.length - p.at, BLOCK);
-    if (p.length <= stretch) continue;
-    WEFT_FOR_LANES(i, (items + PIECE - 1) / PIECE)
-      merge_piece(from + p.first, p.length, level, p.at + i * PIECE, merged + (size_t)i * PIECE);
-    WEFT_FOR_LANES(i, items) {
-      if (p.length - stretch > stretch)
-        to[p.first + p.at + i] = merged[i];
-      else
-        write_pair(s, p.first, p.at + i, merged[i]);
+    WEFT_LOCAL uint32_t task;
+    const uint32_t blocks = s.merges->blocks, longest = s.merges->longest;
+    for (;;) {
+      WEFT_ONCE task = weft_atomic_add(&s.merges->begun, 1u);
+      const uint32_t round = task / blocks, level = BLOCK_LEVEL + round;
+      if ((uint64_t)RUN << level >= longest) break;
+      const place p = s.long_blocks[task % blocks];
+      const uint32_t stretch = (uint32_t)RUN << level;
+      const uint32_t items = p.length > stretch ? lesser(p.length - p.at, BLOCK) : 0;
+      const uint64_t *from = words + (round % 2 ? count : 0) + p.first;
+      uint64_t *to = words + (round % 2 ? 0 : count) + p.first + p.at;
+      WEFT_ONCE {
+        while (*(volatile uint32_t *)&s.merges->done < round * blocks) continue;
+        fence();
+      }
+      WEFT_FOR_LANES(i, (items + PIECE - 1) / PIECE)
+        merge_piece(from, p.length, level, p.at + i * PIECE, merged + (size_t)i * PIECE);
+      WEFT_FOR_LANES(i, items) {
+        if (p.length - stretch > stretch)
+          to[i] = merged[i];
+        else
+          write_pair(s, p.first, p.at + i, merged[i]);
+      }
+      WEFT_ONCE {
+        fence();
+        weft_atomic_add(&s.merges->done, 1u);
+      }
     }
   }
 }
