@@ -49,7 +49,7 @@ static weft_status produce_on_device(weft_context *ctx) {
   pixel_cluster_input input;
   pixel_members_out members;
   pixel_clusters_out clusters;
-  pixel_plan plan;
+  pixel_plan plan = {0};
   weft_stream *stream = weft_stream_of(ctx);
   WEFT_TRY(get_tables(ctx, &input, &members, &clusters));
   const pixel_digis digis = input.digis;
@@ -57,10 +57,14 @@ static weft_status produce_on_device(weft_context *ctx) {
   const uint32_t shares = pixel_share_count(tiles);
   WEFT_TRY(weft_scratch(ctx, tiles, &plan.segments));
   WEFT_TRY(weft_scratch(ctx, tiles, &plan.kept));
-  WEFT_TRY(weft_scratch(ctx, 2 * (size_t)digis.capacity, &plan.links));
-  WEFT_TRY(WEFT_LAUNCH(stream, pixel_plan_segments, digis.events, digis, plan.segments));
-  /* The clusters are not written yet, so one of their columns can serve as scratch memory. */
-  WEFT_TRY(WEFT_LAUNCH(stream, pixel_find_clusters, tiles, input, plan, clusters.charge, members));
+  WEFT_TRY(weft_scratch(ctx, digis.capacity, &plan.links));
+  WEFT_TRY(weft_scratch(ctx, 2 * (size_t)digis.capacity, &plan.spare.slots));
+  /* Until the last launch, the clusters' columns can serve as scratch memory. */
+  plan.order = clusters.size;
+  plan.spare.keys = clusters.charge;
+  plan.spare.parents = (uint32_t *)clusters.x;
+  WEFT_TRY(WEFT_LAUNCH(stream, pixel_plan_segments, digis.events, digis, plan));
+  WEFT_TRY(WEFT_LAUNCH(stream, pixel_find_clusters, tiles, input, plan, members));
   return WEFT_LAUNCH(stream, pixel_put_clusters, shares, digis, plan, shares, members, clusters);
 }
 

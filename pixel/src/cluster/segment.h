@@ -1,4 +1,4 @@
-/* How one group finds the clusters of a segment: consecutive digis of an event, among which are all
+/* How one group finds the clusters of a segment: some digis of an event, among which are all
  * digis of their modules. A hash table finds neighbours, and a lock-free union-find joins them.
  * Which lane comes first changes the tables, but never the result. */
 #ifndef PIXEL_CLUSTER_SEGMENT_H
@@ -7,17 +7,27 @@
 #include "../shares.h"
 #include "rules.h"
 
-/* No digi: an empty slot, the parent of a removed digi, the end of a chain. */
+/* No digi: an empty slot, or the parent of a removed digi. */
 #define PIXEL_NONE 0x7FFFFFFFu
 
 /* Marks the link of a kept cluster's first digi. */
 #define PIXEL_HEAD 0x80000000u
 
-enum { PIXEL_CLUSTER_LANES = 256 };
+enum { PIXEL_CLUSTER_LANES = 256, PIXEL_TILE = 1024 /* digis */ };
 enum { PIXEL_KEY_ROW = 1, PIXEL_KEY_COL = 1 << 8, PIXEL_KEY_MODULE = 1 << 17 };
 
+/* `count` digis from `begin` on; or if `order` is set, those that it lists from there on. */
+typedef struct pixel_digi_list {
+  const uint32_t *order;
+  uint32_t begin, count;
+} pixel_digi_list;
+
+WEFT_FUNCTION uint32_t pixel_digi_at(pixel_digi_list list, uint32_t i) {
+  return list.order ? list.order[list.begin + i] : list.begin + i;
+}
+
 /* In local memory if the segment fits, else in global memory. Digis count from the segment's first.
- * A parent is never after its digi, so a cluster's root is its first digi. */
+ * A parent is never after its digi. */
 typedef struct pixel_work {
   uint32_t *keys, *parents; /* for each digi */
   uint32_t *slots;          /* at least two for each digi */
@@ -100,17 +110,19 @@ WEFT_FUNCTION void pixel_join_neighbours(pixel_work work, uint32_t digi) {
 }
 
 /* Leaves each digi's charge, and parents that lead to its root. */
-WEFT_KERNEL_FUNCTION void pixel_connect(const pixel_cluster_input *input, uint32_t begin,
-                                        uint32_t count, pixel_work work, uint16_t *charges) {
+WEFT_KERNEL_FUNCTION void pixel_connect(const pixel_cluster_input *input, pixel_digi_list list,
+                                        pixel_work work, uint16_t *charges) {
+  const uint32_t count = list.count;
   const pixel_digis *digis = &input->digis;
   const pixel_calibration calibration = pixel_calibration_of(&input->gains);
   WEFT_FOR_LANES(slot, work.slot_count) work.slots[slot] = PIXEL_NONE;
   WEFT_FOR_LANES(i, count) {
-    const uint16_t charge = pixel_charge(input, &calibration, begin + i);
-    work.keys[i] = digis->module[begin + i] * (uint32_t)PIXEL_KEY_MODULE +
-                   digis->col[begin + i] * PIXEL_KEY_COL + digis->row[begin + i];
+    const uint32_t digi = pixel_digi_at(list, i);
+    const uint16_t charge = pixel_charge(input, &calibration, digi);
+    work.keys[i] = digis->module[digi] * (uint32_t)PIXEL_KEY_MODULE +
+                   digis->col[digi] * PIXEL_KEY_COL + digis->row[digi];
     work.parents[i] = charge ? i : PIXEL_NONE;
-    charges[i] = charge;
+    charges[digi] = charge;
   }
   WEFT_FOR_LANES(i, count)
     if (pixel_peek(&work.parents[i]) != PIXEL_NONE) pixel_insert(work, i);
@@ -121,41 +133,40 @@ WEFT_KERNEL_FUNCTION void pixel_connect(const pixel_cluster_input *input, uint32
         pixel_join_neighbours(work, first + i);
 }
 
-/* Returns the number of kept clusters, and numbers them from 0 in `members`. `links` chains each
- * cluster's digis from its first. It may be `work.slots`, as `members.cluster` may be the parents.
- */
-WEFT_KERNEL_FUNCTION uint32_t pixel_cluster_segment(const pixel_cluster_input *input,
-                                                    uint32_t begin, uint32_t count, pixel_work work,
-                                                    const pixel_members_out *members,
-                                                    uint32_t *links) {
-  uint16_t *charges = members->charge + begin;
-  pixel_connect(input, begin, count, work, charges);
+/* Joins each cluster's digis in a ring of `links`, and counts the kept ones in the tile of their
+ * first digi. `kept` starts at the tile that would have digi 0 of the batch, were it in this event.
+ * In `members` it leaves the charges, and -1 for all clusters. */
+WEFT_KERNEL_FUNCTION void pixel_cluster_segment(const pixel_cluster_input *input,
+                                                pixel_digi_list list, pixel_work work,
+                                                const pixel_members_out *members, uint32_t *links,
+                                                uint32_t *kept) {
+  pixel_connect(input, list, work, members->charge);
 
   /* The hash table has done its work. A root lacks charge until it has reached the threshold. */
   int32_t *lacking = (int32_t *)work.keys;
-  uint32_t *next = work.slots, *numbers = work.slots + count;
-  WEFT_FOR_LANES(i, count) {
+  uint32_t *next = work.slots, *firsts = work.slots + list.count;
+  WEFT_FOR_LANES(i, list.count) {
     if (pixel_peek(&work.parents[i]) != PIXEL_NONE)
       weft_atomic_min(&work.parents[i], pixel_find_root(work.parents, i));
     lacking[i] = (int32_t)pixel_settings_of(input, work.keys[i] / PIXEL_KEY_MODULE).threshold;
-    next[i] = PIXEL_NONE;
+    next[i] = firsts[i] = pixel_digi_at(list, i);
   }
-  WEFT_FOR_LANES(i, count) {
-    const uint32_t root = work.parents[i];
+  WEFT_FOR_LANES(i, list.count) {
+    const uint32_t root = work.parents[i], digi = pixel_digi_at(list, i);
     if (root == PIXEL_NONE) continue;
-    if ((int32_t)pixel_peek(&work.keys[root]) > 0) weft_atomic_add(&lacking[root], -charges[i]);
-    if (root != i) next[i] = weft_atomic_exchange(&next[root], i);
+    if ((int32_t)pixel_peek(&work.keys[root]) > 0)
+      weft_atomic_add(&lacking[root], -members->charge[digi]);
+    if (root != i) next[i] = weft_atomic_exchange(&next[root], digi);
+    if (list.order) weft_atomic_min(&firsts[root], digi);
   }
-  WEFT_FOR_LANES(i, count) numbers[i] = lacking[i] <= 0;
-  const uint32_t kept = weft_group_scan(numbers, count);
-  WEFT_FOR_LANES(i, count) {
-    const uint32_t root = work.parents[i];
-    const bool is_kept = root != PIXEL_NONE && lacking[root] <= 0;
-    if (root == PIXEL_NONE) charges[i] = 0;
-    members->cluster[begin + i] = is_kept ? (int32_t)numbers[root] : -1;
-    links[i] = next[i] | (is_kept && root == i ? PIXEL_HEAD : 0);
+  WEFT_FOR_LANES(i, list.count) {
+    const uint32_t root = work.parents[i], digi = pixel_digi_at(list, i);
+    const bool is_head = root != PIXEL_NONE && lacking[root] <= 0 && firsts[root] == digi;
+    if (root == PIXEL_NONE) members->charge[digi] = 0;
+    members->cluster[digi] = -1;
+    links[digi] = next[i] | (is_head ? PIXEL_HEAD : 0);
+    if (is_head) weft_atomic_add(&kept[digi / PIXEL_TILE], 1u);
   }
-  return kept;
 }
 
 #endif
