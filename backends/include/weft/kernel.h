@@ -1,6 +1,26 @@
-/* Kernels, written once for all backends: see docs/kernels.md. They live in a header, in the common
- * subset of C11 and C++, which weft_add_kernels() compiles for each backend. Any other file may
- * include that header to launch them. Names that end in an underscore are not for users. */
+/* Kernels, written once for all backends. They live in a header, in the common subset of C11 and
+ * C++, or in C++17 if its name ends in `.hpp`. Any other file may include that header to launch
+ * them.
+ *
+ * CMake's `weft_add_kernels(TARGET HEADER...)` compiles each header for each backend. It turns off
+ * fused multiply-add for the whole target, and makes a pointer of the wrong type an error. If the
+ * project names no build type and no `-O` option, kernels get `-O3`, but variants and other sources
+ * do not. Give a header to only one target of a binary, and do not include one kernel header in
+ * another: put what they share in a third. The first call in a directory enables CUDA, so it must
+ * not be inside a CMake function.
+ *
+ * All backends give the same bits unless a kernel
+ *
+ * - uses weft_atomic_add() on floats or doubles, or the order of weft_append();
+ * - calls one of the few mathematical functions that Weft does not have, such as tgamma();
+ * - computes a NaN, whose sign and payload differ between processors (store `NAN` itself instead);
+ * - does what C leaves undefined, such as converting a float to an integer type that cannot hold
+ *   it.
+ *
+ * Hooks: any, or outside a job.
+ * Threads: any.
+ * Pointers: none.
+ * Since: 0.1. */
 #ifndef WEFT_KERNEL_H
 #define WEFT_KERNEL_H
 
@@ -15,32 +35,60 @@
 #include <weft/kernel/text.h>
 #include <weft/stream.h>
 
+/* The lanes of a group on `cuda`, which are the threads of a block. */
 enum { WEFT_DEFAULT_LANES = 256 };
 
-/* WEFT_KERNEL(name, (type, argument)...) { body }, with 1 to 12 arguments.
- * Also declares `name_args`, a struct of the arguments. */
+/* Defines a kernel. Each argument is a pair `(type, name)`. It has 1 to 12, of at most 4,096 bytes
+ * together. This also declares `NAME_args`, a struct of the arguments. <weft/kernel/loops.h> has
+ * the loops and their rules.
+ *
+ *   WEFT_KERNEL(scale, (float *, values), (uint32_t, count), (float, factor)) {
+ *     WEFT_FOR_ELEMENTS(i, count) values[i] *= factor;
+ *   } */
 #define WEFT_KERNEL(name, ...) WEFT_KERNEL_WITH_LANES(name, WEFT_DEFAULT_LANES, __VA_ARGS__)
 
-/* The same, with the threads of a CUDA block: a multiple of 32, up to 1024. */
+/* Like WEFT_KERNEL, with another number of lanes on `cuda`: a multiple of 32, up to 1,024. */
 #define WEFT_KERNEL_WITH_LANES(name, lanes, ...)                                                   \
   WEFT_DECLARE_(name, lanes, __VA_ARGS__)                                                          \
   WEFT_KERNEL_FUNCTION void name##_body_(WEFT_LIST_(WEFT_PARAMETER_, __VA_ARGS__));                \
   WEFT_DEFINE_(name, lanes, __VA_ARGS__)                                                           \
   WEFT_KERNEL_FUNCTION void name##_body_(WEFT_LIST_(WEFT_PARAMETER_, __VA_ARGS__))
 
-/* WEFT_LAUNCH(stream, name, groups, argument...) queues a kernel and yields a weft_status.
- * The arguments are copied. `groups` only sizes the grid on a GPU: any value from 1 gives the same
- * results, and 0 launches nothing. Thread-safe. */
+/* Queues a kernel, and gives a weft_status. On `cpu` the kernel has run, on the calling thread,
+ * when it returns. `...` is the number of groups, and then the kernel's arguments.
+ *
+ *   WEFT_TRY(WEFT_LAUNCH(stream, scale, weft_groups_for(count), values, count, 2.5f));
+ *
+ * The groups are CUDA's blocks. Their number affects only speed: any from 1 gives the same results,
+ * and 0 launches nothing. Use the count of the group loop, or weft_groups_for() for an element
+ * loop.
+ *
+ * Hooks: any, or outside a job.
+ * Pointers: the arguments are copied. What they point to is borrowed until the kernel has run. */
 #define WEFT_LAUNCH(stream, name, ...) name##_launch_(stream, __VA_ARGS__)
 
-/* The groups that give each of `elements` a lane of its own. */
+/* Gives the number of groups that has a lane for each of `elements`, with WEFT_DEFAULT_LANES. */
 static inline uint32_t weft_groups_for(uint32_t elements) {
   return elements / WEFT_DEFAULT_LANES + (elements % WEFT_DEFAULT_LANES != 0);
 }
 
-/* WEFT_VARIANT(name, cpu | avx2 | avx512) { body } is a tuned form of a kernel, in any C file of
- * the same binary. The body sees `const name_args *args`. A launch on `cpu` takes the best that the
- * processor and weft_tuning allow; `sim` takes none. For `cuda`, see <weft/cuda.h>. */
+/* Defines a tuned form of a kernel, which must give the same results. Its body sees
+ * `const NAME_args *args`.
+ *
+ *   WEFT_VARIANT(scale, avx2) { scale_with_vectors(args->values, args->count, args->factor); }
+ *
+ * `kind` is one of these. A launch takes the first that exists, and that the processor and
+ * weft_tuning allow. `sim` and WEFT_TUNING_PORTABLE take none, which is how a test compares a
+ * variant with the kernel. With no variant, the kernel's own source runs, compiled for AVX2 where
+ * that is allowed.
+ *
+ * - `avx512` (F, BW, CD, DQ and VL), `avx2` (with BMI2) or `cpu`, in a C file.
+ * - `cuda`, in a `.cu` file that includes <weft/cuda.h>. The body is host code that launches what
+ *   it likes. It also sees `groups` and `cudaStream_t stream`.
+ *
+ * A variant goes in any source file of the same binary. In a static library, put it in the file
+ * that launches the kernel, or the linker will drop it. That is an ordinary file, so it calls
+ * weft_sinf() where the kernel calls sinf(). */
 #define WEFT_VARIANT(name, kind) WEFT_VARIANT_##kind##_(name)
 
 /* What a launch needs to know of a kernel. A form that was not compiled is null. */
@@ -153,10 +201,12 @@ WEFT_API weft_status weft_launch_(weft_stream *stream, const weft_kernel_ *kerne
 
 #define WEFT_VARIANT_cpu_(name) WEFT_HOST_VARIANT_(name, cpu, )
 
-/* WEFT_AVX2 and WEFT_AVX512 mark the functions that such a variant calls. Off x86-64 these variants
- * are dropped, but still parsed: put intrinsics under `#ifdef __x86_64__`. */
 #ifdef __x86_64__
+/* Marks a function that an `avx2` variant calls. Off x86-64 such variants are dropped, but still
+ * parsed, so put intrinsics under `#ifdef __x86_64__`. */
 #define WEFT_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
+
+/* Like WEFT_AVX2, for an `avx512` variant. */
 #define WEFT_AVX512                                                                                \
   __attribute__((target("avx512f,avx512bw,avx512cd,avx512dq,avx512vl,avx2,bmi,bmi2,popcnt")))
 #define WEFT_VARIANT_avx2_(name) WEFT_HOST_VARIANT_(name, avx2, WEFT_AVX2)

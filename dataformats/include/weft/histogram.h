@@ -1,4 +1,19 @@
-/* Filling a histogram, from a kernel or the host. See docs/histograms.md. */
+/* Filling a histogram, from a kernel or the host.
+ *
+ *   weft_histogram_out mass;
+ *   WEFT_TRY(weft_get_histogram(ctx, self->mass, &mass));
+ *   // in a kernel that was given `mass`, or on the host
+ *   weft_histogram_fill_weighted(mass, pairs.weight[r], pairs.mass[r]);
+ *
+ * A fill with too many or too few numbers, or with a weight for a histogram that has none, fails
+ * the job when its histograms are next summed. A GPU holds up to 128 copies of a small histogram,
+ * within 4 MiB, so that its threads seldom wait for one another.
+ *
+ * Hooks: those in which weft_get_histogram() may be called, and their kernels, wherever an atomic
+ *   may stand.
+ * Threads: in a device implementation, all of a kernel's. In a host one, one at a time.
+ * Pointers: arguments are borrowed only for the call.
+ * Since: 0.2. */
 #ifndef WEFT_HISTOGRAM_H
 #define WEFT_HISTOGRAM_H
 
@@ -13,25 +28,25 @@ typedef struct weft_axis_view_ {
   const double *lookup; /* the edges; or the categories, sorted, and then the bin of each */
 } weft_axis_view_;
 
-/* From weft_get_histogram(), for one batch. It is passed to kernels by value. On the host, one
- * thread at a time may fill it. */
+/* A view from weft_get_histogram(), for one batch. It is passed to kernels by value. */
 typedef struct weft_histogram_out {
-  uint32_t axis_count;
-  bool weighted;
+  uint32_t axis_count; /* how many numbers a fill has */
+  bool weighted;       /* whether a fill may have a weight */
   bool on_device_;
   uint32_t copies_, rows_; /* a device has 2^n copies of the table, so that few atomics meet */
   uint64_t *words_, *misused_;
   weft_axis_view_ axes_[WEFT_MAX_AXES];
 } weft_histogram_out;
 
-/* `...` is a number for each axis. Giving more or fewer fails the job, as does giving a weight to
- * a histogram that has none. In a weighted one, the first call has the weight 1. */
+/* Adds one entry. `...` is a number for each axis. In a weighted histogram its weight is 1. */
 #define weft_histogram_fill(histogram, ...)                                                        \
   weft_histogram_add_(&(histogram), false, 1, WEFT_COUNTED_POINT_(__VA_ARGS__))
+
+/* Adds one entry with a weight to a weighted histogram. `...` is a number for each axis. */
 #define weft_histogram_fill_weighted(histogram, weight, ...)                                       \
   weft_histogram_add_(&(histogram), true, (double)(weight), WEFT_COUNTED_POINT_(__VA_ARGS__))
 
-/* The rest is how those work, but for the last two functions. */
+/* What follows is how those work. Two more calls are at the end. */
 
 #define WEFT_COUNTED_POINT_(...)                                                                   \
   WEFT_SIXTH_(__VA_ARGS__, 5, 4, 3, 2, 1, ), WEFT_POINT_(__VA_ARGS__, 0, 0, 0, )
@@ -127,8 +142,8 @@ WEFT_FUNCTION void weft_histogram_add_(const weft_histogram_out *self, bool has_
   weft_add_exactly_(self->on_device_, words + WEFT_SUM_WORDS_, weight * weight);
 }
 
-/* For a histogram that is only known at run time. `point` has a number for each axis. `weight` must
- * be 1 unless it is weighted. */
+/* Adds one entry to a histogram whose axes are only known at run time. `point` has a number for
+ * each axis. `weight` must be 1 unless the histogram is weighted. */
 WEFT_FUNCTION void weft_histogram_fill_at(const weft_histogram_out *self, const double *point,
                                           double weight) {
   const uint32_t count = self->axis_count;
@@ -136,8 +151,9 @@ WEFT_FUNCTION void weft_histogram_fill_at(const weft_histogram_out *self, const 
                       count > 2 ? point[2] : 0, count > 3 ? point[3] : 0);
 }
 
-/* On the host: many fills, which is faster. `axes` has an array of `count` numbers for each axis.
- * `weights` is null for a histogram that has none. */
+/* Adds `count` entries, which is faster than one by one. `axes` has an array of `count` numbers for
+ * each axis. `weights` may be null, and must be for a histogram that has none.
+ * Hooks: those in which weft_get_histogram() may be called, on the host. */
 static inline void weft_histogram_fill_many(const weft_histogram_out *self, uint32_t count,
                                             const double *const *axes, const double *weights) {
   enum { STEP = 1024, FEW_BINS = 254 };

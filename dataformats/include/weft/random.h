@@ -1,8 +1,13 @@
-/* Random numbers that depend on an event's id, and never on the batch, shard or backend: see
- * docs/math.md. For kernels and host code.
+/* Random numbers that depend on an event's id, and never on the batch, shard or backend. The
+ * generator is Philox4x32-10, which is not for cryptography.
  *
- *   weft_random random = weft_random_for(events.ids[event], SMEARING, row);
- *   out.x[first + row] = hits.x[first + row] + 0.001f * weft_normalf(&random); */
+ *   weft_random random = weft_random_for(events.ids[event], seed, row);
+ *   out.x[first + row] = hits.x[first + row] + 0.001f * weft_normalf(&random);
+ *
+ * Hooks: any, or outside a job; in kernels and in host code.
+ * Threads: any, but one at a time for each sequence.
+ * Pointers: arguments are borrowed only for the call.
+ * Since: 0.2. */
 #ifndef WEFT_RANDOM_H
 #define WEFT_RANDOM_H
 
@@ -33,9 +38,15 @@ WEFT_FUNCTION weft_random_block_ weft_philox_(weft_random in) {
   return block;
 }
 
-/* The sequence of one row of an event. `stream` is any number that tells this use from all others.
- * Event and stream do not fit in a key, so they are hashed to the key and half of the counter. */
+/* Starts a sequence that depends on these three arguments and nothing else. A kernel gets the ids
+ * from weft_get_events().
+ *
+ * - `stream` is any number that tells this use from all others. Two modules with the same stream
+ *   draw the same numbers, so make it a parameter.
+ * - `row` gives each row of an event a sequence of its own. Count it from the event's first row,
+ *   never from the batch's. */
 WEFT_FUNCTION weft_random weft_random_for(weft_event_id id, uint64_t stream, uint32_t row) {
+  /* Event and stream do not fit in a key, so they are hashed to it and half of the counter. */
   const weft_random seed = {{(uint32_t)stream, (uint32_t)(stream >> 32)},
                             {(uint32_t)id.event, (uint32_t)(id.event >> 32), id.lumi, id.run}};
   const weft_random_block_ hash = weft_philox_(seed);
@@ -61,28 +72,32 @@ WEFT_FUNCTION double weft_unit_double_(const uint32_t words[2]) {
          (double)(INT64_C(1) << 53);
 }
 
+/* Draws 64 random bits. */
 WEFT_FUNCTION uint64_t weft_random_bits(weft_random *sequence) {
   const weft_random_block_ block = weft_draw_block_(sequence);
   return (uint64_t)block.words[1] << 32 | block.words[0];
 }
 
-/* Between 0 and 1, and never either. */
+/* Draws a float between 0 and 1, and never either. */
 WEFT_FUNCTION float weft_uniformf(weft_random *sequence) {
   return weft_unit_float_(weft_draw_block_(sequence).words[1]);
 }
 
+/* Draws a double between 0 and 1, and never either. */
 WEFT_FUNCTION double weft_uniform(weft_random *sequence) {
   const weft_random_block_ block = weft_draw_block_(sequence);
   return weft_unit_double_(block.words);
 }
 
-/* With mean 0 and standard deviation 1, by Box and Muller's method. The tails end at 8.57. */
+/* Like weft_normal(), but draws a float. */
 WEFT_FUNCTION float weft_normalf(weft_random *sequence) {
   const weft_random_block_ block = weft_draw_block_(sequence);
   const float radius = __builtin_sqrtf(-2 * weft_logf((float)weft_unit_double_(block.words)));
   return radius * weft_cosf(6.2831853071795865f * weft_unit_float_(block.words[3]));
 }
 
+/* Draws a double from the normal distribution with mean 0 and standard deviation 1, by Box and
+ * Muller's method. The tails end at 8.57. */
 WEFT_FUNCTION double weft_normal(weft_random *sequence) {
   const weft_random_block_ block = weft_draw_block_(sequence);
   const double radius = __builtin_sqrt(-2 * weft_logd(weft_unit_double_(block.words)));

@@ -1,9 +1,10 @@
-/* Part of <weft/kernel.h>: relaxed atomics on local or global memory. Each returns the old value.
+/* Atomics: part of <weft/kernel.h>. They are relaxed, work on local and global memory, and are
+ * atomic in host code too. Each gives the value that `*at` had before.
  *
- *   weft_atomic_add(at, value)              uint32_t, int32_t, uint64_t, int64_t, float, double
- *   weft_atomic_min, _max                   uint32_t, int32_t, uint64_t, float, double
- *   weft_atomic_or, _exchange               uint32_t, int32_t, uint64_t
- *   weft_atomic_cas(at, expected, value)    uint32_t, int32_t, uint64_t */
+ * Hooks: any, or outside a job. In a kernel, only inside an element loop or a lane loop.
+ * Threads: any.
+ * Pointers: arguments are borrowed only for the call.
+ * Since: 0.1. */
 #ifndef WEFT_KERNEL_ATOMICS_H
 #define WEFT_KERNEL_ATOMICS_H
 
@@ -111,22 +112,37 @@ WEFT_FLOAT_BOUNDS_(double, unsigned long long, weft_fmin, weft_fmax)
 #define WEFT_INTEGER_CASES_(verb)                                                                  \
   WEFT_CASE_(verb, uint32_t), WEFT_CASE_(verb, int32_t), WEFT_CASE_(verb, uint64_t)
 #define WEFT_FLOAT_CASES_(verb) WEFT_CASE_(verb, float), WEFT_CASE_(verb, double)
+
+/* Adds `value` to a `uint32_t`, `int32_t`, `uint64_t`, `int64_t`, `float` or `double`. A sum of
+ * floats depends on its order, so its bits differ between runs. */
 #define weft_atomic_add(at, value)                                                                 \
   _Generic(*(at), WEFT_INTEGER_CASES_(add), WEFT_CASE_(add, int64_t),                              \
            WEFT_FLOAT_CASES_(add))(at, value)
+
+/* Sets the bits of `value` in a `uint32_t`, `int32_t` or `uint64_t`. */
 #define weft_atomic_or(at, value) _Generic(*(at), WEFT_INTEGER_CASES_(or_))(at, value)
+
+/* Stores `value` if it is less, in a `uint32_t`, `int32_t`, `uint64_t`, or since 0.2 a `float` or
+ * `double`. A NaN loses to any number, and -0 is less than +0. */
 #define weft_atomic_min(at, value)                                                                 \
   _Generic(*(at), WEFT_INTEGER_CASES_(min), WEFT_FLOAT_CASES_(min))(at, value)
+
+/* Like weft_atomic_min(), but stores `value` if it is greater. */
 #define weft_atomic_max(at, value)                                                                 \
   _Generic(*(at), WEFT_INTEGER_CASES_(max), WEFT_FLOAT_CASES_(max))(at, value)
+
+/* Stores `value` in a `uint32_t`, `int32_t` or `uint64_t`. */
 #define weft_atomic_exchange(at, value) _Generic(*(at), WEFT_INTEGER_CASES_(exchange))(at, value)
+
+/* Stores `value` in a `uint32_t`, `int32_t` or `uint64_t`, if that equals `expected`. */
 #define weft_atomic_cas(at, expected, value)                                                       \
   _Generic(*(at), WEFT_INTEGER_CASES_(cas))(at, expected, value)
 #endif
 
-/* Claims the next `*slot` of a list with room for `capacity` items, or returns false if it is full.
- * `*count` counts every attempt, so a count above the capacity reports the overflow and its size.
- * Slots go in order of arrival, which differs between backends and runs. */
+/* Claims the next place in a list with room for `capacity` items, and stores its index in `*slot`.
+ * Returns false if the list is full. `*count` counts every attempt, so a final count above the
+ * capacity shows the overflow and its size. Places go in order of arrival, which differs between
+ * backends and runs. */
 WEFT_FUNCTION bool weft_append(uint32_t *count, uint32_t capacity, uint32_t *slot) {
   *slot = weft_atomic_add(count, 1u);
   return *slot < capacity;

@@ -1,9 +1,10 @@
-/* Part of <weft/kernel.h>: what the lanes of a group work out together. Call these between lane
- * loops, on local or global memory. All lanes get the result.
+/* Sums over a group: part of <weft/kernel.h>. The lanes of a group work these out together, on
+ * local or global memory, and all get the result. `n` is at most 2^32 - 1,024.
  *
- *   weft_group_sum(array, n)   the sum
- *   weft_group_scan(array, n)  replaces each item by the sum of those before it; returns the total
- */
+ * Hooks: only in a kernel, inside a group loop and between its lane loops.
+ * Threads: all lanes of the group together.
+ * Pointers: arguments are borrowed only for the call.
+ * Since: 0.1. */
 #ifndef WEFT_KERNEL_GROUPS_H
 #define WEFT_KERNEL_GROUPS_H
 
@@ -32,6 +33,7 @@ template <typename T> WEFT_KERNEL_FUNCTION T weft_lane_scan_(T value, T *total) 
   return __shfl_sync(~0u, of_warps, warp) - of_warp[warp] + in_warp - value;
 }
 
+/* Gives the sum of `n` items, in 64 bits. */
 WEFT_KERNEL_FUNCTION uint64_t weft_group_sum(const uint32_t *array, uint32_t n) {
   unsigned long long own = 0, total;
   WEFT_FOR_LANES(i, n) own += array[i];
@@ -39,6 +41,7 @@ WEFT_KERNEL_FUNCTION uint64_t weft_group_sum(const uint32_t *array, uint32_t n) 
   return total;
 }
 
+/* Replaces each of `n` items by the sum of those before it, and gives the total. */
 WEFT_KERNEL_FUNCTION uint32_t weft_group_scan(uint32_t *array, uint32_t n) {
   uint32_t carried = 0;
   __syncthreads();
@@ -56,6 +59,7 @@ WEFT_KERNEL_FUNCTION uint32_t weft_group_scan(uint32_t *array, uint32_t n) {
 #else
 
 /* The lane loops let `sim` check where these are called. */
+
 WEFT_KERNEL_FUNCTION uint64_t weft_group_sum(const uint32_t *array, uint32_t n) {
   uint64_t total = 0;
   WEFT_FOR_LANES(i, n) total += array[i];

@@ -1,10 +1,14 @@
-/* Part of <weft/kernel.h>: what a kernel header needs because it is written in C, or in C++. */
+/* C and C++: part of <weft/kernel.h>. A kernel header in C may use `restrict` and `_Static_assert`,
+ * although nvcc compiles it as C++. In one in C++, Eigen's vector code is off, so that all backends
+ * give the same bits.
+ *
+ * Since: 0.2. */
 #ifndef WEFT_KERNEL_LANGUAGES_H
 #define WEFT_KERNEL_LANGUAGES_H
 
-/* Marks a member function, as WEFT_FUNCTION marks a free one. It is always inlined, or else the
- * linker would keep one backend's copy for all. */
 #ifdef __CUDACC__
+/* Marks a member function or constructor in C++, as WEFT_FUNCTION marks a free function. It is
+ * always inlined, or else the linker would keep one backend's copy for all. */
 #define WEFT_METHOD __forceinline__ __host__ __device__
 #elif defined(__cplusplus)
 #define WEFT_METHOD inline __attribute__((always_inline))

@@ -1,14 +1,24 @@
-/* Part of <weft/kernel.h>: functions, loops and group-local memory.
+/* Functions, loops and local memory: part of <weft/kernel.h>.
  *
- *   WEFT_FOR_ELEMENTS(i, n)  independent iterations, spread over the whole device
- *   WEFT_FOR_GROUPS(g, n)    independent iterations, each run by one group of lanes
- *   WEFT_FOR_LANES(i, n)     inside a group: iterations spread over its lanes, between barriers
- *   WEFT_ONCE                inside a group: a lane loop of one iteration
- *   WEFT_LOCAL               inside a group: a variable that its lanes share, at first undefined
+ * A kernel works in an element loop, or in a group loop with lane loops inside it. No other loops
+ * of these nest. An index is a `uint32_t`, and `n` is evaluated once. The rules:
  *
- * Indices are uint32_t, `n` is evaluated once, and the order of iterations is undefined. `continue`
- * ends an iteration; `break` and `return` must not leave a loop. Code between lane loops is the
- * same for all lanes and writes no memory. */
+ * - Iterations must not depend on their order. `cpu` runs them in order, and `sim` shuffles them.
+ * - Code outside element loops and lane loops is run by every lane. It may read memory and branch
+ *   on what it read, but must not write memory, not even with an atomic.
+ * - Inside a lane loop, write only variables declared there, local memory and global memory.
+ * - `continue` ends an iteration. `break` and `return` must not leave one of these loops.
+ * - Nothing orders two element or group loops of one kernel. Use two kernels.
+ *
+ * On `sim`, a loop or atomic in the wrong place, or a `break` or `return` out of a loop, fails with
+ * WEFT_ERROR_DEVICE and the kernel's name. But `sim` runs one lane after another, so it cannot see
+ * a plain write in the wrong place, a forgotten WEFT_LOCAL or a race between lanes. On a GPU,
+ * `weft run --validate cpu` and compute-sanitizer's `racecheck` can.
+ *
+ * Hooks: in a kernel.
+ * Threads: any.
+ * Pointers: none.
+ * Since: 0.1. */
 #ifndef WEFT_KERNEL_LOOPS_H
 #define WEFT_KERNEL_LOOPS_H
 
@@ -17,12 +27,17 @@
 #include <stdint.h>
 #include <weft/export.h>
 
-/* WEFT_FUNCTION          can be called from host code and from kernels
- * WEFT_KERNEL_FUNCTION   is for kernels alone, and may hold loops
- * WEFT_LIBRARY_FUNCTION  is a WEFT_FUNCTION that weft_add_device_library() compiles separately */
 #ifdef __CUDACC__
+/* Marks a function in a header that both host code and kernels can call. */
 #define WEFT_FUNCTION static inline WEFT_UNUSED __host__ __device__
+
+/* Marks a function in a header that only kernels call. It may hold loops and local memory. */
 #define WEFT_KERNEL_FUNCTION static __forceinline__ WEFT_UNUSED __device__
+
+/* Marks the declaration and the definition of a function in a static library, which both host code
+ * and kernels can call. CMake's `weft_add_device_library(NAME SOURCE...)` builds that, and
+ * `weft_link_device_library(TARGET NAME)` links it. nvcc compiles those sources too, so they keep
+ * to the common subset of C and C++. */
 #define WEFT_LIBRARY_FUNCTION WEFT_EXTERN __host__ __device__
 #else
 #define WEFT_FUNCTION static inline WEFT_UNUSED
@@ -30,13 +45,15 @@
 #define WEFT_LIBRARY_FUNCTION WEFT_EXTERN
 #endif
 
-/* A table at file scope, for host code and kernels: WEFT_CONSTANT float radii[] = {3, 7, 11}; */
 #ifdef __CUDA_ARCH__
+/* Stands for `static const` on an array at file scope, which a GPU could not read otherwise. Both
+ * kernels and host code can read it: `WEFT_CONSTANT float radii[] = {3, 7, 11};` Since: 0.2. */
 #define WEFT_CONSTANT static WEFT_UNUSED __device__ const
 #else
 #define WEFT_CONSTANT static WEFT_UNUSED const
 #endif
 
+/* Inside a group loop: has one lane run the next statement. It is a lane loop of one iteration. */
 #define WEFT_ONCE WEFT_FOR_LANES(weft_once_, 1)
 
 /* How `sim` shuffles loops and checks their rules. Entering a loop draws its first index. */
@@ -69,7 +86,8 @@ WEFT_KERNEL_FUNCTION uint32_t weft_barrier_(uint32_t result) {
   WEFT_STRIDED_(i, n, (blockIdx.x * blockDim.x) + threadIdx.x, (gridDim.x * blockDim.x))
 #define WEFT_FOR_GROUPS(g, n) WEFT_STRIDED_(g, n, blockIdx.x, gridDim.x)
 
-/* The outer loop runs once. It holds the barriers, which all lanes must reach together. */
+/* The outer loop below runs once. It holds the barriers, which all lanes must reach together. */
+
 #define WEFT_FOR_LANES(i, n)                                                                       \
   for (uint32_t i##_count_ = (n), i##_open_ = weft_barrier_(1); i##_open_;                         \
        i##_open_ = weft_barrier_(0))                                                               \
@@ -92,15 +110,26 @@ static inline void weft_end_loop_(const uint32_t *left) {
 #define WEFT_LOOP_(kind, i, n) for (uint32_t i##_end_ = (n), i = 0; i < i##_end_; i++)
 #endif
 
+/* Inside a group loop: marks a variable that the group's lanes share. It takes no initializer, and
+ * is undefined at first; `sim` poisons it with GCC 12 or Clang. On `cuda` it is shared memory, of
+ * which a kernel has 48 KiB. */
 #define WEFT_LOCAL
+
+/* An element loop: `i` goes from 0 to `n - 1`, spread over all threads of the device. */
 #define WEFT_FOR_ELEMENTS(i, n) WEFT_LOOP_(WEFT_ELEMENTS_, i, n)
+
+/* A group loop: `g` goes from 0 to `n - 1`, and one group of lanes runs each iteration. On `cuda` a
+ * group is a block, and a lane is one of its threads. */
 #define WEFT_FOR_GROUPS(g, n) WEFT_LOOP_(WEFT_GROUPS_, g, n)
+
+/* A lane loop, inside a group loop: `i` goes from 0 to `n - 1`, spread over the group's lanes. All
+ * lanes wait for each other before and after it. `n` is at most 2^32 - 1,024. */
 #define WEFT_FOR_LANES(i, n) WEFT_LOOP_(WEFT_LANES_, i, n)
 
 #endif
 
-/* Ends the kernel with WEFT_ERROR_DEVICE. On `cuda` and `sim` the device is lost for good.
- * Outside a kernel it does nothing. */
+/* Ends the kernel with WEFT_ERROR_DEVICE, which stops a job. On `cuda` and `sim` the device is lost
+ * for good. Outside a kernel it does nothing. */
 WEFT_FUNCTION void weft_trap(void) {
 #ifdef __CUDA_ARCH__
   __trap();
@@ -109,7 +138,7 @@ WEFT_FUNCTION void weft_trap(void) {
 #endif
 }
 
-/* Makes a kernel slow, for tests. Burns no CPU. */
+/* Makes a kernel slow, for tests. It keeps no CPU busy. */
 WEFT_FUNCTION void weft_sleep(uint32_t microseconds) {
 #ifdef __CUDA_ARCH__
   uint64_t start, now;

@@ -1,4 +1,19 @@
-/* Part of <weft/kernel.h>: what the names of <math.h> mean in a kernel. See docs/math.md. */
+/* Mathematics: part of <weft/kernel.h>. In a kernel, a name such as `sin` or `sinf` means the
+ * function of <weft/math.h>, which gives the same bits on every backend. Functions that IEEE 754
+ * defines exactly, such as `sqrt`, `fma`, `floor` and `fmod`, are the platform's.
+ *
+ * The arguments choose the type, as in C++. Floats give a float. An integer counts as a double, so
+ * `fmax(x, 0)` works in double, and `fmax(x, 0.0f)` is faster. In C, `abs` of a float or a 64-bit
+ * integer does not compile: use `fabs` or `llabs`. In C++, `std::hypot(x, y, z)` is
+ * `hypot(hypot(x, y), z)`, so it has the errors of two calls.
+ *
+ * `erfc`, `lgamma`, `tgamma`, `exp10` and the Bessel functions differ between backends. GCC warns
+ * of each call in a kernel, and that stays a warning under `-Werror`. Complex numbers,
+ * `long double` and a function's address, such as `&sinf` in C, are the platform's too, with no
+ * warning. To have the platform's functions throughout a target's kernels, define
+ * `WEFT_PLATFORM_MATH` for it.
+ *
+ * Since: 0.1. */
 #ifndef WEFT_KERNEL_MATH_H
 #define WEFT_KERNEL_MATH_H
 

@@ -1,16 +1,22 @@
-/* Part of <weft/kernel.h>: rows that belong to events. Event e has the rows offsets[e] to
- * offsets[e + 1] - 1, and offsets[0] is 0. Null offsets mean one row per event. */
+/* Rows that belong to events: part of <weft/kernel.h>. Event e has the rows offsets[e] to
+ * offsets[e + 1] - 1, and offsets[0] is 0. Null offsets mean one row per event.
+ *
+ * Hooks: any, or outside a job; in kernels, and in host code that can read the offsets.
+ * Threads: any.
+ * Pointers: arguments are borrowed only for the call.
+ * Since: 0.2. */
 #ifndef WEFT_KERNEL_ROWS_H
 #define WEFT_KERNEL_ROWS_H
 
 #include <weft/kernel/loops.h>
 
-/* For `event == events`, the number of rows. */
+/* Gives the first row of an event. For the index after the last event, that is the number of
+ * rows. */
 WEFT_FUNCTION uint32_t weft_event_begin(const uint32_t *offsets, uint32_t event) {
   return offsets ? offsets[event] : event;
 }
 
-/* A binary search. The row must be in one of the events. */
+/* Gives the event that has this row, by a binary search. The row must be in one of the events. */
 WEFT_FUNCTION uint32_t weft_event_of_row(const uint32_t *offsets, uint32_t events, uint32_t row) {
   if (!offsets) return row;
   uint32_t event = 0;
@@ -29,9 +35,10 @@ static inline void weft_check_closed_(const uint32_t *open) {
 #define WEFT_MUST_CLOSE_
 #endif
 
-/* An element loop over all rows that also gives each row's event. Unlike a group for each event, it
- * is fast whether events are tiny or huge. `offsets` and `events` are evaluated many times. */
 #if defined(__CUDACC__) || defined(WEFT_FOR_SIM_)
+/* An element loop over all rows that also gives each row's event. It is fast for events of any
+ * size, where a group for each event wastes most lanes on tiny events, and most of a GPU on a few
+ * huge ones. `offsets` and `events` are evaluated many times. */
 #define WEFT_FOR_ROWS(row, event, offsets, events)                                                 \
   WEFT_FOR_ELEMENTS(row, weft_event_begin(offsets, events))                                        \
     for (uint32_t event WEFT_UNUSED = weft_event_of_row(offsets, events, row),                     \

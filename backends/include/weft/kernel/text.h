@@ -1,17 +1,26 @@
-/* Part of <weft/kernel.h>: texts, since a GPU has none of the C library's string functions.
+/* Texts: part of <weft/kernel.h>. A GPU has memcpy() and memset(), but no other function of
+ * `<string.h>`. nvcc refuses those in a kernel. GCC warns of the common ones, so that they show
+ * without CUDA too, and that stays a warning under `-Werror`.
  *
- *   weft_text_equal(a, b)    whether two texts are the same
- *   weft_text_set(to, from)  copies as much as fits and adds zeros; returns whether all of it did
+ * A text is an array of `char`, such as a row of a text column or a string literal. It ends at a
+ * zero byte, or else with the array. A pointer has no size, so it does not compile. To give a
+ * kernel a text from a parameter, pass a struct that holds an array.
  *
- * A text is an array of char, such as a row of a text column or a string literal. It ends at a zero
- * byte, or else with the array. A pointer has no size, so it does not compile. */
+ * Hooks: any, or outside a job; in kernels and in host code.
+ * Threads: any.
+ * Pointers: arguments are borrowed only for the call.
+ * Since: 0.2. */
 #ifndef WEFT_KERNEL_TEXT_H
 #define WEFT_KERNEL_TEXT_H
 
 #include <stddef.h>
 #include <weft/kernel/loops.h>
 
+/* Tells whether two texts are the same. */
 #define weft_text_equal(a, b) weft_text_equal_(a, WEFT_TEXT_SIZE_(a), b, WEFT_TEXT_SIZE_(b))
+
+/* Copies as many bytes as fit, and fills the rest of `to` with zeros. Tells whether the whole text
+ * fitted. */
 #define weft_text_set(to, from) weft_text_set_(to, WEFT_TEXT_SIZE_(to), from, WEFT_TEXT_SIZE_(from))
 
 /* clang-format off */
