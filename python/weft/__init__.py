@@ -1,9 +1,12 @@
 """Runs chains of modules over detector events, on CPUs and GPUs.
 
-job = weft.Job()
-job.source("root", files=["*.root"])
-job.add("pt", "histogram", x="Jet.pt", bins=[100, 0, 500])
-hist.Hist(job.run()["pt"]).plot()
+A job has the same types, keys and messages as under the `weft` command. Messages go to the logger
+`weft`. Jobs may run at once in several threads, and the interpreter's lock is free while they work.
+
+    job = weft.Job()
+    job.source("root", files=["*.root"])
+    job.add("pt", "histogram", x="Jet.pt", bins=[100, 0, 500])
+    hist.Hist(job.run()["pt"]).plot()
 """
 
 from pathlib import Path

@@ -22,7 +22,7 @@ class ColumnType:
 
     `dtype` is NumPy's: a number, `bool`, or a text such as `"S16"`; or with a shape, such as
     `("f4", (5, 5))`. With `list`, a row has any number of those. `row_of` makes an `int32` a link:
-    the index of a row of that input within the event, or -1.
+    the index of a row of that input within the event, or -1. `unit` is a text such as `"GeV"`.
     """
 
     dtype: np.dtype[Any]
@@ -82,7 +82,11 @@ class Column(np.ndarray[Any, Any]):
 class GpuColumn:
     """A column in a GPU's memory, for `cupy.from_dlpack()` or `torch.from_dlpack()`.
 
-    Its values are ready on any stream. Do not change them. A text is an array of bytes here.
+    Its values are ready on any stream. Do not change them. `dtype` and `shape` are as in NumPy, but
+    a text is an array of bytes here.
+
+    When you drop the last array of a table, Weft waits for the work that is queued on that GPU
+    before it uses the memory again. So drop none while you capture a CUDA graph.
     """
 
     def __init__(
@@ -134,8 +138,11 @@ class ListColumn:
     """
 
     values: Any
+    """The values of all lists."""
     starts: Any
+    """For each row, the index of its first value."""
     lengths: Any
+    """For each row, how many values it has."""
 
     def __len__(self) -> int:
         return len(self.starts)

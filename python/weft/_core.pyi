@@ -29,6 +29,7 @@ Edge: TypeAlias = tuple[int, int, str, int, int]
 Stored: TypeAlias = tuple[str, tuple[Column, ...], int]
 
 version: str
+"""Weft's version, such as `"0.2.0"`."""
 
 def command(extension: object, argv: tuple[bytes, ...], /) -> int: ...
 def make_plugin(*types: Declaration) -> object: ...

@@ -14,7 +14,7 @@ class Error(Exception):
 
 
 class ConfigError(Error):
-    """A mistake in a job. The text has a line for each."""
+    """A mistake in a job. The text has a line for each, which names the code that made it."""
 
     __module__ = "weft"
 

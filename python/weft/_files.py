@@ -21,7 +21,10 @@ _PIECE_ROWS = 1 << 20
 
 
 def open(path: str | os.PathLike[str]) -> File:
-    """Opens a file that Weft has written, or is writing. Tables are read when they are used."""
+    """Opens a file that Weft has written, or is writing. Tables are read when they are used.
+
+    A `.part` file shows the events that were committed when it was opened.
+    """
     return File(path)
 
 
@@ -39,12 +42,13 @@ class File(Mapping[str, Any]):
     """A file's tables, as `StoredTable`, and its results, by name. It holds nothing open."""
 
     path: str
+    """Its absolute path."""
     events: int
     """How many the file had committed when it was opened."""
     provenance: dict[str, Any]
     """How it was made: `configuration`, `version`, `inputs`, `warnings`, `finished` and more."""
     tables: dict[str, StoredTable]
-    """Those with events."""
+    """Its tables that have events."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = os.path.abspath(path)
@@ -65,7 +69,7 @@ class File(Mapping[str, Any]):
 
     @property
     def runs(self) -> dict[str, Table]:
-        """The same for those that were kept per run."""
+        """The accumulators that were kept per run, each with a row for each run."""
         return self._blocks["/runs"]
 
     @cached_property
@@ -138,9 +142,13 @@ class File(Mapping[str, Any]):
 
 
 class StoredTable:
-    """A table in a file. It has the ways out that a `Table` has, and each reads the file."""
+    """A table in a file. It has the ways out that a `Table` has, and each reads the file.
+
+    `table["pt"]` reads only that column.
+    """
 
     name: str
+    """Its name in the file."""
     columns: dict[str, ColumnType]
     """The names of the columns, with their types."""
 
@@ -170,11 +178,11 @@ class StoredTable:
         return concatenate(self._empty(columns), list(self.iterate(columns)))
 
     def to_awkward(self) -> Any:
-        """As `Table.to_awkward()`."""
+        """Reads all of it, as for `Table.to_awkward()`."""
         return self.read().to_awkward()
 
     def to_pandas(self) -> Any:
-        """As `Table.to_pandas()`."""
+        """Reads all of it, as for `Table.to_pandas()`."""
         return self.read().to_pandas()
 
     def __arrow_c_array__(self, requested_schema: object = None) -> tuple[object, object]:

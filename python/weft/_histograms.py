@@ -23,7 +23,9 @@ class Axis:
     """A sequence of bins: pairs of edges, or the numbers of categories."""
 
     label: str
+    """What it measures; may be empty."""
     unit: str
+    """Such as `"GeV"`; may be empty."""
     edges: NDArray[np.float64]
     """One more than there are bins. With categories they count from 0."""
 
@@ -76,8 +78,11 @@ class Histogram:
     """A job's histogram. `hist.Hist(h)` and `mplhep.histplot(h)` take it as it is."""
 
     kind = "COUNT"
+    """Tells libraries that follow UHI that its bins hold counts, not means."""
     name: str
+    """Its name in the result or file."""
     axes: tuple[Axis, ...]
+    """One for each dimension of `values()`."""
 
     def __init__(
         self, name: str, axes: tuple[_core.Axis, ...], words: NDArray[Any], sums: bytes | None

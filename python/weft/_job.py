@@ -27,7 +27,8 @@ class Job:
 
     `configuration` is the path of a YAML file, or a dict of the same shape. The other arguments
     are options, such as `backend` and `threads`, and the list of `plugins`. Mistakes in keys and
-    values are reported together, when the job is checked or run.
+    values are reported together, when the job is checked or run. At the end of a notebook's cell, a
+    job is drawn as its graph.
     """
 
     def __init__(
@@ -55,7 +56,21 @@ class Job:
         """Says where the events come from: a type such as `"root"`, or the data itself.
 
         Data is an Awkward array of events, a dict of Awkward or NumPy arrays, anything with
-        `__arrow_c_stream__`, or an iterable of those.
+        `__arrow_c_stream__`, or an iterable of those. Each item of an iterable is many events, and
+        a thread of the job asks for it when it is needed. A generator serves one run only, and no
+        job on data in memory can be resumed. The parameters are then those of the type `arrays`.
+
+        A field with lists of records becomes a table with any number of rows per event, and a
+        record one with one row per event. Anything else is a column of the table `events`. A column
+        holds numbers, bools or texts, fixed arrays of those, or a list of any of these. A null, or
+        another type such as a time, is an error if the job reads that column. pandas converts all
+        its columns, and NaN to null; pass `dict(frame.items())` to avoid both. A C module gets a
+        column in the numeric type that it declares, and a value that does not fit stops the job.
+
+        `"root"` and `"parquet"` read through uproot and pyarrow, from a mounted file system. They
+        load only the columns that the job reads, on several threads, and can shard and resume. A
+        member of a split ROOT object, such as `Jet.PT`, counts as `Jet_PT`. A batch has events of
+        one run, so if yours are shuffled across runs, `ids={}` keeps the batches large.
         """
         if isinstance(source, os.PathLike) or (isinstance(source, str) and "." in source):
             raise ConfigError(f"{caller()}: name the file's type, as in source('root', files=...)")
@@ -101,8 +116,17 @@ class Job:
         """Runs the job to its end.
 
         `force`, `resume`, `shard=(i, n)`, `validate` and `tolerance` are as for `weft run`.
-        `progress` shows a bar, by default only in a notebook. With a Dask `client`, the job runs
-        as `shards` shards on its cluster, by default two for each thread there.
+        `progress` shows a bar, by default only in a notebook. A mistake raises `ConfigError`, and a
+        failure `JobError`. Ctrl-C lets the batches in flight finish and then raises
+        `KeyboardInterrupt`, so the job can be resumed.
+
+        With a Dask `client`, the job runs as `shards` shards on its cluster, by default two for
+        each thread there. They are merged, so the result has the bits of one job. If a worker is
+        lost, only its shard runs again. The workers need this package, and must see the input files
+        under the same paths; give conditions by absolute paths. Data in memory is sent whole to
+        each shard. Only an `hdf5` output needs a shared folder: each shard writes beside it, and
+        the merged file replaces those. After a failure, run again with `resume=True` and the same
+        `shards`.
         """
         options = RunOptions(force, resume, shard or (0, 0), validate, tolerance, progress)
         if shard if client is not None else shards is not None:
@@ -126,8 +150,12 @@ class Job:
         """Runs the job, and gives the products batch by batch, in input order.
 
         A product is named as in an output: `"jets"`, `"unpack.digis"`, or a dict such as
-        `{"jets": {"product": "Jet", "columns": ["pt"]}}`. A batch has only the events that pass
-        `require` and `veto`. With `device`, the tables stay on the GPU if the job runs on one.
+        `{"jets": {"product": "Jet", "columns": ["pt"]}}`, for which no other columns are loaded. A
+        batch has only the events that pass `require` and `veto`. With `device`, the tables stay on
+        the GPU if the job runs on one; see `GpuColumn`. The other arguments are as for `run()`.
+
+        A slow loop slows the job, which never runs more than `slots` batches ahead.
+        `options.timeout` is off meanwhile.
         """
         if not all(isinstance(each, str | Mapping) for each in products):
             raise ConfigError(f"{caller()}: each product is an argument, as in iterate(*names)")

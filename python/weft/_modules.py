@@ -40,7 +40,10 @@ _KINDS: dict[object, str] = {
 
 @dataclass(frozen=True)
 class Stream:
-    """Weft's CUDA stream for this call, which a function gets if it has a parameter `stream`."""
+    """Weft's CUDA stream for this call, which a function gets if it has a parameter `stream`.
+
+    It has `__cuda_stream__`, so libraries can queue their kernels on it.
+    """
 
     handle: int
     """The `cudaStream_t`; 0 if the module does not run on a GPU."""
@@ -84,7 +87,26 @@ def _constants_of(function: Function) -> dict[str, object]:
 
 
 class Module:
-    """A decorated function, for `Job.add()` or a plugin. Calling it calls the function."""
+    """A decorated function, for `Job.add()` or a plugin. Calling it calls the function.
+
+    Each parameter of the function is a key of the module, and is checked like any other:
+
+    - One of type `Table`, or with no type and no default, gets the table that its key names, with
+      only the events that passed. Conditions come whole.
+    - A `bool`, `int`, `float` or `str`, or a list of the last three, gets that value. With no type,
+      the default gives the type.
+    - A `Path` or `list[Path]` gets files, which must exist and enter the provenance.
+    - One with a default gets that if its key is left out or is None.
+    - `ids` gets a table of the events' `run`, `lumi` and `event`, and `stream` a `Stream`.
+
+    Each module has a thread of its own, which makes one call for each batch, one at a time. Weft
+    goes on with other batches meanwhile. Each job runs a plugin's file anew, and that can import
+    the files beside it.
+
+    A job does not resume if the function's text has changed, or a number or text that it reads from
+    outside. Weft sees no change in a model, an array or another function that it uses, unless that
+    is in the plugin's file or comes from a `Path` parameter.
+    """
 
     name: str
     """The type's name, which is the function's."""
@@ -166,12 +188,25 @@ def producer(
 ) -> Callable[[Function], Module]:
     """Makes a producer of one table, with `columns`: names and NumPy types, or `ColumnType`s.
 
-    The function takes a batch's tables and its parameters, and returns a dict of arrays. The table
-    has the rows of the input `like`, or with `per_event` one for each event. With neither, return
-    Awkward lists, or a pair of the offsets and the dict.
+    The function takes a batch's tables and its parameters, as `Module` says. It returns a dict of
+    arrays, or for a single column just the array. Numbers are converted to the declared type, and
+    an integer that does not fit is an error. The table has the rows of the input `like`, or with
+    `per_event` one for each event. With neither, return Awkward lists, or a pair of the offsets and
+    the dict.
 
-    `reads` names the columns that it needs of some inputs, so that no others are loaded. With
-    `device`, it runs on the job's backend, and on a GPU takes and returns arrays there.
+    It may be called on batches in any order, and again on the same events, so it must keep nothing
+    between calls. An exception fails the event that causes it, which Weft finds by halving the
+    batch, and `on_error` decides what follows.
+
+    `reads`, such as `{"jets": ["pt"]}`, names the columns that it needs of some inputs, so that no
+    others are loaded.
+
+    With `device`, it runs on the job's backend. On `cpu` and `sim` it gets NumPy's arrays. On a GPU
+    it gets a `GpuColumn` for each, and only the number of rows goes to the host. Return arrays of
+    just the declared types, from any library that has DLPack. Weft's stream waits for the work that
+    makes them and copies them, so the function need not wait, and must not reuse them. If it takes
+    an input on a stream of its own, the module waits for the whole GPU after each call. The bits
+    are its library's, and may differ between backends.
     """
     if not isinstance(columns, Mapping) or not columns:
         raise ConfigError("a producer needs its columns, as in @weft.producer({'mass': 'f4'})")
@@ -217,11 +252,14 @@ def analyzer(
     reads: Reads | None = None,
     device: bool = False,
 ) -> Module | Callable[[Function], Module]:
-    """Makes an analyzer, which sees each event once and in order.
+    """Makes an analyzer, which sees each event once and in order. An exception stops the job.
 
     With `sums`, the columns of a table with `rows` rows, the function returns a dict of what the
     batch adds to them. Weft sums those over batches, shards and resumed runs. Such an analyzer runs
-    on the host. See `producer` for the rest.
+    on the host. Sums of floats depend on where batches end, so use a histogram if the bits matter.
+
+    Without `sums` it returns nothing. With `device`, it waits for the whole GPU after each call.
+    See `producer` for the rest.
     """
     if sums and device:
         raise ConfigError("an analyzer with `sums` runs on the host; a histogram runs anywhere")

@@ -132,7 +132,11 @@ def _stop_all() -> None:
 
 
 class Batches(Iterator[Batch]):
-    """The batches of a running job. Closing or dropping this stops the job."""
+    """The batches of a running job. Closing or dropping this stops the job.
+
+    Leaving a loop over it drops it, unless you still hold it: then use `with` or `close()`. A job
+    that is stopped leaves its outputs as `.part` files.
+    """
 
     result: Result | None
     """The job's histograms and report, once all batches have been taken."""

@@ -44,15 +44,25 @@ class Table:
     """Some events of a table, or a table with no events. It stays valid after its job has ended.
 
     `table["pt"]` is a `Column`, `GpuColumn` or `ListColumn`, with the rows of all events.
-    `len(table)` counts the events, or the rows if there are no events.
+    `len(table)` counts the events, or the rows if there are no events. An array that you hold keeps
+    its table's memory, which on a GPU counts against `options.device_memory`.
+
+    `pyarrow.array(table)` has a list of records, or one record, for each event.
+    `pyarrow.table(table)` has a row for each event, with a list or a value for each column;
+    `polars.from_arrow()` takes that.
     """
 
     name: str
+    """Its name in the batch, result or file."""
     columns: dict[str, ColumnType]
     """The names of the columns, with their types."""
     rows: int
+    """How many rows all its events have together."""
     offsets: Any
-    """Event e has the rows from `offsets[e]` to before `offsets[e + 1]`; None if it has one."""
+    """Event e has the rows from `offsets[e]` to before `offsets[e + 1]`; None if it has one.
+
+    They are on the GPU if the table is.
+    """
     gpu: int | None
     """CUDA's number for the GPU that has the table; None on the host."""
 
@@ -86,7 +96,7 @@ class Table:
 
     @property
     def counts(self) -> NDArray[np.int64]:
-        """How many rows each event has."""
+        """How many rows each event has. Only for a table on the host."""
         self._expect_host()
         if self.offsets is None:
             return np.ones(self.rows, np.int64)
@@ -94,7 +104,10 @@ class Table:
         return offsets[1:] - offsets[:-1]
 
     def to_awkward(self) -> Any:
-        """An Awkward array, as `[event][row].column`, which shares the numbers' memory."""
+        """An Awkward array, as `[event][row].column`, which shares the numbers' memory.
+
+        Only for a table on the host.
+        """
         import awkward as ak
 
         self._expect_host()
@@ -196,7 +209,10 @@ def concatenate(empty: Table, parts: Sequence[Table]) -> Table:
 
 
 class Batch(Mapping[str, Table]):
-    """The tables of some consecutive events, by name."""
+    """The tables of some consecutive events, by name.
+
+    `pyarrow.array(batch)` and `pyarrow.table(batch)` have the same records as `to_awkward()`.
+    """
 
     ids: Table
     """The events' `run`, `lumi` and `event`."""
