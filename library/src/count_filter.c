@@ -39,11 +39,14 @@ const weft_module_type count_filter_type = {
     .size = sizeof(count_filter),
     .fields =
         (const weft_field[]){
-            WEFT_ANY_INPUT(count_filter, table, "the table whose rows are counted"),
+            WEFT_ANY_INPUT(count_filter, table,
+                           "the table whose rows are counted; if only the host has it, `backend: "
+                           "cpu` spares its upload"),
             WEFT_OUTPUT(count_filter, decisions, weft_decisions, WEFT_PER_EVENT,
                         "which events pass"),
             WEFT_PARAM(count_filter, min, "the fewest rows that pass", .fallback = "0"),
-            WEFT_PARAM(count_filter, max, "the most; no limit if left out", .optional = true),
+            WEFT_PARAM(count_filter, max, "the most rows that pass; no limit if left out",
+                       .optional = true),
             {0},
         },
     .create = create,

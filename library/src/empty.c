@@ -64,10 +64,13 @@ const weft_module_type empty_type = {
     .size = sizeof(empty),
     .fields =
         (const weft_field[]){
-            WEFT_PARAM(empty, events, "how many"),
+            WEFT_PARAM(empty, events, "how many events to give"),
             WEFT_PARAM(empty, run, "the number of the first run", .fallback = "1"),
-            WEFT_PARAM(empty, events_per_run, "0 puts all in one run", .fallback = "0"),
-            WEFT_PARAM(empty, events_per_lumi, "0 gives each run one lumi", .fallback = "0"),
+            WEFT_PARAM(empty, events_per_run, "the events of each run; 0 puts all in one",
+                       .fallback = "0"),
+            WEFT_PARAM(empty, events_per_lumi,
+                       "the events of each luminosity block; 0 gives each run one block",
+                       .fallback = "0"),
             {0},
         },
     .create = create,

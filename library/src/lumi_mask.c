@@ -116,7 +116,8 @@ const weft_module_type lumi_mask_type = {
     .fields =
         (const weft_field[]){
             WEFT_OUTPUT(lumi_mask, decisions, weft_decisions, WEFT_PER_EVENT, "which events pass"),
-            WEFT_FILE(lumi_mask, file, "{\"RUN\": [[FIRST, LAST], ...]}, as CMS writes it"),
+            WEFT_FILE(lumi_mask, file,
+                      "{\"RUN\": [[FIRST, LAST], ...]}, as CMS writes it; both ends are included"),
             {0},
         },
     .create = create,

@@ -16,7 +16,13 @@ from weft._modules import Module
 if TYPE_CHECKING:
     from weft._arrays import Arrays
 
-_FILES: _core.Parameter = ("files", "files", "files with the same columns", None, False)
+_FILES: _core.Parameter = (
+    "files",
+    "files",
+    "files and patterns; the first decides types",
+    None,
+    False,
+)
 _TREE: _core.Parameter = (
     "tree",
     "text",

@@ -51,7 +51,7 @@ static void destroy(void *data) {
 
 const weft_module_type nvtx_type = {
     .name = "nvtx",
-    .help = "Shows modules, copies and batches as NVTX ranges in Nsight.",
+    .help = "Shows modules, copies and batches as NVTX ranges in Nsight, if built with CUDA.",
     .kind = WEFT_SERVICE,
     .size = sizeof(nvtx),
     .begin_job = begin_job,

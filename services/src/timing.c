@@ -170,7 +170,10 @@ const weft_module_type timing_type = {
     .size = sizeof(timing),
     .fields =
         (const weft_field[]){
-            WEFT_PARAM(timing, interval, "seconds between batches timed on the device; 0 times all",
+            WEFT_PARAM(timing, interval,
+                       "device times are estimated from each slot's first batch, and then one "
+                       "batch in this many seconds; 0 times all. Host times are measured in full. "
+                       "Hooks outside batches, conditions and summaries are not timed",
                        .fallback = "0.01", .min = 0, .max = 3600),
             {0},
         },

@@ -165,8 +165,13 @@ const weft_module_type trace_type = {
     .size = sizeof(trace),
     .fields =
         (const weft_field[]){
-            WEFT_PARAM(trace, file, "the JSON file to write"),
-            WEFT_BYTES(trace, max_size, "no more slices begin after this", .fallback = "256MiB"),
+            WEFT_PARAM(trace, file,
+                       "the file to write, in Chrome's JSON format. It has a track for each "
+                       "thread, slot and stream, and each slice names its batch and events. "
+                       "Tracing times every batch, so it slows a fast job"),
+            WEFT_BYTES(trace, max_size,
+                       "once the file is this large no more slices begin, and the job warns",
+                       .fallback = "256MiB"),
             {0},
         },
     .create = create,

@@ -85,7 +85,13 @@ const weft_module_type concat_type = {
     .name = "concat",
     .help = "Joins the rows of several tables, with the columns that they share and `origin`.",
     .size = sizeof(joiner),
-    .fields = (const weft_field[]){WEFT_PARAM(joiner, tables, "in this order"), {0}},
+    .fields =
+        (const weft_field[]){
+            WEFT_PARAM(joiner, tables,
+                       "the tables, in this order. The result is LABEL.rows, whose `origin` is 0 "
+                       "for the first table, 1 for the second, and so on. Numbers are widened, and "
+                       "a column whose unit, kind or link target differs is left out"),
+            {0}},
     EXPRESSION_HOOKS,
     .host.produce = run_on_host,
     .device.produce = run_on_device,

@@ -23,7 +23,9 @@ const weft_module_type cut_type = {
     .help = "Passes the events for which an expression is true.",
     .kind = WEFT_FILTER,
     .size = sizeof(cutter),
-    .fields = (const weft_field[]){WEFT_PARAM(cutter, where, "such as: len(Jet) >= 2"), {0}},
+    .fields =
+        (const weft_field[]){WEFT_PARAM(cutter, where, "the expression, such as: len(Jet) >= 2"),
+                             {0}},
     EXPRESSION_HOOKS,
     .host.produce = run_on_host,
     .device.produce = run_on_device,

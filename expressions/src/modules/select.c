@@ -111,15 +111,25 @@ const weft_module_type select_type = {
     .size = sizeof(selector),
     .fields =
         (const weft_field[]){
-            WEFT_PARAM(selector, from, "the table whose rows and columns it keeps",
+            WEFT_PARAM(selector, from,
+                       "the table whose rows and columns it keeps, or an expression that gives "
+                       "rows; the result is LABEL.rows",
                        .optional = true),
-            FOR_FIELD(selector, "in place of that, loops such as: a, b in combinations(Muon, 2)"),
-            WEFT_PARAM(selector, where, "which rows to keep", .optional = true),
-            WEFT_PARAM(selector, order_by, "the number by which they rise in each event",
+            FOR_FIELD(selector,
+                      "in place of `from`: loops such as `a, b in combinations(Muon, 2)`. With no "
+                      "`columns`, a row has a column for each loop variable"),
+            WEFT_PARAM(selector, where, "an expression that says which rows to keep",
                        .optional = true),
-            WEFT_PARAM(selector, limit, "the most rows in an event", .optional = true,
+            WEFT_PARAM(selector, order_by,
+                       "an expression by which the rows of each event rise, such as -pt for the "
+                       "hardest first; ties keep their order, and NaN comes last",
+                       .optional = true),
+            WEFT_PARAM(selector, limit, "the most rows to keep in each event", .optional = true,
                        .max = WEFT_MAX_ROWS),
-            WEFT_PARAM(selector, columns, "a map of names to expressions", .optional = true),
+            WEFT_PARAM(selector, columns,
+                       "a map of new columns' names to expressions. Each may use those before it, "
+                       "which `where` and `order_by` cannot",
+                       .optional = true),
             {0},
         },
     EXPRESSION_HOOKS,

@@ -107,7 +107,8 @@ const weft_module_type table_type = {
         (const weft_field[]){
             WEFT_FILE(table_provider, file, "an HDF5 file"),
             WEFT_PARAM(table_provider, path,
-                       "a group of datasets of equal length, or a dataset with named fields"),
+                       "a group of datasets of equal length, or a dataset with named fields; all "
+                       "columns are read"),
             WEFT_PARAM(table_provider, max_text, "read a group's texts at this many bytes",
                        .optional = true, .min = 1, .max = LARGEST_MAX_TEXT),
             {0},

@@ -228,15 +228,21 @@ const weft_module_type raw_file_type = {
     .state_size = sizeof(batch),
     .fields =
         (const weft_field[]){
-            WEFT_FILES(raw_file, files, "files and patterns, read in this order"),
-            WEFT_CHOICE(raw_file, format, FORMAT_NAMES, "auto tells it from each file's contents",
+            WEFT_FILES(
+                raw_file, files,
+                "files and patterns, read in this order; pipes and compressed files are refused"),
+            WEFT_CHOICE(raw_file, format, FORMAT_NAMES,
+                        "auto tells it from each file's contents, so formats can be mixed",
                         .fallback = "auto"),
             WEFT_PARAM(raw_file, repeat, "passes over the files", .fallback = "1", .min = 1),
-            WEFT_PARAM(raw_file, preload, "read, index and pin the files before the first event",
+            WEFT_PARAM(raw_file, preload,
+                       "read, index and pin the files before the first event; batches then borrow "
+                       "that memory",
                        .fallback = "false", .untracked = true),
             WEFT_PARAM(raw_file, run, "the run of events whose format has no ids", .fallback = "1"),
             WEFT_CHOICE(raw_file, event_number, "auto|tcds|header",
-                        "of FRD events; auto is tcds if a file's first events have that fragment",
+                        "where an FRD event's number comes from: its TCDS fragment or its header; "
+                        "auto is tcds if one of a file's first four events has that fragment",
                         .fallback = "auto"),
             WEFT_OUTPUT(raw_file, raw, raw_fragments, WEFT_ROWS, "a row per fragment"),
             {0},

@@ -88,8 +88,11 @@ const weft_module_type pixel_cluster_type = {
         (const weft_field[]){
             WEFT_INPUT(clusterizer, digis, pixel_digis, WEFT_ROWS, "The digis, in any order."),
             WEFT_INPUT(clusterizer, gains, pixel_gains, WEFT_NO_EVENTS, "From pixel_gains."),
-            WEFT_CHOICE(clusterizer, preset, "run2|run3",
-                        "The factors, offsets and thresholds of an LHC run.", .fallback = "run2"),
+            WEFT_CHOICE(
+                clusterizer, preset, "run2|run3",
+                "The factors, offsets and thresholds of an LHC run. run2 has 50, -670 and 2000 in "
+                "layer 1, and 47, -60 and 4000 elsewhere. run3 has 1, 0 and 4000 everywhere.",
+                .fallback = "run2"),
             SETTING(layer1_factor, "Electrons per unit of signal, in layer 1.", -1e9, 1e9),
             SETTING(layer1_offset, "Electrons added to each digi, in layer 1.", -1e9, 1e9),
             SETTING(layer1_threshold, "The least charge of a cluster, in layer 1.", 0, INT32_MAX),

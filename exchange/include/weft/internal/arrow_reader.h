@@ -37,11 +37,16 @@ typedef struct weft_arrow_reader {
 } weft_arrow_reader;
 
 #define WEFT_ARROW_READER_FIELDS(nanoaod_default)                                                  \
-  WEFT_PARAM(weft_arrow_reader, nanoaod, "take Jet_pt as the column pt of the table Jet",          \
+  WEFT_PARAM(weft_arrow_reader, nanoaod,                                                           \
+             "split a name at its first _, so Jet_pt is the column pt of the table Jet; a "        \
+             "Jet_count with no lists beside it stays in `events`",                                \
              .fallback = nanoaod_default),                                                         \
-      WEFT_PARAM(weft_arrow_reader, ids, "the columns with the ids, such as {event: info.number}", \
+      WEFT_PARAM(weft_arrow_reader, ids,                                                           \
+                 "the columns with the ids, such as {run: info.run, event: number}; by default "   \
+                 "NanoAOD's, with `nanoaod`. The rest is run 1, lumi 1 and the event's place in "  \
+                 "the input",                                                                      \
                  .optional = true),                                                                \
-      WEFT_PARAM(weft_arrow_reader, max_text, "the bytes of a text of variable length",            \
+      WEFT_PARAM(weft_arrow_reader, max_text, "the bytes of a text; a longer one is an error",     \
                  .fallback = "256", .min = 1, .max = 65535)
 
 /* In `create`: adds a table for each that the schema has. It borrows nothing. */

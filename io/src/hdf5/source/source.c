@@ -260,7 +260,8 @@ const weft_module_type hdf5_source_type = {
     .size = sizeof(hdf5_source),
     .fields =
         (const weft_field[]){
-            WEFT_FILES(hdf5_source, files, "files with the same tables"),
+            WEFT_FILES(hdf5_source, files,
+                       "files and patterns; all must have the columns that the job reads"),
             WEFT_PARAM(hdf5_source, tables,
                        "the names of those to read from Weft's own files; or a map that describes "
                        "them, which `weft inspect FILE --source` writes",
