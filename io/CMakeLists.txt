@@ -1,8 +1,10 @@
 pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET libisal)
 
 weft_add_package(io
-  SOURCES src/deflate/huffman.c src/deflate/runs.c src/discard.c src/input_file.c src/types.c
+  SOURCES src/deflate/deflation.c src/deflate/inflation.c src/deflate/runs.c src/discard.c
+          src/input_file.c src/types.c
   USES weft_core PRIVATE PkgConfig::ISAL Threads::Threads)
+weft_add_kernels(weft_io src/deflate/deflate_kernels.h src/deflate/inflate_kernels.h)
 add_subdirectory(src/hdf5)
 add_subdirectory(src/raw)
 

@@ -24,6 +24,12 @@ foreach(format patatrack frd dump)
   target_link_libraries(fuzz_${format} PRIVATE PkgConfig::ISAL)
 endforeach()
 
+find_package(ZLIB REQUIRED)
+weft_add_fuzzer(inflate inflate.c)
+weft_add_kernels(fuzz_inflate ${PROJECT_SOURCE_DIR}/io/src/deflate/inflate_kernels.h)
+target_include_directories(fuzz_inflate PRIVATE ${PROJECT_SOURCE_DIR}/io/src)
+target_link_libraries(fuzz_inflate PRIVATE ZLIB::ZLIB)
+
 foreach(name config expressions)
   weft_add_fuzzer(${name} ${name}.c)
   target_link_libraries(fuzz_${name} PRIVATE Weft::weft)

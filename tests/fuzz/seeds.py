@@ -3,6 +3,7 @@
 import random
 import struct
 import sys
+import zlib
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "raw"))
@@ -62,6 +63,18 @@ def changes(*pairs):
     return bytes(4) + b"".join(struct.pack("<2I", *pair) for pair in pairs)
 
 
+def deflated(size, level, strategy):
+    """For the target `inflate`: bytes of uneven frequency, with runs and repeats."""
+    rng = random.Random(size)
+    words = [
+        bytes([int(rng.expovariate(0.3)) % 256]) * rng.choice([1, 1, 2, 40]) for _ in range(60)
+    ]
+    plain = b"".join(rng.choices(words, k=size))[:size]
+    state = zlib.compressobj(level, strategy=strategy)
+    first = state.compress(plain[:50]) + state.flush(zlib.Z_SYNC_FLUSH)
+    return struct.pack("<H", size - 1) + first + state.compress(plain[50:]) + state.flush()
+
+
 def seeds():
     events = random_events(4)
     return {
@@ -71,6 +84,8 @@ def seeds():
         "gains": [changes(), changes((4, 160), (5, 0x7FC00000)), changes((999, 1), (1000, 1))],
         "pixel": [hits(1, 1200, 9) + hits(99, 1300, 12) + hits(255, 1200, 2), hits(50, 1249, 200)],
         "config": [JOB.encode(), SMALL_JOB.encode()],
+        "inflate": [deflated(100, 0, 0)]
+        + [deflated(size, 6, strategy) for size in (300, 9000) for strategy in range(5)],
         "expressions": EXPRESSIONS,
         "dump": [dump(range(8), [0, 7, 7, 0])[CABLING_BYTES:]],
     }

@@ -172,7 +172,7 @@ def datasets(group):
     return found
 
 
-def expected_events(numbers):
+def expected_events(numbers, events_per_run=EVENTS_PER_RUN):
     numbers = np.asarray(numbers, np.int64)
     counts = numbers % MODULO
     rows = np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts, counts)
@@ -180,7 +180,7 @@ def expected_events(numbers):
     within = np.arange(lengths.sum()) - np.repeat(lengths.cumsum() - lengths, lengths)
     samples = "hits/samples/flattened_data"
     return {
-        "run": (1 + (numbers - 1) // EVENTS_PER_RUN).astype("u4"),
+        "run": (1 + (numbers - 1) // events_per_run).astype("u4"),
         "lumi": np.ones(len(numbers), "u4"),
         "event": numbers.astype("u8"),
         "number/value": numbers.astype("u8"),
@@ -199,12 +199,15 @@ def assert_same(found, wanted):
         assert found[path].tobytes() == values.tobytes(), path
 
 
-def assert_holds(path, numbers, failed=()):
+def assert_holds(path, numbers, failed=(), without="none", **source):
     """The file is an ordinary one with just these events, and its counts agree."""
     numbers = list(numbers)
+    wanted = {
+        name: it for name, it in expected_events(numbers, **source).items() if without not in name
+    }
     with h5py.File(path) as file:
         assert file["committed"][()] == len(numbers)
-        assert_same(datasets(file["events"]), expected_events(numbers))
+        assert_same(datasets(file["events"]), wanted)
         assert list(file["failed/event"]) == list(failed)
         commits = datasets(file["commits"])
     assert np.all(commits["read"] == commits["written"] + commits["rejected"] + commits["failed"])

@@ -6,85 +6,15 @@ import shutil
 import signal
 import subprocess
 import time
-from typing import NamedTuple
 
-import h5py
 import pytest
-from jobs import FULL, PAGE, assert_histogram, assert_holds, sample, upto
-
-
-class Write(NamedTuple):
-    offset: int
-    size: int
-    value: int
-
-    def boundaries(self):
-        return (self.offset + self.size - 1) // PAGE - self.offset // PAGE if self.size else 0
-
-
-class Trial:
-    """Runs a job on a disk that goes wrong at one write, and checks what is left."""
-
-    def __init__(self, job, weft):
-        self.job, self.weft, self.log = job, weft, job.folder / "writes"
-        self.failed, self.fell_back = [5, 77], 0
-        job.modules["fault"]["events"] = self.failed
-        job.out["commit_seconds"] = 1000  # so that each run makes the same writes
-
-    def run(self, *arguments, status=0, **fault):
-        self.log.write_text("")
-        said = self.job.run(*arguments, status=status, env=self.job.bad_disk(log=self.log, **fault))
-        writes = [Write(*map(int, line.split())) for line in self.log.read_text().splitlines()]
-        return said, writes if status else writes[:-1]  # the last syncs the folder of a whole file
-
-    def rehearse(self):
-        writes = self.run()[1]
-        with h5py.File(self.job.folder / "out.h5") as file:
-            self.counter = file["committed"].id.get_offset()
-        self.good = upto(self.job.source["events"], self.failed)
-        self.clear()
-        return writes
-
-    def clear(self):
-        self.job.put_outputs({})
-
-    def check_recovery(self, writes, torn=False):
-        """All that the job had committed is there, unless recovery says otherwise."""
-        promised = max([w.value for w in writes if w.offset == self.counter], default=0)
-        if not (self.job.folder / "out.h5.part").exists():
-            assert promised == 0
-            return
-        said = self.weft("recover", "out.h5.part", "saved.h5").stderr
-        with h5py.File(self.job.folder / "saved.h5") as file:
-            read = int(file["commits/read"][:].max(initial=0))
-        kept = upto(read, self.failed)
-        assert_holds(self.job.folder / "saved.h5", kept, [n for n in self.failed if n <= read])
-        if "earlier commit" in said:
-            assert torn, said
-            self.fell_back += 1
-        else:
-            assert len(kept) >= promised
-
-    def finish(self):
-        self.job.run("--resume", "--set", "outputs.out.chunk_rows=500")
-        assert_holds(self.job.folder / "out.h5", self.good, self.failed)
-        self.clear()
-
-    def kill_at(self, at, pages=0):
-        fault = {"fault": "tear", "pages": pages} if pages else {"fault": "kill"}
-        writes = self.run(status=-signal.SIGKILL, at=at, **fault)[1]
-        assert "out.h5" not in self.job.files()
-        self.check_recovery(writes, torn=pages > 0)
-        self.finish()
+from jobs import FULL, assert_histogram, assert_holds, sample, upto
+from trials import Trial, Write, tears
 
 
 @pytest.fixture
 def trial(job, weft):
     return Trial(job, weft)
-
-
-def tears(writes):
-    return [(at, 1 + n) for at, write in enumerate(writes) for n in range(write.boundaries())]
 
 
 @pytest.mark.parametrize("compression", ["deflate", "none"])
@@ -159,20 +89,7 @@ def test_a_kill_while_results_are_added_loses_nothing(trial):
 def test_a_full_disk_stops_the_job_and_keeps_its_commits(trial, compression):
     trial.job.source["events"] = 600
     trial.job.out.update(commit_events=100, compression=compression)
-    writes = trial.rehearse()
-    pages, last_new = set(), 0
-    for at, write in enumerate(writes):
-        if write.size and write.offset // PAGE not in pages:
-            pages.add(write.offset // PAGE)
-            last_new = at
-    cases = sample(range(last_new + 1), 9)
-    for at in cases:
-        said, writes = trial.run(status=1, fault="full", at=at)
-        assert "cannot write out.h5.part: No space left on device" in said
-        assert "out.h5" not in trial.job.files()
-        trial.check_recovery(writes[:at])
-        trial.finish()
-    print(f"{len(cases)} full disks")
+    trial.fill_the_disk()
 
 
 def test_a_file_size_limit_stops_the_job_and_keeps_its_commits(trial):

@@ -1,5 +1,6 @@
 weft_add_python_test(layouts BACKENDS cpu sim cuda)
 weft_add_python_test(experiments BACKENDS cpu sim cuda)
+weft_add_python_test(inflate BACKENDS sim cuda)
 foreach(name IN ITEMS choices copies mistakes storage survey unread)
   weft_add_python_test(${name})
 endforeach()

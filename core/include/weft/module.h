@@ -61,10 +61,10 @@ typedef struct weft_implementation {
   /* On the host only, in place of `acquire` and `produce`. It is called for each event that passed,
    * as a batch of one. In a producer or filter, WEFT_ERROR_DATA fails that event alone. */
   weft_hook each_event;
-  /* For analyzers only, and optional: work that comes before `consume` and changes nothing lasting,
-   * not even an accumulator. Like a producer it runs on many batches at once, can fail an event and
-   * can be run again. `consume` sees the same events and inputs, and what this left in weft_state()
-   * and scratch memory. Since: 0.2. */
+  /* For analyzers and outputs, and optional: work that comes before `consume` and changes nothing
+   * lasting, not even an accumulator. Like a producer it runs on many batches at once, can fail an
+   * event and can be run again. `consume` sees the same events and inputs, and what this left in
+   * weft_state() and scratch memory. Since: 0.2. */
   weft_hook prepare;
   void *reserved_[4];
 } weft_implementation;

@@ -100,6 +100,23 @@ WEFT_API bool weft_have_same_rows(const weft_port *a, const weft_port *b);
  * Pointers: the job owns the result. */
 WEFT_API const weft_binning *weft_binning_of(const weft_port *port);
 
+/* Sparing a table the copy
+ *
+ * A source or an output may be able to do its work on a device, as `hdf5` does its compression.
+ * That pays only for tables that are there anyway. */
+
+/* Says that the module's `device` hooks are only for these tables. A source's table is then on the
+ * device if all its readers are, and an output's if it was made there. The module runs on the
+ * device only if one of them is, and it has its other tables on the host. If the module's own
+ * `backend` key names a device, all of these are there. A failure of its `produce` or `prepare` is
+ * no event's fault, and stops the job. An output gets such a table with only the rows of the events
+ * that passed. Hooks: `create` of sources and outputs. */
+WEFT_API weft_status weft_follow_tables(weft_context *ctx, weft_port *const *ports, uint32_t count);
+
+/* Whether a table that was given to weft_follow_tables() is on the device. A source may still put
+ * it in `load`, for any batch. Hooks: any from `begin_job` on. Threads: any. */
+WEFT_API bool weft_is_on_device(const weft_port *port);
+
 /* Making only what is read
  *
  * A source with a thousand columns should load only those that the job uses. Since columns may be

@@ -155,6 +155,29 @@ const weft_binning *weft_binning_of(const weft_port *port) {
   return port ? port->product->binning : NULL;
 }
 
+weft_status weft_follow_tables(weft_context *ctx, weft_port *const *ports, uint32_t count) {
+  WEFT_TRY(context_expect(ctx, STAGE_CREATE, "weft_follow_tables"));
+  node *self = being_created(ctx);
+  const bool is_source = node_is(self, WEFT_SOURCE);
+  if (!(is_source || node_is(self, WEFT_WRITER)) || !implemented(&self->type->device))
+    return weft_fail(WEFT_ERROR_MISUSE,
+                     "weft_follow_tables is for a source or an output with `device` hooks");
+  self->follows_tables = true;
+  for (uint32_t i = 0; i < count; i++) {
+    WEFT_TRY(context_expect_port(ctx, ports[i], is_source ? PORT_OUTPUT : PORT_INPUT));
+    const weft_extent extent = ports[i]->product->extent;
+    if (extent != WEFT_ROWS && extent != WEFT_PER_EVENT)
+      return weft_fail(WEFT_ERROR_MISUSE, "weft_follow_tables: '%s' is no table with events",
+                       ports[i]->name);
+    ports[i]->on_device = true;
+  }
+  return WEFT_OK;
+}
+
+bool weft_is_on_device(const weft_port *port) {
+  return port->on_device;
+}
+
 weft_status weft_prune_output(weft_context *ctx, weft_port *port, const weft_schema **left) {
   WEFT_TRY(context_expect(ctx, STAGE_PRUNE, "weft_prune_output"));
   WEFT_TRY(context_expect_port(ctx, port, PORT_OUTPUT));

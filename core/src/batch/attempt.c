@@ -70,6 +70,6 @@ weft_signal attempt_signal(const attempt *self, weft_activity activity, const no
                            const slot_stream *on) {
   weft_signal signal = batch_signal(self->batch, activity, module);
   signal.events = attempt_events(self);
-  signal.stream = on && on->on_device ? on->stream : NULL;
+  signal.stream = on && on->space != SPACE_HOST ? on->stream : NULL;
   return signal;
 }

@@ -107,31 +107,29 @@ weft_status input_select_at_producer(attempt *self, const weft_port *input, slot
 }
 
 /* If few events passed, only theirs cross to the device. */
-static weft_status copy_selected(attempt *self, step *reader, const product *wanted,
-                                 selection *chosen, table_buffer **copy) {
+static weft_status copy_selected(attempt *self, step *reader, slot_stream *on,
+                                 const product *wanted, selection *chosen, table_buffer **copy) {
   const node *module = reader->module;
   const product_instance *instance = instance_of(self, wanted);
-  const bool sends_few =
-      !instance->in[module->space] && 2 * chosen->passing <= attempt_events(self);
-  if (module->space != SPACE_HOST && !sends_few) WEFT_TRY(bring_to_device(self, reader, wanted));
-  const weft_table *from = &instance->in[sends_few ? SPACE_HOST : module->space]->table;
+  const bool sends_few = !instance->in[on->space] && 2 * chosen->passing <= attempt_events(self);
+  if (on->space != SPACE_HOST && !sends_few) WEFT_TRY(bring_to_device(self, reader, wanted));
+  const weft_table *from = &instance->in[sends_few ? SPACE_HOST : on->space]->table;
   if (wanted->selected != wanted->schema)
     WEFT_TRY(table_keep_columns(&self->memory, wanted->selected, &from));
 
   const environment *env = self->resources->env;
   scoped_allocator host = attempt_allocator(self, SPACE_HOST, module);
-  weft_signal signal = attempt_signal(self, WEFT_SELECTING, wanted->producer, reader->stream);
+  weft_signal signal = attempt_signal(self, WEFT_SELECTING, wanted->producer, on);
   environment_signal(env, &signal);
   weft_error error;
   error.status = WEFT_OK;
-  weft_error_keep(
-      &error, sends_few ? table_buffer_pack(&host, from, chosen->passed, copy)
-                        : selection_copy_table(self, chosen, module, reader->stream, from, copy));
+  weft_error_keep(&error, sends_few ? table_buffer_pack(&host, from, chosen->passed, copy)
+                                    : selection_copy_table(self, chosen, module, on, from, copy));
   signal.kind = WEFT_SIGNAL_END;
   environment_signal(env, &signal);
   WEFT_TRY(weft_error_raise(&error));
   if (sends_few) return upload(self, reader, wanted, *copy, copy);
-  return module->space == SPACE_HOST ? table_buffer_trim(*copy) : WEFT_OK;
+  return on->space == SPACE_HOST ? table_buffer_trim(*copy) : WEFT_OK;
 }
 
 static weft_status gather_table(attempt *self, step *reader, const weft_port *port,
@@ -139,24 +137,24 @@ static weft_status gather_table(attempt *self, step *reader, const weft_port *po
   const node *module = reader->module;
   const product *wanted = port->product;
   const product_instance *instance = instance_of(self, wanted);
-  /* An output skips the events that its own filters reject, so it needs no copy. */
   selection *chosen =
-      wanted->extent == WEFT_ROWS && !node_is(module, WEFT_WRITER) ? reader->selection : NULL;
+      wanted->extent == WEFT_ROWS && !port_keeps_rejected(port) ? reader->selection : NULL;
   if (port->filters) WEFT_TRY(select_for_input(self, port, reader->passed, &chosen));
   if (!chosen || chosen == instance->selection) {
-    if (module->space != SPACE_HOST) WEFT_TRY(bring_to_device(self, reader, wanted));
-    if (wanted->extent != WEFT_OPAQUE) *table = &instance->in[module->space]->table;
+    if (port->space != SPACE_HOST) WEFT_TRY(bring_to_device(self, reader, wanted));
+    if (wanted->extent != WEFT_OPAQUE) *table = &instance->in[port->space]->table;
     return WEFT_OK;
   }
 
-  weft_stream *stream = slot_stream_use(reader->stream, module);
+  slot_stream *on = port->space == SPACE_HOST ? &self->resources->streams[0] : reader->stream;
+  weft_stream *stream = slot_stream_use(on, module);
   const void *shared;
-  WEFT_TRY(selection_find_copy(chosen, wanted, module->space, stream, &shared));
+  WEFT_TRY(selection_find_copy(chosen, wanted, port->space, stream, &shared));
   if ((*table = shared)) return WEFT_OK;
   table_buffer *copy;
-  WEFT_TRY(copy_selected(self, reader, wanted, chosen, &copy));
+  WEFT_TRY(copy_selected(self, reader, on, wanted, chosen, &copy));
   *table = &copy->table;
-  return selection_add_copy(self, chosen, wanted, module->space, stream, *table);
+  return selection_add_copy(self, chosen, wanted, port->space, stream, *table);
 }
 
 static weft_status gather_conditions(attempt *self, step *reader, const weft_port *port,

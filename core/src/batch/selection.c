@@ -97,27 +97,28 @@ weft_status selection_add_copy(attempt *within, selection *self, const product *
 }
 
 static weft_status bring_flags(attempt *within, selection *self, const node *module,
-                               weft_stream *stream, const void **flags) {
+                               const slot_stream *on, const void **flags) {
+  weft_stream *stream = on->stream;
   *flags = self->passed;
-  if (module->space == SPACE_HOST) return WEFT_OK;
-  WEFT_TRY(selection_find_copy(self, NULL, module->space, stream, flags));
+  if (on->space == SPACE_HOST) return WEFT_OK;
+  WEFT_TRY(selection_find_copy(self, NULL, on->space, stream, flags));
   if (*flags) return WEFT_OK;
   const size_t bytes = attempt_events(within);
   scoped_allocator host = attempt_allocator(within, SPACE_HOST, module);
-  scoped_allocator device = attempt_allocator(within, module->space, module);
+  scoped_allocator device = attempt_allocator(within, on->space, module);
   void *staged, *sent;
   WEFT_TRY(scope_allocate(&host, bytes, &staged));
   WEFT_TRY(scope_allocate(&device, bytes, &sent));
   WEFT_TRY(weft_copy_to_device(stream, sent, memcpy(staged, self->passed, bytes), bytes));
   *flags = sent;
-  return selection_add_copy(within, self, NULL, module->space, stream, sent);
+  return selection_add_copy(within, self, NULL, on->space, stream, sent);
 }
 
 weft_status selection_copy_table(attempt *within, selection *self, const node *module,
                                  slot_stream *on, const weft_table *from, table_buffer **to) {
   weft_stream *stream = slot_stream_use(on, module);
-  scoped_allocator own = attempt_allocator(within, module->space, module);
+  scoped_allocator own = attempt_allocator(within, on->space, module);
   const void *flags;
-  WEFT_TRY(bring_flags(within, self, module, stream, &flags));
+  WEFT_TRY(bring_flags(within, self, module, on, &flags));
   return table_select(&own, stream, from, flags, to);
 }

@@ -39,7 +39,7 @@ weft_status selection_find_copy(const selection *self, const product *of, memory
 weft_status selection_add_copy(attempt *within, selection *self, const product *of,
                                memory_space space, weft_stream *stream, const void *data);
 
-/* Queues a copy of a table in the module's memory, in which the other events have no rows or a
+/* Queues a copy of a table in the stream's memory, in which the other events have no rows or a
  * blank one. */
 weft_status selection_copy_table(attempt *within, selection *self, const node *module,
                                  slot_stream *on, const weft_table *from, table_buffer **to);

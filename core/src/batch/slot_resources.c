@@ -16,9 +16,9 @@ weft_status resources_init(slot_resources *self, store *products, uint32_t index
     slot_stream *made = &self->streams[i];
     memory_space space = g->stream_spaces[i];
     made->notices = &self->mailbox.notices[i];
-    made->on_device = space != SPACE_HOST;
+    made->space = space;
     made->borrowed =
-        made->on_device && i == g->shared_streams[space] && first_on_device[space] != self;
+        space != SPACE_HOST && i == g->shared_streams[space] && first_on_device[space] != self;
     if (made->borrowed)
       made->stream = first_on_device[space]->streams[i].stream;
     else

@@ -8,7 +8,7 @@
 static const double brief_seconds = 500e-6;
 
 weft_stream *slot_stream_use(slot_stream *self, const node *user) {
-  self->dirty = self->on_device;
+  self->dirty = self->space != SPACE_HOST;
   self->last_user = user;
   return self->stream;
 }
@@ -37,7 +37,7 @@ static void end_polling(slot_stream *self) {
 void slot_stream_await(slot_stream *self, bool may_poll) {
   /* One wait at a time, so that they end in order. */
   if (self->wanted <= self->asked || !slot_stream_reached(self, self->asked)) return;
-  assert(self->on_device && !self->polled);
+  assert(self->space != SPACE_HOST && !self->polled);
   self->asked++;
   self->dirty = false;
   self->notices->asked_at = weft_seconds();

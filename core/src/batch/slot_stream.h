@@ -10,7 +10,7 @@
 typedef struct slot_stream {
   weft_stream *stream;
   stream_notices *notices; /* in the mailbox */
-  bool on_device;
+  memory_space space;
   bool borrowed; /* from another slot of the same device */
   bool dirty;    /* work was queued since the last notice was asked for */
   const node *last_user;

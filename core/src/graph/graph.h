@@ -62,6 +62,7 @@ struct weft_port {
   const weft_port *filters;     /* of an input: those that apply to it alone */
   const weft_port *next_filter; /* of a filter: the next in that list, or in the module's */
   memory_space space;           /* where the product is read */
+  bool on_device; /* for weft_follow_tables(): it may be, and once that is planned it is */
   weft_port *next;
 };
 
@@ -89,6 +90,7 @@ struct node {
   node *original;           /* of a validation clone: the module whose results it checks */
   bool compares;            /* a clone with its original */
   bool in_place;            /* see weft_leave_in_place() */
+  bool follows_tables;      /* see weft_follow_tables() */
 
   /* Of conditions. */
   node *next_range;
@@ -173,6 +175,11 @@ static inline bool implemented(const weft_implementation *code) {
 /* Whether the port reads something that each batch makes. */
 static inline bool port_reads_batch(const weft_port *port) {
   return port->use != PORT_OUTPUT && port->product->extent != WEFT_NO_EVENTS;
+}
+
+/* An output skips the events that its own filters reject, so their rows need not be hidden. */
+static inline bool port_keeps_rejected(const weft_port *input) {
+  return node_is(input->owner, WEFT_WRITER) && !input->on_device;
 }
 
 /* The columns that the module sees through the port. */

@@ -32,6 +32,38 @@ weft_status node_run_on(node *self, memory_space space, bool insist) {
   return WEFT_OK;
 }
 
+/* An output that can take it anywhere has no say. */
+static bool is_read_only_in(const graph *g, const product *made, memory_space space) {
+  bool is_read = false;
+  FOR_EACH_NODE(reader, g->all)
+    FOR_EACH_PORT(port, reader) {
+      if (!reader->needed || port->use == PORT_OUTPUT || port->product != made) continue;
+      if (reader->in_place || (port->on_device && !reader->spec->backend)) continue;
+      if (port->use != PORT_INPUT || reader->space != space ||
+          (reader->follows_tables && !port->on_device))
+        return false;
+      is_read = true;
+    }
+  return is_read;
+}
+
+static bool is_made_in(const product *made, memory_space space) {
+  return made->producer->space == space &&
+         (!made->producer->follows_tables || made->port->on_device);
+}
+
+static weft_status follow_tables(const graph *g, node *self) {
+  bool has_any = false;
+  FOR_EACH_PORT(port, self) {
+    port->on_device &= self->space != SPACE_HOST;
+    if (port->on_device && !self->spec->backend)
+      port->on_device = port->use == PORT_OUTPUT ? is_read_only_in(g, port->product, self->space)
+                                                 : is_made_in(port->product, self->space);
+    has_any |= port->on_device;
+  }
+  return has_any ? WEFT_OK : node_run_on(self, SPACE_HOST, false);
+}
+
 static void enlist(graph *g, node *self) {
   self->index = g->needed.count;
   g->needed.items[g->needed.count++] = self;
@@ -62,7 +94,8 @@ static void plan_reads(node *self) {
     if (port->use == PORT_OUTPUT) continue;
     product *read = port->product;
     memory_space made = read->producer->space;
-    port->space = port->use == PORT_INPUT ? self->space : SPACE_HOST;
+    bool is_own = port->use == PORT_INPUT && (!self->follows_tables || port->on_device);
+    port->space = is_own ? self->space : SPACE_HOST;
     if (!port_reads_batch(port)) continue;
     if (port->use == PORT_INPUT && self->in_place) port->space = made;
     read->readers[port->space]++;
@@ -138,6 +171,8 @@ static void number_products(graph *g) {
 }
 
 weft_status graph_plan(graph *g) {
+  FOR_EACH_NODE(it, g->created)
+    if (it->follows_tables) WEFT_TRY(follow_tables(g, it));
   for (int wanted = 0; wanted <= 2; wanted++)
     FOR_EACH_NODE(it, g->created)
       if (it->needed && rank(it) == wanted) enlist(g, it);

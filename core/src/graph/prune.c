@@ -66,9 +66,8 @@ static weft_status plan_selection(graph *g, product *made) {
   uint32_t behind_filters = 0;
   FOR_EACH_NODE(reader, g->steps)
     FOR_EACH_PORT(port, reader) {
-      /* An output skips the events that its own filters reject. */
       if (port->use != PORT_INPUT || port->product != made ||
-          (node_is(reader, WEFT_WRITER) && !port->filters))
+          (port_keeps_rejected(port) && !port->filters))
         continue;
       behind_filters += reader->filters || port->filters;
       needs_all |= !port->kept;

@@ -145,7 +145,7 @@ weft_status job_add_validation(weft_job *job) {
   WEFT_TRY(weft_explain(space_of_backend(job->env.options.validate, &where), "validation"));
   const node_list configured = job->graph.created;
   FOR_EACH_NODE(it, configured) {
-    if (!it->needed || !implemented(&it->type->device)) continue;
+    if (!it->needed || !implemented(&it->type->device) || it->follows_tables) continue;
     const char *reason = obstacle(it, where);
     if (reason)
       weft_logger_write(&job->env.options.logger, WEFT_LOG_WARNING, it->label,

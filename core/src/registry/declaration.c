@@ -135,8 +135,10 @@ static weft_status check_implementations(const weft_module_type *type) {
           "`acquire` needs a `produce` after it");
   REQUIRE(type->backends <= (WEFT_ON_CPU | WEFT_ON_SIM | WEFT_ON_CUDA),
           "`backends` takes only WEFT_ON_ flags");
-  REQUIRE(type->kind == WEFT_ANALYZER || !(host->prepare || device->prepare || type->unordered),
-          "only an analyzer has `prepare`, or is `unordered`");
+  REQUIRE(type->kind == WEFT_ANALYZER || !type->unordered, "only an analyzer is `unordered`");
+  REQUIRE(type->kind == WEFT_ANALYZER || type->kind == WEFT_WRITER ||
+              !(host->prepare || device->prepare),
+          "only an analyzer or an output has `prepare`");
   REQUIRE((!host->prepare || host->consume || host->each_event) &&
               (!device->prepare || device->consume),
           "`prepare` needs a `consume` after it");

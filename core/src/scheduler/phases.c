@@ -200,9 +200,9 @@ static bool prepare(slot *self) {
 static bool can_be_fault_of_event(const attempt *failed) {
   weft_status status = failed->failure.error.status;
   const node *culprit = failed->failure.culprit;
-  return culprit && !step_of(failed, culprit)->cannot_set_up && status != WEFT_ERROR_CONFIG &&
-         status != WEFT_ERROR_MISUSE && status != WEFT_ERROR_UNAVAILABLE &&
-         status != WEFT_ERROR_DEVICE;
+  return culprit && !culprit->follows_tables && !step_of(failed, culprit)->cannot_set_up &&
+         status != WEFT_ERROR_CONFIG && status != WEFT_ERROR_MISUSE &&
+         status != WEFT_ERROR_UNAVAILABLE && status != WEFT_ERROR_DEVICE;
 }
 
 /* Decides what follows a failed attempt, whose memory is free again. If one event may be at fault,

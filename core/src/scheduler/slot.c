@@ -52,7 +52,7 @@ weft_status slot_call(slot *self, weft_context *ctx, weft_hook hook, weft_activi
   environment_signal(self->env, &signal);
   double began_at = weft_seconds();
   weft_status status = context_call(ctx, hook);
-  if (!on || !on->on_device) self->progress.host_seconds += weft_seconds() - began_at;
+  if (!on || on->space == SPACE_HOST) self->progress.host_seconds += weft_seconds() - began_at;
   if (status == WEFT_OK && self->env->options.diagnose) status = weft_stream_finish(ctx->stream);
 
   weft_error error; /* a service may fail a call of its own, which would replace the message */

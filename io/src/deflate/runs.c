@@ -1,6 +1,6 @@
 #include "runs.h"
 
-#include "huffman.h"
+#include "segment.h"
 
 #include <assert.h>
 #include <endian.h>
@@ -12,11 +12,7 @@
 #include <emmintrin.h>
 #endif
 
-enum { SEGMENT_BYTES = 1 << 15, LEAST_PLANE_BYTES = 1 << 13, SHORTEST_RUN = 4 };
-
-/* From RFC 1951. */
-enum { END_OF_BLOCK = 256, SYMBOLS = 286, SHORTEST_MATCH = 3, LONGEST_MATCH = 258 };
-enum { STORED_BLOCK = 0, DYNAMIC_BLOCK = 2, STORED_HEADER_BYTES = 5, MOST_HEADER_BYTES = 200 };
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "words are written as they lie in memory");
 
 /* Stretches of literals and runs take turns. `edges` has where each ends, from the first literals
  * to the last, which may be none. A run repeats the byte before it. */
@@ -68,20 +64,6 @@ static void find_runs(segment *self) {
   assert(count % 2 == 1);
 }
 
-typedef struct {
-  uint32_t length, symbol, extra, extra_bits;
-} match;
-
-/* The first match of a run. It leaves nothing, or enough for another. */
-static inline match first_match(uint32_t run) {
-  if (run == LONGEST_MATCH || run >= LONGEST_MATCH + SHORTEST_MATCH)
-    return (match){LONGEST_MATCH, SYMBOLS - 1, 0, 0};
-  const uint32_t length = run > LONGEST_MATCH ? run - SHORTEST_MATCH : run;
-  const uint32_t above = length - SHORTEST_MATCH, bits = 29 - (uint32_t)__builtin_clz(above | 4);
-  return (match){length, END_OF_BLOCK + 1 + 4 * bits + (above >> bits), above & ((1u << bits) - 1),
-                 bits};
-}
-
 static void count_symbols(segment *self) {
   uint16_t literals[4][256] = {{0}}; /* four, so that equal bytes need not wait for each other */
   const uint8_t *bytes = self->bytes;
@@ -94,9 +76,9 @@ static void count_symbols(segment *self) {
     for (; at < end; at++) literals[0][bytes[at]]++;
     if (e + 1 == self->edge_count) break;
     for (uint32_t run = self->edges[e + 1] - end; run > 0;) {
-      const match it = first_match(run);
+      const token it = first_match(run);
       self->counts[it.symbol]++;
-      match_bits += it.extra_bits + 1;
+      match_bits += it.extra_bits;
       run -= it.length;
     }
   }
@@ -106,62 +88,44 @@ static void count_symbols(segment *self) {
   self->match_bits = match_bits;
 }
 
-typedef struct {
-  uint8_t *at;
-  uint64_t bits;
-  uint32_t count;
-} bit_writer;
-
-static inline void add_bits(bit_writer *self, uint64_t bits, uint32_t count) {
-  self->bits |= bits << self->count;
-  self->count += count;
-}
-
-/* Leaves less than a byte. It writes eight, whatever it has. */
-static inline void flush(bit_writer *self) {
-  const uint64_t word = htole64(self->bits);
-  memcpy(self->at, &word, sizeof word);
-  self->at += self->count / 8;
-  self->bits >>= self->count & ~7u;
-  self->count %= 8;
-}
-
-static inline void put_bits(bit_writer *self, uint64_t bits, uint32_t count) {
-  add_bits(self, bits, count);
-  flush(self);
-}
-
-/* Returns where the block's bytes go. */
-static uint8_t *begin_stored_block(bit_writer out, bool is_last, uint32_t size) {
-  add_bits(&out, is_last | STORED_BLOCK << 1, 3);
-  out.count = (out.count + 7) & ~7u;
-  put_bits(&out, size | (uint64_t)(size ^ 0xFFFF) << 16, 32);
-  return out.at;
-}
-
-/* The codes' lengths are themselves written in a code. A fixed one costs about 50 bytes more than
- * the best. Its symbols 17 and 18 stand for 3 to 10 zeros, and for 11 to 138. */
-static void write_header(const segment *self, bit_writer *out) {
-  static const uint8_t lengths[19] = {4, 5, 5, 5, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 5, 5, 5, 4};
-  static const uint8_t order[19] = {16, 17, 18, 0, 8,  7, 9,  6, 10, 5,
-                                    11, 4,  12, 3, 13, 2, 14, 1, 15};
-  uint16_t codes[19];
-  huffman_codes(lengths, 19, codes);
-  put_bits(out, DYNAMIC_BLOCK << 1, 3);
-  put_bits(out, SYMBOLS - 257, 5);
-  put_bits(out, 2 - 1, 5);
-  put_bits(out, 19 - 4, 4);
-  for (int i = 0; i < 19; i++) put_bits(out, lengths[order[i]], 3);
-  for (uint32_t symbol = 0, zeros; symbol < SYMBOLS; symbol += zeros >= 3 ? zeros : 1) {
-    zeros = 0;
-    while (zeros < 138 && symbol + zeros < SYMBOLS && self->lengths[symbol + zeros] == 0) zeros++;
-    const uint32_t what = zeros >= 11 ? 18 : zeros >= 3 ? 17 : self->lengths[symbol];
-    put_bits(out, codes[what], lengths[what]);
-    if (what == 17) put_bits(out, zeros - 3, 3);
-    if (what == 18) put_bits(out, zeros - 11, 7);
+static void sort_by_byte(const uint32_t *keys, uint32_t count, int shift, uint32_t *sorted) {
+  uint16_t next[256] = {0};
+  for (uint32_t i = 0; i < count; i++) next[keys[i] >> shift & 0xFF]++;
+  for (uint32_t byte = 0, before = 0; byte < 256; byte++) {
+    before += next[byte];
+    next[byte] = (uint16_t)(before - next[byte]);
   }
-  /* Two distances of one bit each make a complete code. Only the first, a 0, is ever used. */
-  for (int distance = 0; distance < 2; distance++) put_bits(out, codes[1], lengths[1]);
+  for (uint32_t i = 0; i < count; i++) sorted[next[keys[i] >> shift & 0xFF]++] = keys[i];
+}
+
+static void choose_lengths(segment *self) {
+  huffman_tree tree;
+  uint32_t halfway[SYMBOLS], used = 0;
+  for (uint32_t symbol = 0; symbol < SYMBOLS; symbol++) {
+    tree.leaves[used] = self->counts[symbol] << 16 | symbol;
+    used += self->counts[symbol] > 0;
+  }
+  assert(used >= 2);
+  sort_by_byte(tree.leaves, used, 16, halfway);
+  sort_by_byte(halfway, used, 24, tree.leaves);
+  huffman_count_lengths(&tree, used);
+  memset(self->lengths, 0, SYMBOLS);
+  for (uint32_t i = 0, length = HUFFMAN_LONGEST; i < used; i++) {
+    while (tree.of_length[length] == 0) length--;
+    tree.of_length[length]--;
+    self->lengths[tree.leaves[i] & 0xFFFF] = (uint8_t)length;
+  }
+}
+
+static void assign_codes(segment *self) {
+  uint32_t of_length[HUFFMAN_LONGEST + 1] = {0}, next[HUFFMAN_LONGEST + 1] = {0};
+  for (uint32_t symbol = 0; symbol < SYMBOLS; symbol++) of_length[self->lengths[symbol]]++;
+  for (int length = 1; length < HUFFMAN_LONGEST; length++)
+    next[length + 1] = (next[length] + of_length[length]) << 1;
+  for (uint32_t symbol = 0; symbol < SYMBOLS; symbol++) {
+    const uint32_t length = self->lengths[symbol];
+    self->codes[symbol] = (uint16_t)reverse_code(next[length]++, length);
+  }
 }
 
 static bit_writer write_symbols(const segment *self, bit_writer out) {
@@ -177,9 +141,9 @@ static bit_writer write_symbols(const segment *self, bit_writer out) {
     for (; at < end; at++) put_bits(&out, codes[bytes[at]], lengths[bytes[at]]);
     if (e + 1 == self->edge_count) break;
     for (uint32_t run = self->edges[e + 1] - end; run > 0;) {
-      const match it = first_match(run);
+      const token it = first_match(run);
       add_bits(&out, codes[it.symbol], lengths[it.symbol]);
-      put_bits(&out, it.extra, it.extra_bits + 1);
+      put_bits(&out, it.extra, it.extra_bits);
       run -= it.length;
     }
   }
@@ -187,24 +151,37 @@ static bit_writer write_symbols(const segment *self, bit_writer out) {
   return out;
 }
 
-/* A segment begins and ends at a whole byte, and refers to no other. */
+static uint8_t *write_stored_header(uint8_t *at, bool is_last, uint32_t size) {
+  return mempcpy(at, &(uint64_t){stored_header(is_last, size)}, STORED_HEADER_BYTES);
+}
+
 static uint8_t *write_segment(const uint8_t *bytes, uint32_t size, uint8_t *stream) {
   segment self;
   self.bytes = bytes;
   self.size = size;
   find_runs(&self);
   count_symbols(&self);
-  huffman_lengths(self.counts, SYMBOLS, self.lengths);
+  choose_lengths(&self);
   bit_writer out = {stream};
-  write_header(&self, &out);
+  write_header(self.lengths, &out);
   size_t bits = 8 * (size_t)(out.at - stream) + out.count + self.match_bits;
   for (int symbol = 0; symbol < SYMBOLS; symbol++)
     bits += self.counts[symbol] * self.lengths[symbol];
-  if ((bits + 7) / 8 >= size)
-    return mempcpy(begin_stored_block((bit_writer){stream}, false, size), bytes, size);
-  huffman_codes(self.lengths, SYMBOLS, self.codes);
-  return begin_stored_block(write_symbols(&self, out), false, 0);
+  if ((bits + 7) / 8 >= size) return mempcpy(write_stored_header(stream, false, size), bytes, size);
+  assign_codes(&self);
+  out = write_symbols(&self, out);
+  /* An empty stored block leads to a whole byte. Its type is three zeros. */
+  put_bits(&out, 0, 3);
+  return mempcpy(out.at + (out.count > 0), "\0\0\xFF\xFF", 4);
 }
+
+#ifdef __x86_64__
+/* Most of the work is shifts by a variable, which BMI2 makes cheaper. */
+static WEFT_AVX2 __attribute__((flatten)) uint8_t *
+write_segment_with_bmi2(const uint8_t *bytes, uint32_t size, uint8_t *stream) {
+  return write_segment(bytes, size, stream);
+}
+#endif
 
 size_t deflate_runs_bound(size_t bytes) {
   return bytes + bytes / LEAST_PLANE_BYTES * STORED_HEADER_BYTES + MOST_HEADER_BYTES + 32;
@@ -212,15 +189,19 @@ size_t deflate_runs_bound(size_t bytes) {
 
 size_t deflate_runs(const uint8_t *bytes, size_t plane_bytes, size_t planes, uint8_t *stream) {
   const size_t size = plane_bytes * planes;
-  if (plane_bytes < LEAST_PLANE_BYTES) plane_bytes = size; /* too short to pay for a code each */
-  uint8_t *end = mempcpy(stream, "\x78\x01", 2);
+  uint8_t *(*write)(const uint8_t *, uint32_t, uint8_t *) = write_segment;
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
+    write = write_segment_with_bmi2;
+#endif
+  uint8_t *end = mempcpy(stream, &(uint16_t){ZLIB_HEADER}, ZLIB_HEADER_BYTES);
   uint32_t adler = 1;
   for (size_t at = 0, part; at < size; at += part) {
-    part = WEFT_MIN(plane_bytes - at % plane_bytes, SEGMENT_BYTES);
+    part = segment_size(plane_bytes, planes, at);
     adler = isal_adler32(adler, bytes + at, part);
-    end = write_segment(bytes + at, (uint32_t)part, end);
+    end = write(bytes + at, (uint32_t)part, end);
   }
-  end = mempcpy(begin_stored_block((bit_writer){end}, true, 0), &(uint32_t){htobe32(adler)}, 4);
+  end = mempcpy(write_stored_header(end, true, 0), &(uint32_t){htobe32(adler)}, ADLER_BYTES);
   assert((size_t)(end - stream) + 8 <= deflate_runs_bound(size));
   return (size_t)(end - stream);
 }

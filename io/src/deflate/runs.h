@@ -1,5 +1,4 @@
-/* A quick deflate for shuffled numbers. The only matches that it looks for are runs of one byte,
- * and each segment of a byte plane gets a Huffman code of its own. Any inflate reads the result. */
+/* The quick deflate of segment.h, on the host. */
 #ifndef WEFT_IO_RUNS_H
 #define WEFT_IO_RUNS_H
 

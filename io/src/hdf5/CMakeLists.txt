@@ -19,6 +19,7 @@ target_sources(weft_io PRIVATE
   compare.c
   completeness.c
   copy.c
+  device_tables.c
   empty_file.c
   failed_events.c
   finish.c
@@ -62,6 +63,7 @@ target_sources(weft_io PRIVATE
   resume.c
   rows.c
   scalars.c
+  source/compressed_table.c
   source/input_cursor.c
   source/input_set.c
   source/preload.c

@@ -58,7 +58,7 @@ static void submit_chunk(dataset_state *of, queued_chunk *it, uint32_t rows) {
   it->first = of->length - rows;
   it->rows = rows;
   it->bytes = of->chunk_rows * of->size;
-  of->queued = of->length;
+  it->extent = of->queued = of->length;
   chunk_submit(it);
 }
 
@@ -93,8 +93,34 @@ void appender_append_from_batch(appender *self, int s, const void *values, uint6
   append(self, s, values, count, true);
 }
 
+const void *appender_tail(const appender *self, int s, size_t *bytes) {
+  const dataset_state *of = &self->states[s];
+  *bytes = of->tail ? of->tail->rows * of->size : 0;
+  return of->tail ? of->tail->buffer : NULL;
+}
+
+void appender_append_chunk(appender *self, int s, finished_chunk chunk) {
+  dataset_state *of = &self->states[s];
+  queued_chunk *it = of->tail ? of->tail : chunk_take(self, s);
+  if (!it) return;
+  of->tail = NULL;
+  it->first = of->length - it->rows;
+  it->rows = of->chunk_rows;
+  of->queued = of->length = it->first + it->rows;
+  it->extent = of->length + (uint64_t)chunk.following * of->chunk_rows;
+  it->stage = ENCODED;
+  it->data = chunk.stream;
+  it->bytes = chunk.bytes;
+  it->crc = chunk.crc;
+  chunk_submit(it);
+}
+
 uint64_t appender_length(const appender *self, int s) {
   return self->states[s].length;
+}
+
+size_t appender_value_size(const appender *self, int s) {
+  return self->states[s].size;
 }
 
 static void submit_step(appender *self, int kind, uint64_t number) {

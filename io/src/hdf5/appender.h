@@ -31,7 +31,22 @@ void appender_append(appender *self, int s, const void *values, uint64_t count);
 /* The same for values that last as long as the batch. */
 void appender_append_from_batch(appender *self, int s, const void *values, uint64_t count);
 
+/* The values of the dataset's unfinished chunk, which stay until the next are appended. */
+const void *appender_tail(const appender *self, int s, size_t *bytes);
+
+/* A whole chunk that is compressed already. It lasts as long as the batch, and two zeros follow. */
+typedef struct finished_chunk {
+  const void *stream;
+  uint32_t bytes;
+  uint32_t crc;       /* of its values */
+  uint32_t following; /* the chunks that the same batch appends after it */
+} finished_chunk;
+
+/* It takes the place of the unfinished one, and begins with its values. */
+void appender_append_chunk(appender *self, int s, finished_chunk chunk);
+
 uint64_t appender_length(const appender *self, int s);
+size_t appender_value_size(const appender *self, int s);
 
 /* Adds a row to /commits, which counts only from the next commit on. */
 void appender_note(appender *self, const weft_commit *commit);

@@ -1,8 +1,9 @@
 /* From the tables of a batch to the datasets of a file, a run of passed events at a time. */
-#include "output.h"
+#include "device_tables.h"
 
 #include <string.h>
 #include <weft/internal/tables.h>
+#include <weft/ports.h>
 
 /* Values that must first be computed or gathered are appended in blocks of this many. */
 enum { BLOCK = 512 };
@@ -60,6 +61,7 @@ static void append_values(appender *out, const outgoing *column, uint64_t first,
   uint64_t count = end - first;
   for (int s = column->datasets.arrays; s < column->datasets.items; s++, count *= *shape++)
     append_equal_lists(out, s, count, *shape);
+  if (!column->table->columns[column->values.column].values) return; /* they are on a device */
   appender_append_from_batch(out, column->datasets.items,
                              weft_buffer_at(column->table, column->values, first), count);
 }
@@ -84,8 +86,10 @@ static void append_lists(appender *out, const outgoing *column, uint32_t first_r
   append_values(out, column, first, end);
 }
 
-static void append_offsets(appender *out, int s, const uint32_t *offsets, uint32_t events) {
-  const uint64_t shift = appender_length(out, s + 1) - offsets[0]; /* s + 1 is the first column */
+/* `first_row` is the table's first that the file does not have yet. */
+static void append_offsets(appender *out, int s, const uint32_t *offsets, uint32_t events,
+                           uint32_t first_row) {
+  const uint64_t shift = appender_length(out, s + 1) - first_row; /* s + 1 is the first column */
   for (uint32_t done = 0, rows; done < events; done += rows) {
     uint64_t ends[BLOCK];
     rows = WEFT_MIN(events - done, BLOCK);
@@ -94,10 +98,8 @@ static void append_offsets(appender *out, int s, const uint32_t *offsets, uint32
   }
 }
 
-static void append_table(appender *out, const table_layout *datasets, const weft_table *table,
-                         uint32_t first, uint32_t end) {
-  uint32_t first_row = weft_first_row(table, first), end_row = weft_first_row(table, end);
-  if (datasets->rows >= 0) append_offsets(out, datasets->rows, table->offsets + first, end - first);
+static void append_rows(appender *out, const table_layout *datasets, const weft_table *table,
+                        uint32_t first_row, uint32_t end_row) {
   for (uint32_t c = 0; c < table->schema->column_count; c++) {
     const outgoing column = {table, weft_value_buffer(table->schema, c), datasets->columns[c]};
     if (column.datasets.lists >= 0)
@@ -107,11 +109,21 @@ static void append_table(appender *out, const table_layout *datasets, const weft
   }
 }
 
+/* The rows of a table from a device follow later, all at once. */
 static void append_events(hdf5_output *self, weft_context *ctx, uint32_t first, uint32_t end) {
   if (end == first) return;
   append_ids(self->appender, DATASET_IDS, weft_events_of(ctx).ids + first, end - first);
-  for (uint32_t t = 0; t < self->plan.table_count; t++)
-    append_table(self->appender, &self->plan.table_layouts[t], self->tables[t], first, end);
+  for (uint32_t t = 0; t < self->plan.table_count; t++) {
+    const table_layout *datasets = &self->plan.table_layouts[t];
+    const weft_table *table = self->tables[t];
+    const bool follows = weft_is_on_device(self->ports[t]);
+    const uint32_t first_row = follows ? 0 : weft_first_row(table, first);
+    if (datasets->rows >= 0)
+      append_offsets(self->appender, datasets->rows, table->offsets + first, end - first,
+                     first_row);
+    if (!follows)
+      append_rows(self->appender, datasets, table, first_row, weft_first_row(table, end));
+  }
   self->appended.written += end - first;
 }
 
@@ -131,6 +143,13 @@ void output_append(hdf5_output *self, weft_context *ctx) {
       append_events(self, ctx, end, end + 1);
     *(why ? &self->appended.failed : &self->appended.rejected) += 1;
   }
+
+  const device_tables *on_device = weft_state(ctx);
+  for (uint32_t t = 0; t < self->plan.table_count; t++)
+    if (weft_is_on_device(self->ports[t]))
+      append_rows(self->appender, &self->plan.table_layouts[t], self->tables[t], 0,
+                  self->tables[t]->capacity);
+  if (on_device->work.count) device_tables_append(on_device, self->appender, weft_stream_of(ctx));
   self->appended.read += events.count;
   self->appended.position = weft_position_after(ctx);
 }

@@ -123,9 +123,12 @@ static void choose_encoding(appender *self, queued_chunk *it) {
 static void write_chunk(h5_scope *scope, appender *self, queued_chunk *it) {
   hid_t dataset = self->handles[it->dataset];
   const weft_column *value = &self->plan->datasets[it->dataset].value;
-  const extents first = {{it->first}}, sizes = values_extents(value, it->first + it->rows);
-  uint32_t mask = self->states[it->dataset].uncompressed ? SKIP_BOTH_FILTERS : 0;
-  if (h5_ok(scope, H5Dset_extent(dataset, sizes.of)))
+  const extents first = {{it->first}}, sizes = values_extents(value, it->extent);
+  dataset_state *of = &self->states[it->dataset];
+  uint32_t mask = of->uncompressed ? SKIP_BOTH_FILTERS : 0;
+  if (it->extent > of->extent) h5_ok(scope, H5Dset_extent(dataset, sizes.of));
+  of->extent = it->extent;
+  if (scope->status == WEFT_OK)
     h5_ok(scope, H5Dwrite_chunk(dataset, H5P_DEFAULT, mask, first.of, it->bytes, it->data));
   if (is_checksummed(it)) self->full_chunks_checksum += it->crc;
   start_write_back(self, it->bytes);
@@ -194,7 +197,7 @@ void chunk_submit(queued_chunk *it) {
   self->pending++;
   pthread_mutex_unlock(&self->mutex);
   if (self->ctx) it->hold = weft_hold_take(self->ctx);
-  if (it->kind == WRITE_CHUNK && !it->growing)
+  if (it->kind == WRITE_CHUNK && !it->growing && it->stage == TO_ENCODE)
     start_encoding(self, it);
   else
     it->stage = ENCODED;

@@ -23,7 +23,7 @@ typedef struct queued_chunk {
   void *call_data;
 
   int dataset;
-  uint64_t first; /* row */
+  uint64_t first, extent; /* its first row, and the rows that its dataset is to have */
   uint32_t rows;
   uint32_t crc, crc_rows; /* the CRC of the first so many rows */
   bool growing;           /* unfinished at this commit, and at the one before */
@@ -42,7 +42,7 @@ typedef struct dataset_state {
   queued_chunk *tail;      /* the chunk being filled */
 
   /* The writer's, about the chunk that it wrote last. */
-  uint64_t last_first;
+  uint64_t last_first, extent;
   size_t last_bytes, last_garbage; /* of its newest version, and of all before */
   bool uncompressed;               /* although the file is compressed */
 } dataset_state;

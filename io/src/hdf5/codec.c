@@ -1,6 +1,7 @@
 #include "codec.h"
 
 #include "../deflate/runs.h"
+#include "../deflate/segment.h"
 #include "h5.h"
 
 #include <isa-l/igzip_lib.h>
@@ -31,16 +32,12 @@ static void shuffle(const void *values, size_t count, size_t size, uint8_t *plan
   }
 }
 
-static size_t whole_pages(size_t bytes) {
-  return (bytes + H5_PAGE - 1) / H5_PAGE * H5_PAGE;
-}
-
 weft_status compressor_create(size_t bytes, compressor **self) {
   return weft_allocated(*self = calloc(1, sizeof **self + bytes));
 }
 
 size_t compressed_bound(size_t bytes) {
-  return whole_pages(deflate_runs_bound(bytes)) + SPARE_BYTES;
+  return padded_size((uint32_t)deflate_runs_bound(bytes), H5_PAGE) + SPARE_BYTES;
 }
 
 static weft_status deflate_smallest(compressor *self, const void *planes, size_t bytes,
@@ -74,7 +71,7 @@ weft_status chunk_compress(compressor *self, deflate_level level, const void *va
   else
     WEFT_TRY(deflate_smallest(self, values, count * size, compressed, &used));
   /* HDF5 would leave the rest of the last page empty, and note each such gap in memory. */
-  *bytes = used < H5_PAGE ? used : whole_pages(used);
+  *bytes = padded_size((uint32_t)used, H5_PAGE);
   memset((char *)compressed + used, 0, *bytes - used + SPARE_BYTES);
   return WEFT_OK;
 }

@@ -1,7 +1,8 @@
-#include "output.h"
+#include "device_tables.h"
 
 #include <inttypes.h>
 #include <string.h>
+#include <weft/ports.h>
 
 static const deflate_level level_of_choice[] = {DEFLATE_QUICK, DEFLATE_SMALLEST, NOT_DEFLATED};
 
@@ -73,6 +74,7 @@ static weft_status create(weft_context *ctx) {
   }
   WEFT_TRY(ARENA_NEW(&self->memory, self->checkpoint.items, self->accumulator_count));
   WEFT_TRY(layout_create(&self->memory, tables, count, &self->plan));
+  WEFT_TRY(device_tables_offer(self, ctx));
   WEFT_TRY(ARENA_NEW(&self->memory, self->block_ports, self->accumulator_count));
   WEFT_TRY(ARENA_NEW(&self->memory, self->sums, self->accumulator_count));
   return blocks_plan(&self->memory, self->products, &self->plan, self->block_ports);
@@ -151,14 +153,29 @@ static weft_status store_batch(hdf5_output *self, weft_context *ctx) {
 
 static weft_status consume(weft_context *ctx) {
   hdf5_output *self = weft_self(ctx);
-  for (uint32_t t = 0; t < self->plan.table_count; t++)
+  const device_tables *on_device = weft_state(ctx);
+  if (on_device->work.count) WEFT_TRY(deflation_fetch(&on_device->work, weft_stream_of(ctx)));
+  for (uint32_t t = 0; t < self->plan.table_count; t++) {
     WEFT_TRY(weft_get_table(ctx, self->ports[t], &self->tables[t]));
+    if (weft_is_on_device(self->ports[t])) self->tables[t] = &on_device->tables[t];
+  }
   for (uint32_t b = 0; b < self->plan.block_table_count; b++)
     WEFT_TRY(weft_get_batch_sums(ctx, self->block_ports[b], &self->sums[b]));
   pthread_mutex_lock(&self->mutex);
   appender_work_with(self->appender, ctx, NULL);
   weft_status status = store_batch(self, ctx);
   appender_work_with(self->appender, NULL, NULL);
+  pthread_mutex_unlock(&self->mutex);
+  return status;
+}
+
+static weft_status compress_and_consume(weft_context *ctx) {
+  hdf5_output *self = weft_self(ctx);
+  device_tables *on_device = weft_state(ctx);
+  if (on_device->work.count == 0) return consume(ctx);
+  weft_then(ctx, consume);
+  pthread_mutex_lock(&self->mutex);
+  weft_status status = device_tables_compress(on_device, self->appender, weft_stream_of(ctx));
   pthread_mutex_unlock(&self->mutex);
   return status;
 }
@@ -248,7 +265,9 @@ const weft_module_type hdf5_output_type = {
                        .fallback = "131072", .min = 1, .max = 1 << 22),
             {0},
         },
+    .state_size = sizeof(device_tables),
     .host.consume = consume,
+    .device = {.prepare = device_tables_prepare, .consume = compress_and_consume},
     .create = create,
     .begin_job = begin_job,
     .tick = tick,

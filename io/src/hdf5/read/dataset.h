@@ -126,6 +126,12 @@ weft_status dataset_read(h5_dataset *self, span rows, const element_part *parts,
  * reads them. The rows may lie beyond the end. */
 void dataset_prefetch(h5_dataset *self, span rows);
 
+/* A chunk as it is stored. Its size is 0 if it was never written. `to` has that size, and `skipped`
+ * gets HDF5's mask of the filters that the writer left out. */
+weft_status fetch_stored_size(const h5_dataset *self, uint64_t number, size_t *size);
+weft_status fetch_stored(const h5_dataset *self, uint64_t number, chunk_data *to,
+                         uint32_t *skipped);
+
 /* What the files of this module share. */
 
 /* fetch.c */

@@ -67,55 +67,58 @@ static void read_through_hdf5(h5_scope *scope, const h5_dataset *self, const hsi
     h5_ok(scope, H5Dread(self->handle, self->type, in_memory, in_file, H5P_DEFAULT, data->bytes));
 }
 
-typedef struct {
-  uint32_t skipped_filters;
-  haddr_t address; /* if its bytes are still to be read; else 0 */
-} stored_chunk;
+weft_status fetch_stored_size(const h5_dataset *self, uint64_t number, size_t *size) {
+  hsize_t origin[H5S_MAX_RANK];
+  chunk_origin(self, number, origin);
+  h5_scope scope;
+  h5_enter(&scope);
+  *size = stored_size(&scope, self, origin);
+  WEFT_TRY(h5_leave(&scope));
+  if (self->method == DECODED_HERE &&
+      *size > 2 * self->chunk_elements * self->element_size + 2 * (size_t)H5_PAGE)
+    return weft_fail(WEFT_ERROR_DATA, "its chunk has the wrong size");
+  return WEFT_OK;
+}
 
-static void find_stored(h5_scope *scope, const h5_dataset *self, const hsize_t *origin,
-                        decoded_chunk *wanted, stored_chunk *stored) {
-  chunk_data *data = &wanted->data;
-  if (data->size > 2 * self->chunk_elements * self->element_size + 2 * (size_t)H5_PAGE)
-    h5_try(scope, weft_fail(WEFT_ERROR_DATA, "its chunk has the wrong size"));
-  if (scope->status != WEFT_OK || !h5_try(scope, weft_allocated(data->bytes = malloc(data->size))))
-    return;
-  /* Versions of HDF5 differ in whether an address counts the user block. */
+weft_status fetch_stored(const h5_dataset *self, uint64_t number, chunk_data *to,
+                         uint32_t *skipped) {
   const hdf5_file *file = self->file;
+  hsize_t origin[H5S_MAX_RANK];
+  chunk_origin(self, number, origin);
+  haddr_t address = HADDR_UNDEF;
+  h5_scope scope;
+  h5_enter(&scope);
+  /* Versions of HDF5 differ in whether an address counts the user block. */
   if (file->policy->threads > 1 && !file->has_user_block &&
-      wanted->number < data->size / BYTES_PER_CHUNK_PASSED) {
-    h5_ok(scope, H5Dget_chunk_info_by_coord(self->handle, origin, &stored->skipped_filters,
-                                            &stored->address, NULL));
-    if (stored->address != HADDR_UNDEF) return;
-    stored->address = 0;
-  }
+      number < to->size / BYTES_PER_CHUNK_PASSED)
+    h5_ok(&scope, H5Dget_chunk_info_by_coord(self->handle, origin, skipped, &address, NULL));
+  if (address == HADDR_UNDEF)
 #if H5_VERSION_GE(2, 0, 0)
-  h5_ok(scope, H5Dread_chunk2(self->handle, H5P_DEFAULT, origin, &stored->skipped_filters,
-                              data->bytes, &(size_t){data->size}));
+    h5_ok(&scope, H5Dread_chunk2(self->handle, H5P_DEFAULT, origin, skipped, to->bytes,
+                                 &(size_t){to->size}));
 #else
-  h5_ok(scope,
-        H5Dread_chunk(self->handle, H5P_DEFAULT, origin, &stored->skipped_filters, data->bytes));
+    h5_ok(&scope, H5Dread_chunk(self->handle, H5P_DEFAULT, origin, skipped, to->bytes));
 #endif
+  WEFT_TRY(h5_leave(&scope));
+  return address == HADDR_UNDEF ? WEFT_OK : fetch_bytes(file, address, to->size, to->bytes);
 }
 
 weft_status fetch_chunk(const h5_dataset *self, decoded_chunk *wanted) {
-  hsize_t origin[H5S_MAX_RANK];
-  chunk_origin(self, wanted->number, origin);
   chunk_data *data = &wanted->data;
-  stored_chunk stored = {0};
-
-  h5_scope scope;
-  h5_enter(&scope);
-  if (self->chunked) data->size = stored_size(&scope, self, origin);
+  if (self->chunked) WEFT_TRY(fetch_stored_size(self, wanted->number, &data->size));
   wanted->unwritten = self->chunked ? data->size == 0 : !self->allocated;
-  if (scope.status == WEFT_OK && wanted->unwritten && self->file->of_weft)
-    h5_try(&scope, weft_fail(WEFT_ERROR_DATA, "its chunk is missing"));
-  const bool by_hdf5 = self->method == DECODED_BY_HDF5 || wanted->unwritten;
-  if (scope.status == WEFT_OK && by_hdf5) read_through_hdf5(&scope, self, origin, data);
-  if (scope.status == WEFT_OK && !by_hdf5) find_stored(&scope, self, origin, wanted, &stored);
-  WEFT_TRY(h5_leave(&scope));
-  if (by_hdf5) return WEFT_OK;
-
-  if (stored.address) WEFT_TRY(fetch_bytes(self->file, stored.address, data->size, data->bytes));
-  return pipeline_undo(&self->filters, stored.skipped_filters, self->chunk_elements,
-                       self->element_size, data);
+  if (wanted->unwritten && self->file->of_weft)
+    return weft_fail(WEFT_ERROR_DATA, "its chunk is missing");
+  if (self->method == DECODED_BY_HDF5 || wanted->unwritten) {
+    hsize_t origin[H5S_MAX_RANK];
+    chunk_origin(self, wanted->number, origin);
+    h5_scope scope;
+    h5_enter(&scope);
+    read_through_hdf5(&scope, self, origin, data);
+    return h5_leave(&scope);
+  }
+  uint32_t skipped = 0;
+  WEFT_TRY(weft_allocated(data->bytes = malloc(data->size)));
+  WEFT_TRY(fetch_stored(self, wanted->number, data, &skipped));
+  return pipeline_undo(&self->filters, skipped, self->chunk_elements, self->element_size, data);
 }

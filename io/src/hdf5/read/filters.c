@@ -102,7 +102,7 @@ void unshuffle(const uint8_t *planes, size_t stride, size_t count, size_t size, 
 
 /* Both sums are of big-endian words, modulo 65535. In a block of `n` words, the second sum gets
  * each word once for every word from it on, which the compiler can vectorise. */
-static weft_status undo_fletcher32(chunk_data *chunk) {
+weft_status undo_fletcher32(chunk_data *chunk) {
   enum { BLOCK = 256, MODULUS = 65535 };
   if (chunk->size < 4) return weft_fail(WEFT_ERROR_DATA, "its chunk has the wrong size");
   const size_t size = chunk->size -= 4;

@@ -32,6 +32,9 @@ typedef struct chunk_data {
 weft_status pipeline_undo(const pipeline *self, uint32_t skipped, size_t count, size_t size,
                           chunk_data *chunk);
 
+/* Checks the checksum at the end of a chunk, and takes it off. */
+weft_status undo_fletcher32(chunk_data *chunk);
+
 /* Joins `count` values of `size` bytes, whose byte b lies in the plane at `planes + b * stride`. */
 void unshuffle(const uint8_t *planes, size_t stride, size_t count, size_t size, void *values);
 

@@ -16,6 +16,14 @@ weft_status table_bytes(const file_table *table, span rows, uint64_t *bytes) {
   return WEFT_OK;
 }
 
+void located_offsets(const located *at, uint64_t events, uint32_t *offsets) {
+  offsets[0] = 0;
+  for (uint64_t e = 0; at->starts && e < events; e++)
+    offsets[e + 1] = offsets[e] + (uint32_t)(at->ends[e] - at->starts[e]);
+  for (uint64_t e = 0; !at->starts && e < events; e++)
+    offsets[e + 1] = (uint32_t)((uint64_t)at->ends[e] - at->rows.first);
+}
+
 /* All tables of a piece are laid out first, so that their reads can be shared and spread. */
 typedef struct {
   const event_piece *piece;
@@ -65,7 +73,7 @@ static weft_status find_items(const file_column *column, span *entries) {
   return WEFT_OK;
 }
 
-static bool is_converted(const file_column *column) {
+bool file_column_is_converted(const file_column *column) {
   return column->mapped->converted && items_differ(&column->value, &column->mapped->value);
 }
 
@@ -88,7 +96,7 @@ static weft_status lay_out_column(loader *self, const located *at, uint32_t c,
   }
   field_request *request = &self->requests[self->request_count++];
   *request = (field_request){column_items(&column->stored), values, data->values};
-  if (is_converted(column))
+  if (file_column_is_converted(column))
     WEFT_TRY(weft_allocated(
         request->to = arena_alloc(&self->memory, values.count, weft_value_size(&column->value))));
   return find_items(column, &request->rows);
@@ -100,13 +108,7 @@ static weft_status lay_out(loader *self, const located *at, weft_table **table) 
   WEFT_TRY(file_table_check_rows(stored, self->piece->events));
   WEFT_TRY(
       self->sink->table(self->sink->data, place_of(self, at), (uint32_t)at->rows.count, table));
-  uint32_t *offsets = (*table)->offsets;
-  const uint64_t events = at->ends ? self->piece->events.count : 0;
-  if (at->ends) offsets[0] = 0;
-  for (uint64_t e = 0; at->starts && e < events; e++)
-    offsets[e + 1] = offsets[e] + (uint32_t)(at->ends[e] - at->starts[e]);
-  for (uint64_t e = 0; !at->starts && e < events; e++)
-    offsets[e + 1] = (uint32_t)((uint64_t)at->ends[e] - at->rows.first);
+  if (at->ends) located_offsets(at, self->piece->events.count, (*table)->offsets);
   for (uint32_t c = 0; c < stored->mapped->column_count; c++)
     WEFT_TRY(lay_out_column(self, at, c, &(*table)->columns[c]));
   return WEFT_OK;
@@ -154,7 +156,7 @@ static weft_status finish(const loader *self, const located *at, const field_req
     } else {
       close_gaps(at, table, requests[c].to, weft_value_size(&column->value));
     }
-    if (is_converted(column))
+    if (file_column_is_converted(column))
       WEFT_TRY(convert(self, column, requests[c].to, table, data));
     else
       weft_values_tidy(offered, data->values, offered->list ? data->capacity : weft_rows(*table));
@@ -194,15 +196,16 @@ static weft_status load(loader *self, const event_file *file) {
       weft_allocated(tables = arena_alloc(&self->memory, all->table_count, sizeof(weft_table *))));
   if (in_company) prepare_for_locating(file, all);
   for (uint32_t t = 0; t < all->table_count; t++)
-    WEFT_TRY(lay_out(self, &all->tables[t], &tables[t]));
+    if (!all->tables[t].is_taken) WEFT_TRY(lay_out(self, &all->tables[t], &tables[t]));
 
   /* Threads that need the same chunks then share them out, and do not queue at the first. */
-  for (size_t i = 0; in_company && i < columns; i++)
+  for (size_t i = 0; in_company && i < self->request_count; i++)
     dataset_prefetch(self->requests[i].from->in, self->requests[i].rows);
-  WEFT_TRY(fields_read(self->requests, columns));
+  WEFT_TRY(fields_read(self->requests, self->request_count));
 
   const field_request *requests = self->requests;
   for (uint32_t t = 0; t < all->table_count; t++) {
+    if (all->tables[t].is_taken) continue;
     WEFT_TRY(finish(self, &all->tables[t], requests, tables[t]));
     requests += all->tables[t].table->mapped->column_count;
   }

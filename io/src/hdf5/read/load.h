@@ -11,6 +11,7 @@ typedef struct located {
   span rows;       /* from the first to the last, with any gaps */
   int64_t *ends;   /* of each event, counted in the file; null with one row per event */
   int64_t *starts; /* the same, if there may be gaps; else null */
+  bool is_taken;   /* by another way of reading, so piece_load() passes over it */
 } located;
 
 /* Events of a file that follow each other, and their rows. */
@@ -19,6 +20,12 @@ typedef struct event_piece {
   uint32_t table_count;
   located *tables;
 } event_piece;
+
+/* For a table with `ends`: the offsets of its events in memory, where they have no gaps. */
+void located_offsets(const located *at, uint64_t events, uint32_t *offsets);
+
+/* Whether its values change their type on the way to their reader. */
+bool file_column_is_converted(const file_column *column);
 
 /* About how much memory it takes to read those rows of a table. */
 weft_status table_bytes(const file_table *table, span rows, uint64_t *bytes);

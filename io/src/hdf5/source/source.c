@@ -1,6 +1,8 @@
 /* The source `hdf5`. Its serial `read` only finds which rows the events have. Their values are read
- * and decoded in `load`, on many threads, or were in `begin_job` if they are preloaded. */
+ * and decoded in `load`, on many threads, or were in `begin_job` if they are preloaded. What only a
+ * device reads may stay compressed until `produce`. */
 #include "../read/convert.h"
+#include "compressed_table.h"
 #include "preload.h"
 
 #include <weft/output.h>
@@ -28,6 +30,8 @@ typedef struct {
   event_piece piece;
   const held_piece *held;
   uint32_t first_held;
+  compressed_table **compressed; /* of the piece's tables that are taken; null if none is */
+  uint64_t first_position;
 } batch_state;
 
 static void tell_passed_over(void *ctx, const mapped_table *table, const char *why, bool doubtful) {
@@ -94,7 +98,9 @@ static weft_status create(weft_context *ctx) {
                               arena_alloc(&map->memory, map->table_count, sizeof(weft_port *))));
   for (uint32_t t = 0; t < map->table_count; t++)
     WEFT_TRY(offer(self, ctx, &map->tables[t], &self->ports[t]));
-  return WEFT_OK;
+  /* With `group_by` alone, a position does not tell `produce` which events it has. */
+  const bool can_inflate = !self->preload && !mapping_groups_all(map);
+  return weft_follow_tables(ctx, self->ports, can_inflate ? map->table_count : 0);
 }
 
 static void keep_columns(mapped_table *table, const weft_schema *left) {
@@ -217,19 +223,60 @@ static weft_status copy_preloaded(const hdf5_source *self, weft_context *ctx,
   return WEFT_OK;
 }
 
+static uint64_t first_position(const weft_context *ctx) {
+  return weft_position_after(ctx) - weft_events_without_ids(ctx).count;
+}
+
+static weft_status load_piece(const hdf5_source *self, weft_context *ctx, batch_state *state) {
+  state->first_position = first_position(ctx);
+  for (uint32_t t = 0; t < self->port_count; t++) {
+    located *at = &state->piece.tables[t];
+    compressed_table *read = NULL;
+    if (weft_is_on_device(self->ports[t]))
+      WEFT_TRY(compressed_table_read(ctx, at, state->piece.events, &read));
+    at->is_taken = read != NULL;
+    if (read && !state->compressed)
+      WEFT_TRY(weft_allocate(ctx, true, self->port_count, sizeof(compressed_table *),
+                             &state->compressed));
+    if (read) state->compressed[t] = read;
+  }
+  const table_sink sink = {put_table, put_values, fail_event, ctx};
+  return piece_load(state->file->open, &state->piece, &sink);
+}
+
 static weft_status load(weft_context *ctx) {
   hdf5_source *self = weft_self(ctx);
-  const batch_state *state = weft_state(ctx);
+  batch_state *state = weft_state(ctx);
   if (self->preload) return copy_preloaded(self, ctx, state);
   WEFT_TRY(input_acquire(&self->inputs, ctx, state->file));
   /* The file may have been closed and opened again since `read`. */
   const event_file *file = state->file->open;
   for (uint32_t t = 0, next = 0; t < self->mapping.table_count; t++)
     if (!self->mapping.tables[t].unread) state->piece.tables[next++].table = &file->tables[t];
-  const table_sink sink = {put_table, put_values, fail_event, ctx};
-  weft_status status = input_explain(state->file, ctx, piece_load(file, &state->piece, &sink));
+  weft_status status = input_explain(state->file, ctx, load_piece(self, ctx, state));
   input_release(&self->inputs, state->file);
   return status;
+}
+
+static weft_status check_inflated(weft_context *ctx) {
+  const batch_state *state = weft_state(ctx);
+  for (uint32_t t = 0; t < state->piece.table_count; t++)
+    if (state->piece.tables[t].is_taken)
+      WEFT_TRY(weft_explain(compressed_table_check(state->compressed[t]), "%s",
+                            state->file->identity.path));
+  return WEFT_OK;
+}
+
+static weft_status inflate_tables(weft_context *ctx) {
+  const hdf5_source *self = weft_self(ctx);
+  const batch_state *state = weft_state(ctx);
+  if (!state->compressed) return WEFT_OK;
+  const uint32_t first_event = (uint32_t)(first_position(ctx) - state->first_position);
+  for (uint32_t t = 0; t < self->port_count; t++)
+    if (state->piece.tables[t].is_taken)
+      WEFT_TRY(compressed_table_put(state->compressed[t], ctx, self->ports[t], first_event));
+  weft_then(ctx, check_inflated);
+  return WEFT_OK;
 }
 
 static weft_status seek(weft_context *ctx, uint64_t position) {
@@ -284,6 +331,7 @@ const weft_module_type hdf5_source_type = {
     .end_job = end_job,
     .read = read_batch,
     .load = load,
+    .device.produce = inflate_tables,
     .seek = seek,
     .tell_end = tell_end,
     .destroy = destroy,
