@@ -44,10 +44,23 @@ def streamed(bench: Bench, file: Path, **options: object) -> Job:
     return pixel(bench, file, False, discard(DIGIS), options)
 
 
-def to_file(bench: Bench, compression: str, **options: object) -> Job:
+def to_file(bench: Bench, compression: str, frd: Path | None = None, **options: object) -> Job:
+    """The main job. With no FRD file, its input is preloaded."""
     file = str(bench.output)
     output = {"type": "hdf5", "file": file, "compression": compression, "products": DIGIS}
-    return pixel(bench, bench.data / "raw.bin", False, output, options)
+    return pixel(bench, frd or bench.data / "raw.bin", not frd, output, options)
+
+
+def clusters_from(bench: Bench, digis: Path, **options: object) -> Job:
+    return {
+        "options": options,
+        "source": {"type": "hdf5", "files": [str(digis)], "repeat": ENDLESS},
+        "conditions": {"gains": {"type": "pixel_gains", "file": str(bench.data / "gain.bin")}},
+        "modules": {
+            "cluster": {"type": "pixel_cluster", "digis": "source.digis", "gains": "gains"}
+        },
+        "outputs": {"out": discard({"clusters": "cluster.clusters"})},
+    }
 
 
 def one_pass(bench: Bench) -> Job:

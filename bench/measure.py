@@ -7,6 +7,7 @@ import shlex
 import statistics
 import subprocess
 import sys
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
@@ -77,6 +78,7 @@ class Bench:
     frd_bytes: int
     settings: list[str]
     peers: dict[str, str]
+    environment: dict[str, str] | None = None
 
     @property
     def weft(self) -> Path:
@@ -86,6 +88,11 @@ class Bench:
     def output(self) -> Path:
         """Where a job or baseline writes. It is removed before each run."""
         return self.scratch / "output.h5"
+
+    def without_writes(self) -> "Bench":
+        """The same, but that its jobs' chunks never reach the disk."""
+        shim = self.build / "bench/baselines/drop_writes.so"
+        return replace(self, environment={**os.environ, "LD_PRELOAD": str(shim)})
 
     def has_gpu(self) -> bool:
         command = [str(self.weft), "devices", "--require", "cuda"]
@@ -99,7 +106,11 @@ class Bench:
         command = [str(self.weft), "run", str(config), "--force", "--report", str(path)]
         command += ["--max-events", str(events)] if events else []
         command += [word for setting in self.settings for word in ("--set", setting)]
-        with log.open("w") as messages, subprocess.Popen(command, stderr=messages) as process:
+        begin = time.monotonic()
+        with (
+            log.open("w") as messages,
+            subprocess.Popen(command, stderr=messages, env=self.environment) as process,
+        ):
             _, status, usage = os.wait4(process.pid, 0)
         if status != 0:
             raise Failure(log.read_text(errors="replace") or f"weft ended with status {status}")
@@ -107,6 +118,7 @@ class Bench:
         report: dict[str, Any] = json.loads(path.read_text(encoding="utf-8"))
         if report["events_failed"] or report["events_read"] != (events or report["events_read"]):
             raise Failure(f"the job did not process all of its {events} events")
+        report["cores"] = (usage.ru_utime + usage.ru_stime) / (time.monotonic() - begin)
         report["resident_bytes"] = usage.ru_maxrss * 1024
         report["file_bytes"] = self.output.stat().st_size if self.output.exists() else 0
         return report

@@ -1,9 +1,11 @@
 """Each row of the tables: a job, what it is compared with, and the goal."""
 
+import os
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
+from pathlib import Path
 
 import jobs
 from jobs import CLUSTERS, DIGIS, discard
@@ -66,7 +68,7 @@ class Rows:
         peer = self.bench.peer(row)
         return [Comparison("the peer", peer, goal)] if peer else []
 
-    def against_copies(self, row: str, timing: Timing, to_host: bool, goal: float) -> Result:
+    def against_copies(self, row: str, timing: Timing, to_host: bool, goal: float | None) -> Result:
         down = round(timing.per_event("bytes_to_host")) if to_host else 0
         name = f"copies of {self.sample.event_bytes:,} bytes in, {down:,} out"
         return Result(timing, [Comparison(name, self.copies(down), goal), *self.against_peer(row)])
@@ -75,13 +77,13 @@ class Rows:
         return Result(timing, [Comparison("", None, goal), *self.against_peer(row)])
 
     def digis(self) -> Result:
-        return self.against_copies("digis", self.on_gpu(3e5, False, False), False, 0.85)
+        return self.against_copies("digis", self.on_gpu(3e5, False, False), False, 0.95)
 
     def digis_back(self) -> Result:
         return self.against_copies("digis-back", self.on_gpu(1.8e5, False, True), True, 0.85)
 
     def clusters(self) -> Result:
-        return self.against_rate("clusters", self.on_gpu(2.8e5, True, False), 170_000)
+        return self.against_copies("clusters", self.on_gpu(2.8e5, True, False), False, 0.87)
 
     def clusters_back(self) -> Result:
         return self.against_copies("clusters-back", self.on_gpu(7e4, True, True), True, 0.8)
@@ -103,7 +105,17 @@ class Rows:
 
     def tiny(self) -> Result:
         job = jobs.tiny_kernels(self.bench, backend=self.backend, batch=1)
-        return self.against_rate("tiny", self.bench.time_job(job, 7e4), 40_000)
+        timing, bench = self.bench.time_job(job, 7e4), self.bench
+        ways = {
+            "graph": "a bare CUDA graph",
+            "updated": "the graph with new arguments",
+            "captured": "the graph captured anew",
+            "launches": "bare launches",
+        }
+        bare = {
+            way: bench.baseline("tiny_graph", way, bench.seconds / 8, bench.runs) for way in ways
+        }
+        return Result(timing, [Comparison(ways[way], Rates(rates)) for way, rates in bare.items()])
 
     def against_four_threads(self, guess: float, **options: int) -> Result:
         pair = [
@@ -125,7 +137,7 @@ class Rows:
         return Result(self.on_cpu(9000, False, 1), self.against_peer("cpu-digis", 10))
 
     def cpu_clusters(self) -> Result:
-        return Result(self.on_cpu(1200, True, 1), self.against_peer("cpu-clusters", 5))
+        return Result(self.on_cpu(1200, True, 1), self.against_peer("cpu-clusters", 10))
 
     def cpu_threads(self) -> Result:
         one, threads = self.on_cpu(1200, True, 1).rates, self.bench.threads
@@ -146,10 +158,19 @@ class Rows:
             "with no module. The goals are 5 and 2.",
         )
 
-    def to_file(self, compression: str) -> Timing:
-        bench = self.bench
-        job = jobs.to_file(bench, compression, backend=self.backend, threads=bench.threads)
-        return bench.time_job(job, (1000 if compression == "deflate" else 500) * bench.threads)
+    @cached_property
+    def frd_file(self) -> tuple[Path, float]:
+        """A large file in the page cache, and its events."""
+        bench, file = self.bench, self.bench.scratch / "large.raw"
+        print(f"  writing {bench.frd_bytes / 1e9:g} GB", file=sys.stderr)
+        (events,) = bench.baseline("make_frd", bench.data / "raw.bin", file, bench.frd_bytes)
+        os.sync()  # or the kernel would write it out behind whatever follows
+        return file, events
+
+    def to_file(self, compression: str, threads: int) -> Timing:
+        frd, _ = self.frd_file
+        job = jobs.to_file(self.bench, compression, frd, backend=self.backend, threads=threads)
+        return self.bench.time_job(job, 8000 if self.backend == "cuda" else 1000 * threads)
 
     def write(self, program: str, *arguments: object) -> list[float]:
         self.bench.output.unlink(missing_ok=True)
@@ -161,29 +182,52 @@ class Rows:
         rates = self.bench.repeat(lambda: events / self.write("write_plain", output, size)[0])
         return Comparison(f"plain write of {size / 1e9:.1f} GB", rates, goal)
 
-    def hdf5(self) -> Result:
+    @cached_property
+    def zlib_alone(self) -> tuple[Rates, float]:
+        """Its rate on one thread, and the digis of an event."""
         bench, events = self.bench, self.sample.events
-        passes = max(round(200 * bench.seconds / events), 1)
-        arguments = (bench.scratch / "sample.h5", bench.output, passes)
-        runs = [self.write("write_hdf5", *arguments) for _ in range(bench.runs)]
-        usual = Rates([passes * events / seconds for seconds, _ in runs])
-        timing = self.to_file("deflate")
-        size = timing.per_event("file_bytes") * events / runs[0][1]
+        digis, *seconds = bench.baseline("zlib_alone", bench.scratch / "sample.h5", bench.runs)
+        return Rates([events / each for each in seconds]), digis / events
+
+    def hdf5(self, compression: str = "deflate", threads: int = 2) -> Result:
+        timing = self.to_file(compression, threads)
+        goal = 0.9 if self.backend == "cuda" else None
+        size = timing.per_event("file_bytes") / self.zlib_alone[1]
+        cores = timing.reports[-1]["cores"]
         return Result(
             timing,
-            [Comparison("H5Dwrite, shuffle, zlib 1", usual, 25), self.against_write(timing, None)],
-            f"{size:.2f} bytes a digi, where 3.0 is the most allowed. If the disk is the limit, "
-            "the goal is 0.8 of plain write instead.",
+            [self.against_write(timing, goal)],
+            f"{size:.2f} bytes a digi, with {cores:.1f} cores busy.",
         )
 
+    def hdf5_smallest(self) -> Result:
+        return self.hdf5("smallest", self.bench.threads)
+
     def hdf5_plain(self) -> Result:
-        timing = self.to_file("none")
-        return Result(timing, [self.against_write(timing, 0.8)])
+        return self.hdf5("none", self.bench.threads)
+
+    def hdf5_dropped(self) -> Result:
+        job = jobs.to_file(self.bench, "deflate", backend=self.backend, threads=2)
+        timing = self.bench.without_writes().time_job(job, 1e5)
+        return self.against_copies("hdf5-dropped", timing, True, None)
+
+    def hdf5_cpu(self) -> Result:
+        job = jobs.to_file(self.bench, "deflate", backend="cpu", threads=1)
+        timing = self.bench.without_writes().time_job(job, 2000)
+        return Result(timing, [Comparison("zlib level 1 alone", self.zlib_alone[0], 8)])
+
+    def from_hdf5(self) -> Result:
+        bench, digis = self.bench, self.bench.scratch / "digis.h5"
+        events = int(bench.frd_bytes / 5 / self.sample.event_bytes)
+        bench.run_job(jobs.to_file(bench, "deflate", backend=self.backend), events)
+        bench.output.rename(digis)
+        job = jobs.clusters_from(bench, digis, backend=self.backend, threads=4)
+        timing = bench.time_job(job, 5e4 if self.backend == "cuda" else 1500)
+        digis.unlink()
+        return Result(timing, [Comparison("", None, 70_000)] if self.backend == "cuda" else [])
 
     def frd(self) -> Result:
-        bench, file = self.bench, self.bench.scratch / "large.raw"
-        print(f"  writing {bench.frd_bytes / 1e9:g} GB", file=sys.stderr)
-        (events,) = bench.baseline("make_frd", bench.data / "raw.bin", file, bench.frd_bytes)
+        bench, (file, events) = self.bench, self.frd_file
         event_bytes = file.stat().st_size / events
         arguments = ("read_parallel", file, bench.threads, bench.seconds / 2)
         limits = {
@@ -195,7 +239,6 @@ class Rows:
         job = jobs.streamed(bench, file, backend=self.backend, threads=bench.threads)
         guess = 0.7 * limits[lesser].median if self.backend == "cuda" else 5000 * bench.threads
         timing = bench.time_job(job, guess)
-        file.unlink()
         return Result(
             timing, [Comparison(n, r, 0.7 if n == lesser else None) for n, r in limits.items()]
         )
@@ -210,7 +253,6 @@ class Row:
     in_quick: bool = True
 
 
-# The large file comes last, since the kernel writes it out behind whatever follows.
 ROWS = [
     Row("digis", "GPU", "raw → digis", Rows.digis),
     Row("digis-back", "GPU", "raw → digis, copied back", Rows.digis_back),
@@ -226,7 +268,16 @@ ROWS = [
     Row("cpu-clusters", "CPU", "raw → clusters, one thread", Rows.cpu_clusters),
     Row("cpu-threads", "CPU", "raw → clusters, {threads} threads", Rows.cpu_threads),
     Row("empty", "CPU", "empty events and a prescale, one thread", Rows.empty),
-    Row("hdf5", "Files", "raw.bin → digis in compressed HDF5", Rows.hdf5),
-    Row("hdf5-plain", "Files", "the same, uncompressed", Rows.hdf5_plain),
+    Row("hdf5-cpu", "CPU", "raw → compressed digis, one thread, writes dropped", Rows.hdf5_cpu),
+    Row(
+        "hdf5-dropped",
+        "GPU",
+        "raw → compressed digis, 2 threads, writes dropped",
+        Rows.hdf5_dropped,
+    ),
+    Row("hdf5", "Files", "FRD → digis in compressed HDF5, 2 threads", Rows.hdf5),
+    Row("hdf5-smallest", "Files", "the same, smallest, {threads} threads", Rows.hdf5_smallest),
+    Row("hdf5-plain", "Files", "the same, uncompressed, {threads} threads", Rows.hdf5_plain),
+    Row("from-hdf5", "Files", "digis in compressed HDF5 → clusters, 4 threads", Rows.from_hdf5),
     Row("frd", "Files", "{gigabytes:g} GB of FRD in the page cache → digis", Rows.frd),
 ]

@@ -1,9 +1,9 @@
-/* Stores the digis of one of Weft's files again, several times over, the usual way: H5Dwrite with
- * shuffle and zlib level 1, then a sync. Prints the seconds that took, and the digis in one pass.
- */
+/* Compresses the digis of one of Weft's files with zlib at level 1, in shuffled chunks. Prints how
+ * many there are, and the seconds that zlib took in each run. */
 #include "baseline.h"
 
 #include <hdf5.h>
+#include <zlib.h>
 
 enum { COLUMNS = 4, CHUNK_ROWS = 131072 };
 static const char *const names[COLUMNS] = {"module", "row", "col", "adc"};
@@ -26,36 +26,34 @@ static column read_column(hid_t file, const char *name) {
   return read;
 }
 
-static void write_column(hid_t file, const char *name, const column *from, hsize_t passes) {
-  hsize_t chunk = CHUNK_ROWS, rows = passes * from->rows, unlimited = H5S_UNLIMITED;
-  hid_t layout = H5Pcreate(H5P_DATASET_CREATE);
-  REQUIRE(H5Pset_chunk(layout, 1, &chunk) >= 0 && H5Pset_shuffle(layout) >= 0 &&
-          H5Pset_deflate(layout, 1) >= 0);
-  hid_t memory = H5Screate_simple(1, &from->rows, NULL);
-  hid_t space = H5Screate_simple(1, &rows, &unlimited);
-  hid_t dataset = H5Dcreate2(file, name, from->type, space, H5P_DEFAULT, layout, H5P_DEFAULT);
-  for (hsize_t first = 0; first < rows; first += from->rows) {
-    REQUIRE(H5Sselect_hyperslab(space, H5S_SELECT_SET, &first, NULL, &from->rows, NULL) >= 0);
-    REQUIRE(H5Dwrite(dataset, from->type, memory, space, H5P_DEFAULT, from->values) >= 0);
+static double time_column(const column *from) {
+  const size_t size = H5Tget_size(from->type), room = compressBound(CHUNK_ROWS * size);
+  uint8_t *planes = allocate(CHUNK_ROWS * size), *compressed = allocate(room);
+  double seconds = 0;
+  for (size_t first = 0; first < from->rows; first += CHUNK_ROWS) {
+    const size_t rows = from->rows - first < CHUNK_ROWS ? from->rows - first : CHUNK_ROWS;
+    const uint8_t *values = (const uint8_t *)from->values + first * size;
+    for (size_t i = 0; i < rows * size; i++) planes[i % size * rows + i / size] = values[i];
+    const double begin = now();
+    REQUIRE(compress2(compressed, &(uLongf){room}, planes, rows * size, 1) == Z_OK);
+    seconds += now() - begin;
   }
-  REQUIRE(H5Dclose(dataset) >= 0);
+  free(compressed);
+  free(planes);
+  return seconds;
 }
 
 int main(int argc, char **argv) {
-  if (argc != 4) errx(2, "usage: write_hdf5 FROM TO PASSES");
+  if (argc != 3) errx(2, "usage: zlib_alone FILE RUNS");
   hid_t input = H5Fopen(argv[1], H5F_ACC_RDONLY, H5P_DEFAULT);
   column columns[COLUMNS];
   for (int c = 0; c < COLUMNS; c++) columns[c] = read_column(input, names[c]);
-
-  double begin = now();
-  hid_t output = H5Fcreate(argv[2], H5F_ACC_EXCL, H5P_DEFAULT, H5P_DEFAULT);
-  for (int c = 0; c < COLUMNS; c++)
-    write_column(output, names[c], &columns[c], strtoull(argv[3], NULL, 10));
-  REQUIRE(H5Fclose(output) >= 0);
-  int file = open(argv[2], O_WRONLY);
-  REQUIRE(file >= 0 && fsync(file) == 0 && close(file) == 0);
-  printf("%.6f %llu\n", now() - begin, (unsigned long long)columns[0].rows);
-
+  printf("%llu\n", (unsigned long long)columns[0].rows);
+  for (long run = strtol(argv[2], NULL, 10); run > 0; run--) {
+    double seconds = 0;
+    for (int c = 0; c < COLUMNS; c++) seconds += time_column(&columns[c]);
+    printf("%.6f\n", seconds);
+  }
   for (int c = 0; c < COLUMNS; c++) free(columns[c].values);
   return 0;
 }
