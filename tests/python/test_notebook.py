@@ -1,5 +1,6 @@
 """The notebook among the examples runs, and finds the Z."""
 
+import shutil
 from pathlib import Path
 
 import nbclient
@@ -9,6 +10,7 @@ NOTEBOOK = Path(__file__).parents[2] / "examples/python/z_peak.ipynb"
 
 
 def test_it_goes_from_a_root_file_to_a_peak():
+    shutil.copy(NOTEBOOK.with_name("make_root_file.py"), ".")
     notebook = nbformat.read(NOTEBOOK, as_version=4)
     notebook.cells.append(nbformat.v4.new_code_cell("print(peak)"))
     nbclient.NotebookClient(notebook, timeout=200).execute()
