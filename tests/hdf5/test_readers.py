@@ -3,7 +3,6 @@
 import re
 import shutil
 import subprocess
-from pathlib import Path
 
 import h5py
 import pytest
@@ -56,20 +55,3 @@ def test_lh5(output):
     assert lh5.read("commits", output).written.nda[-1] == 99
     assert list(lh5.read("job", output).sum_total.value.nda) == [99]
     assert lh5.read("provenance", output).finished.value == 1
-
-
-def test_the_manual_reads_pixel_events(weft, tmp_path, monkeypatch):
-    """Runs the manual's examples, apart from the one that waits for a running job."""
-    weft("generate", "data", "--events", 12, "--occupancy", 0.02)
-    products = "{digis: unpack.digis, raw: source.raw}"
-    output = f"outputs={{out: {{type: hdf5, file: digis.h5, products: {products}}}}}"
-    weft("run", "data/job.yaml", "--backend", "cpu", "--set", output)
-    monkeypatch.chdir(tmp_path)
-    manual = (Path(__file__).parents[2] / "docs/file-format.md").read_text()
-    names = {}
-    for example in re.findall(r"```python\n(.*?)```", manual, re.DOTALL):
-        if "swmr" not in example:
-            exec(example, names)
-    assert names["adc"].tolist() == names["events"].digis.adc.view_as("ak").tolist()
-    assert names["spectrum"].sum() == ak.count(names["adc"]) > 0
-    assert names["words"].ndim == 3

@@ -1,16 +1,15 @@
-"""The Slurm commands of docs/many-machines.md, as they are written. Run it through `with-slurm`."""
+"""The Slurm commands of the manual, as they are written. Run it through `with-slurm`."""
 
 import json
 import os
 import re
 import subprocess
 import time
-from pathlib import Path
 
 import pytest
+from manual import code_run_by
 
-MANUAL = (Path(__file__).parents[2] / "docs/many-machines.md").read_text("utf-8")
-SCRIPT, SUBMIT, SRUN = re.findall(r"```sh\n(.*?)```", MANUAL.split("## Slurm")[1], re.DOTALL)[:3]
+SCRIPT, SUBMIT, SRUN = code_run_by(__file__, "docs/guides/many-machines.md")
 
 # The shard with event 600 waits there until the file `go` exists.
 JOB = {

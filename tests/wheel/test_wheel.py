@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from manual import code_run_by
 
 ROOT = Path(__file__).parents[2]
 
@@ -76,3 +77,13 @@ def test_a_c_program_links_with_pkg_config(bin):
     run("cc", ROOT / "examples/embed/embed.c", *flags.split(), f"-Wl,-rpath,{package}/lib")
     run("./a.out", "raw.bin", "cablingMap.bin")
     assert (package / "py.typed").exists() and (package / "_core.pyi").exists()
+
+
+def test_the_documented_command_finds_the_wheel_and_its_extras(bin):
+    (commands,) = code_run_by(__file__, "README.md")
+    assert code_run_by(__file__, "docs/start/installing.md") == [commands]
+    build, install = commands.splitlines()
+    assert build == "scripts/wheel"  # which made this one
+    Path("dist").symlink_to(Path(os.environ["WEFT_TEST_WHEEL"]).parent)
+    said = run("bash", "-c", f"PATH={bin}:$PATH; {install} --dry-run")
+    assert re.search(r"Would install .* hist-.* uproot-", said)
