@@ -1,4 +1,4 @@
-"""Charges in pixels become raw data: the inverse of what docs/pixel.md describes."""
+"""Charges in pixels become raw data: the inverse of what docs/reference/pixel-data.md describes."""
 
 import struct
 from pathlib import Path

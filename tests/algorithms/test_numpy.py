@@ -55,7 +55,7 @@ def read_column(node):
 
 
 def in_order(values):
-    """The sum as docs/algorithms.md defines it. np.cumsum adds from left to right."""
+    """The sum as weft_reduce defines it. np.cumsum adds from left to right."""
     blocks, parts = np.asarray(values, "f8"), []
     while len(blocks):
         whole = len(blocks) // 32 * 32

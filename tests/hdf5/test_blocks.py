@@ -200,7 +200,7 @@ def test_inspect_lists_them(job, weft):
 
 
 def ended_blocks(table):
-    """As docs/file-format.md has it."""
+    """As docs/reference/file-format.md has it."""
     columns = [table[name] for name in ["run", "lumi", "ends", "values"]]
     sums, row = 0, 0
     while True:

@@ -10,6 +10,6 @@ weft_add_test(names KERNELS name_kernels.h BACKENDS cpu sim cuda)
 weft_add_test(random KERNELS random_kernels.h USES Weft::weft BACKENDS cpu sim cuda)
 weft_add_python_test(building)
 
-# Takes minutes on many cores, so it is run by hand: see docs/math.md.
+# Takes minutes on many cores, so it is run by hand: see CONTRIBUTING.md.
 add_executable(all_floats all_floats.c)
 target_link_libraries(all_floats PRIVATE test_math_functions Threads::Threads)

@@ -1,5 +1,5 @@
-/* The rules of docs/pixel.md, written as plainly as can be. This shares no code with pixel/, and
- * reads the conditions straight from the bytes of their files. */
+/* The rules of docs/reference/pixel-data.md, written as plainly as can be. This shares no code with
+ * pixel/, and reads the conditions straight from the bytes of their files. */
 #ifndef PIXEL_TEST_REFERENCE_H
 #define PIXEL_TEST_REFERENCE_H
 

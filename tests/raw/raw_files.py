@@ -1,4 +1,4 @@
-"""Builds raw data files from docs/raw-files.md, and reads back what a job made of them.
+"""Builds raw data files from docs/reference/raw-files.md, and reads back what a job made of them.
 
 An event is a list of (fed, bytes) pairs.
 """

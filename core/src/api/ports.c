@@ -82,7 +82,7 @@ static void warn_of_floats(weft_context *ctx, const weft_port *accumulator) {
     if (schema->columns[c].type == WEFT_F32)
       weft_log(ctx, WEFT_LOG_WARNING,
                "the column '%s' of its accumulator '%s' is a float, which stops counting at 2^24; "
-               "a histogram sums exactly: see docs/histograms.md",
+               "a histogram sums exactly: see WEFT_HISTOGRAM",
                schema->columns[c].name, accumulator->name);
 }
 

@@ -1,4 +1,4 @@
-/* The life of a batch, as the phases of a slot. docs/design.md has a picture of them. */
+/* The life of a batch, as the phases of a slot. docs/internals/design.md has a picture of them. */
 #ifndef WEFT_CORE_PHASES_H
 #define WEFT_CORE_PHASES_H
 

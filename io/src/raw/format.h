@@ -1,5 +1,5 @@
 /* The file formats, as functions over bytes. Their messages give only the cause: the caller knows
- * the file and the offset. docs/raw-files.md has the layouts. */
+ * the file and the offset. docs/reference/raw-files.md has the layouts. */
 #ifndef WEFT_RAW_FORMAT_H
 #define WEFT_RAW_FORMAT_H
 

@@ -1,4 +1,4 @@
-/* The rules of clustering, for one digi and for one cluster: see docs/pixel.md. */
+/* The rules of clustering, for one digi and for one cluster: see docs/reference/pixel-data.md. */
 #ifndef PIXEL_CLUSTER_RULES_H
 #define PIXEL_CLUSTER_RULES_H
 

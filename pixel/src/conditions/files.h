@@ -1,5 +1,5 @@
-/* Parsers of the conditions files: see docs/pixel.md. They take any bytes, keep no state, and fail
- * with WEFT_ERROR_DATA and a message that leaves the file's name to the caller. */
+/* Parsers of the conditions files: see docs/reference/pixel-data.md. They take any bytes, keep no
+ * state, and fail with WEFT_ERROR_DATA and a message that leaves the file's name to the caller. */
 #ifndef PIXEL_FILES_H
 #define PIXEL_FILES_H
 

@@ -1,4 +1,4 @@
-/* The rules of unpacking, for one frame and for one word: see docs/pixel.md. */
+/* The rules of unpacking, for one frame and for one word: see docs/reference/pixel-data.md. */
 #ifndef PIXEL_DECODE_H
 #define PIXEL_DECODE_H
 

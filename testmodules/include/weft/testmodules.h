@@ -1,4 +1,4 @@
-/* The tables of the test modules. docs/testing.md says what each module computes. */
+/* The tables of the test modules. `weft describe` says what each module computes. */
 #ifndef WEFT_TESTMODULES_H
 #define WEFT_TESTMODULES_H
 

@@ -1,5 +1,5 @@
 /* Weft's HDF5 files, for the commands that look at them, recover them and merge them.
- * docs/file-format.md describes the format. */
+ * docs/reference/file-format.md describes the format. */
 #ifndef WEFT_INTERNAL_STORED_H
 #define WEFT_INTERNAL_STORED_H
 

@@ -1,7 +1,7 @@
 /* A mapping says which datasets of a file are which table's columns, and how their rows are tied to
  * events. It comes from the configuration, or from what Weft's own files say about themselves. It
- * is resolved against one file, and then serves for all that are like it. docs/reading.md has the
- * rules. All references in it are absolute. */
+ * is resolved against one file, and then serves for all that are like it.
+ * docs/reference/hdf5-input.md has the rules. All references in it are absolute. */
 #ifndef WEFT_IO_MAPPING_H
 #define WEFT_IO_MAPPING_H
 
