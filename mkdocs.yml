@@ -20,10 +20,9 @@ theme:
   icon: {logo: material/grid}
   favicon: theme/icon.svg
   features: [content.code.copy, navigation.footer, navigation.indexes, navigation.tabs]
-  palette:
-    - {media: "(prefers-color-scheme: light)", scheme: default, primary: teal, accent: teal}
-    - {media: "(prefers-color-scheme: dark)", scheme: slate, primary: teal, accent: teal}
+  palette: {primary: teal, accent: teal}
 extra_css: [theme/weft.css]
+extra: {generator: false}
 
 markdown_extensions:
   - tables
