@@ -12,7 +12,7 @@ weft_status cursor_open(event_cursor *self, const event_file *file) {
     if (with->tables[t].unread) continue;
     const uint32_t added = self->found.table_count++;
     self->found.tables[added].table = &file->tables[t];
-    if (with->tables[t].group_by) WEFT_TRY(WEFT_NEW(self->tables[added].keys, KEYS_AT_ONCE));
+    if (with->tables[t].group_by) WEFT_TRY(WEFT_NEW(self->tables[added].keys, 1));
   }
   return WEFT_OK;
 }

@@ -12,11 +12,18 @@ enum { IDS_AT_ONCE = 1024, KEYS_AT_ONCE = 4096 };
 typedef struct table_cursor {
   uint64_t row; /* where the last event ended */
 
-  /* With `group_by`: how far the search has got, and the keys that were last read. */
-  uint64_t searched;
-  span key_rows;
-  uint64_t *keys;
+  /* With `group_by`. */
+  uint64_t searched; /* how far the search has got */
+  struct key_groups *keys;
 } table_cursor;
+
+/* The keys that were last read, with each stretch of equal ones as one group. */
+typedef struct key_groups {
+  span rows;
+  uint32_t count, searched;    /* that is the group which has the row `searched`, if any has */
+  uint32_t ends[KEYS_AT_ONCE]; /* counted in `rows` */
+  uint64_t values[KEYS_AT_ONCE];
+} key_groups;
 
 typedef struct event_cursor {
   const event_file *file;

@@ -69,34 +69,61 @@ weft_status locate_by_index(const event_cursor *self, uint32_t t, uint32_t count
   return at->starts ? check_gaps(table, at, count, (int64_t)row) : WEFT_OK;
 }
 
+/* Has no branch that depends on the keys, since this work is done by one thread for all. */
+static void group_keys(key_groups *self, uint32_t rows) {
+  uint64_t *values = self->values, before = values[0];
+  uint32_t last = 0;
+  for (uint32_t row = 1; row < rows; row++) {
+    const uint64_t key = values[row];
+    self->ends[last] = row;
+    last += key != before;
+    values[last] = before = key;
+  }
+  self->ends[last] = rows;
+  self->count = last + 1;
+}
+
 /* They begin one row early, so that a fall shows wherever it is. */
 static weft_status read_keys(const field *key, table_cursor *at) {
-  const uint64_t first = at->searched - (at->searched > 0);
+  key_groups *groups = at->keys;
+  const uint64_t first = at->searched - (at->searched > 0), *values = groups->values;
   const span rows = {first, WEFT_MIN(key->rows - first, KEYS_AT_ONCE)};
-  const bool is_signed = weft_type_is_signed_integer(key->value.type);
-  at->key_rows.count = 0;
-  WEFT_TRY(field_read_integers(key, rows, (int64_t *)at->keys));
-  const uint64_t *keys = at->keys, most = is_signed ? INT64_MAX : UINT64_MAX;
-  uint64_t sound = 0;
-  for (uint64_t before = 0; sound < rows.count && keys[sound] >= before && keys[sound] <= most;)
-    before = keys[sound++];
-  at->key_rows = (span){first, sound};
-  if (first + sound > at->searched) return WEFT_OK;
-  if (keys[sound] > most)
+  const uint64_t most = weft_type_is_signed_integer(key->value.type) ? INT64_MAX : UINT64_MAX;
+  groups->rows.count = groups->count = groups->searched = 0;
+  WEFT_TRY(field_read_integers(key, rows, (int64_t *)groups->values));
+  group_keys(groups, (uint32_t)rows.count);
+  uint32_t sound = 0;
+  for (uint64_t before = 0;
+       sound < groups->count && values[sound] >= before && values[sound] <= most;)
+    before = values[sound++];
+  groups->count = sound;
+  groups->rows = (span){first, sound ? groups->ends[sound - 1] : 0};
+  groups->searched = sound && first + groups->ends[0] == at->searched;
+  if (groups->searched < sound) return WEFT_OK;
+  if (values[sound] > most)
     return weft_fail(WEFT_ERROR_DATA,
                      "%s: its row %" PRIu64 " has %" PRId64 ", which is no event's number",
-                     key->reference, at->searched, (int64_t)at->keys[sound]);
+                     key->reference, at->searched, (int64_t)values[sound]);
   return weft_fail(WEFT_ERROR_DATA,
                    "%s: its values fall from %" PRIu64 " to %" PRIu64 " at row %" PRIu64
                    ", and `group_by` needs them sorted",
-                   key->reference, at->keys[0], at->keys[1], at->searched);
+                   key->reference, values[0], values[1], at->searched);
+}
+
+/* The search may have gone beyond the events that were taken. */
+static void search_from(table_cursor *at, uint64_t row) {
+  key_groups *groups = at->keys;
+  at->searched = row;
+  if (row < groups->rows.first) groups->searched = groups->count = 0;
+  while (groups->searched > 0 && groups->rows.first + groups->ends[groups->searched - 1] > row)
+    groups->searched--;
 }
 
 /* The key of the row that the search has got to, which must exist. */
 static inline weft_status peek_key(const field *key, table_cursor *at, uint64_t *value) {
   assert(at->keys);
-  if (at->searched - at->key_rows.first >= at->key_rows.count) WEFT_TRY(read_keys(key, at));
-  *value = at->keys[at->searched - at->key_rows.first];
+  if (at->keys->searched >= at->keys->count) WEFT_TRY(read_keys(key, at));
+  *value = at->keys->values[at->keys->searched];
   return WEFT_OK;
 }
 
@@ -110,9 +137,7 @@ static weft_status pass_rows(const field *key, table_cursor *at, uint64_t number
       return weft_fail(WEFT_ERROR_DATA,
                        "%s: its row %" PRIu64 " has %" PRIu64 ", which matches no event",
                        key->reference, at->searched, value);
-    const uint64_t *first = at->keys + (at->searched - at->key_rows.first), *next = first;
-    while (next < at->keys + at->key_rows.count && *next == number) next++;
-    at->searched += (uint64_t)(next - first);
+    at->searched = at->keys->rows.first + at->keys->ends[at->keys->searched++];
   }
   return WEFT_OK;
 }
@@ -145,8 +170,9 @@ static weft_status check_rising(const event_cursor *self, uint32_t e) {
 weft_status locate_by_key(event_cursor *self, uint32_t *count, uint64_t bytes) {
   bool any = false, more = true;
   for (uint32_t t = 0; t < self->found.table_count; t++) {
-    self->tables[t].searched = self->tables[t].row;
-    any |= self->tables[t].keys != NULL;
+    if (!self->tables[t].keys) continue;
+    search_from(&self->tables[t], self->tables[t].row);
+    any = true;
   }
   if (!any) return WEFT_OK;
   const bool makes_events = mapping_groups_all(self->file->mapping);
