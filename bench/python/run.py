@@ -20,6 +20,8 @@ import uproot
 
 import weft
 
+Timer = Callable[[], float]
+
 MUONS = [f"Muon_{name}" for name in ("pt", "eta", "phi", "mass", "charge")]
 PAIRS = {"for_": "a, b in combinations(Muon, 2)", "where": "a.charge != b.charge"}
 QUERIES: dict[str, tuple[dict[str, str], list[str]]] = {
@@ -49,10 +51,18 @@ def write(events: Any, folder: Path, files: int) -> None:
             shutil.copy(path, path.with_stem(f"copy{copy}"))
 
 
-def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
+def whole(work: Callable[[], object]) -> Timer:
+    def seconds() -> float:
+        start = time.perf_counter()
+        work()
+        return time.perf_counter() - start
+
+    return seconds
+
+
+def as_reported(job: weft.Job) -> Timer:
+    """From its first batch to its last, which leaves out preloading."""
+    return lambda: float(job.run().report["seconds"])
 
 
 def row(name: str, events: Any, folder: Path, options: argparse.Namespace) -> list[str]:
@@ -74,14 +84,14 @@ def row(name: str, events: Any, folder: Path, options: argparse.Namespace) -> li
             pyarrow.parquet.read_table(path, columns=columns)
 
     in_c = job("hdf5", files=options.events, tables=TABLES, preload=True, repeat=passes)
-    pairs: list[tuple[int, weft.Job, Callable[[], float]]] = [
-        (len(root), job("root", files=root), lambda: seconds(read_root)),
-        (len(parquet), job("parquet", files=parquet), lambda: seconds(read_parquet)),
-        (passes, job([events] * passes), lambda: float(in_c.run().report["seconds"])),
+    pairs: list[tuple[int, Timer, Timer]] = [
+        (len(root), whole(job("root", files=root).run), whole(read_root)),
+        (len(parquet), whole(job("parquet", files=parquet).run), whole(read_parquet)),
+        (passes, as_reported(job([events] * passes)), as_reported(in_c)),
     ]
     cells = [name]
     for times, ours, baseline in pairs:
-        rounds = [(seconds(ours.run), baseline()) for _ in range(options.runs + 1)][1:]
+        rounds = [(ours(), baseline()) for _ in range(options.runs + 1)][1:]
         rate = times * len(events) / statistics.median(own for own, _ in rounds)
         cells += [f"{rate / 1e6:,.1f}", f"{statistics.median(b / own for own, b in rounds):.2f}"]
     return cells

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+import awkward as ak
 import nanoarrow as na
 import numpy as np
 
@@ -36,25 +38,31 @@ def records(fields: Mapping[str, Any], length: int, valid: Any = None) -> Any:
     return _array(kind, length, [valid], fields.values())
 
 
+@functools.cache
+def _type_of(dtype: np.dtype[Any]) -> Any:
+    make = na.bool8 if dtype.kind == "b" else getattr(na, dtype.name, None)
+    return na.c_schema(make()) if make and dtype.kind in "biuf" else None
+
+
 def _numbers(values: Any, valid: Any) -> Any:
-    values = np.ascontiguousarray(values)
-    kind = na.bool8 if values.dtype == bool else getattr(na, values.dtype.name, None)
-    if values.dtype.kind not in "biuf" or kind is None:
+    kind = _type_of(values.dtype)
+    if kind is None:
         return unsupported(values.dtype.name, len(values))
-    return _array(kind(), len(values), [valid, values.view(np.uint8)])
+    return _array(kind, len(values), [valid, np.ascontiguousarray(values).view(np.uint8)])
 
 
 def from_layout(layout: Any, members: list[str] | None = None, valid: Any = None) -> Any:
     """With `members`, records keep only those."""
     length = len(layout)
-    if members and layout.fields:
+    # These copy their records below, so the others must go first.
+    if members and not (layout.is_record or isinstance(layout, ak.contents.ListOffsetArray)):
         present = [name for name in members if name in layout.fields]
         layout = layout[present] if present else layout
     if layout.is_option:
         masked = layout.to_BitMaskedArray(valid_when=True, lsb_order=True)
-        return from_layout(masked.content[:length], valid=np.ascontiguousarray(masked.mask))
+        return from_layout(masked.content[:length], members, np.ascontiguousarray(masked.mask))
     if layout.is_indexed:
-        return from_layout(layout.project(), valid=valid)
+        return from_layout(layout.project(), members, valid)
     if layout.is_unknown:
         return _numbers(np.empty(0), valid)
     if layout.is_numpy and layout.data.ndim == 1:
@@ -62,8 +70,9 @@ def from_layout(layout: Any, members: list[str] | None = None, valid: Any = None
     if layout.is_numpy:
         return from_layout(layout.to_RegularArray(), valid=valid)
     if layout.is_record:
-        fields = {name: from_layout(layout.content(name)[:length]) for name in layout.fields}
-        return records(fields, length, valid)
+        contents = dict(zip(layout.fields, layout.contents, strict=True))  # which may be longer
+        names = [name for name in members or () if name in contents] or contents
+        return records({name: from_layout(contents[name]) for name in names}, length, valid)
     if not layout.is_list:
         return unsupported(str(layout.form.type), length)
 
@@ -76,5 +85,5 @@ def from_layout(layout: Any, members: list[str] | None = None, valid: Any = None
     if is_text:
         text = np.ascontiguousarray(lists.content.data)
         return _array(na.large_string(), length, [valid, offsets, text])
-    items = from_layout(lists.content)
+    items = from_layout(lists.content, members)
     return _array(na.large_list(items.schema), length, [valid, offsets], [items])
