@@ -14,10 +14,13 @@ static uint32_t find_root(uint32_t *parents, uint32_t label) {
   return label;
 }
 
-/* Joins the labels around a cell, and returns the mark of their root. */
-static uint32_t join_around(const uint32_t *cell, uint32_t *parents, uint32_t first) {
+/* Joins the labels around a cell, and returns the mark of their root. Inlined, it would take
+ * registers from draw(). */
+static __attribute__((noinline)) uint32_t join_around(pixel_labeller *self, const uint32_t *cell) {
   static const int steps[] = {-STRIDE - 1, -STRIDE,    -STRIDE + 1, -1,
                               1,           STRIDE - 1, STRIDE,      STRIDE + 1};
+  const uint32_t first = self->count;
+  uint32_t *parents = self->parents, joins = self->joins;
   uint32_t marks[8], count = 0;
   for (int i = 0; i < 8; i++) {
     marks[count] = cell[steps[i]];
@@ -26,42 +29,52 @@ static uint32_t join_around(const uint32_t *cell, uint32_t *parents, uint32_t fi
   uint32_t root = find_root(parents, first + (marks[0] & 0xFFFF));
   for (uint32_t i = 1; i < count; i++) {
     const uint32_t other = find_root(parents, first + (marks[i] & 0xFFFF));
-    const uint32_t early = other < root ? other : root;
-    root = parents[root] = parents[other] = early;
+    const uint32_t early = other < root ? other : root, late = other < root ? root : other;
+    self->joined[joins] = late;
+    joins += late != early;
+    root = parents[late] = early;
   }
+  self->joins = joins;
   return mark_of(root - first);
 }
 
 /* Gives up, and returns false, at a cell that is drawn already. */
 static bool draw(pixel_labeller *self, const uint32_t *cells, size_t count, uint32_t *labels) {
   uint32_t *image = self->image, unused = mark_of(0);
-  const uint32_t first = self->count;
+  const uint32_t first = self->count, *wanted = self->wanted;
+  const uint8_t *codes = self->codes;
+  image[PIXEL_NO_CELL] = 1; /* so that one test finds both rare cases */
   for (size_t i = 0; i < count; i++) {
     const uint32_t *later = &image[cells[i + PIXEL_CELLS_AHEAD]];
     __builtin_prefetch(later - STRIDE);
     __builtin_prefetch(later);
     __builtin_prefetch(later + STRIDE);
+    __builtin_prefetch(codes + wanted[i]);
     uint32_t *cell = &image[cells[i]];
-    if (cells[i] == PIXEL_NO_CELL) {
+    if (__builtin_expect(*cell != 0, 0)) {
+      if (cell != &image[PIXEL_NO_CELL]) return false;
       labels[i] = 0;
       continue;
     }
-    if (*cell) return false;
     uint32_t mark = cell[STRIDE - 1] | cell[STRIDE] | cell[STRIDE + 1] | cell[-STRIDE - 1] |
                     cell[-STRIDE] | cell[-STRIDE + 1] | cell[-1] | cell[1];
-    if (mark & mark >> 16) mark = join_around(cell, self->parents, first);
-    /* Arithmetic, as no processor could predict this branch. */
-    const uint32_t if_alone = -(uint32_t)(mark == 0);
-    *cell = mark |= unused & if_alone;
-    unused += (mark_of(1) - mark_of(0)) & if_alone;
+    if (__builtin_expect(mark & mark >> 16, 0)) mark = join_around(self, cell);
+    /* Marks fall as labels rise, so a digi alone takes the unused one with no branch to mispredict.
+     */
+    *cell = mark = mark > unused ? mark : unused;
+    const uint32_t next = mark + (mark_of(1) - mark_of(0));
+    unused = next < unused ? next : unused;
     labels[i] = first + (mark & 0xFFFF);
   }
+  self->wanted += count;
   self->count += unused & 0xFFFF;
   return true;
 }
 
+/* It goes on to a multiple of eight, which makes the loop's end easier to predict. */
 static void erase(uint32_t *image, const uint32_t *cells, size_t count) {
-  for (size_t i = 0; i < count; i++) image[cells[i]] = 0;
+  for (size_t i = 0; i < count; i += 8)
+    for (size_t j = 0; j < 8; j++) image[cells[i + j]] = 0;
 }
 
 /* `visits` is scratch memory. */
@@ -75,12 +88,26 @@ static void remove_repeats(uint32_t *image, uint32_t *cells, size_t count, uint3
 
 bool pixel_label_module(pixel_labeller *labeller, uint32_t *cells, uint32_t count,
                         uint32_t *labels) {
+  const uint32_t joins = labeller->joins;
   for (bool repeats = false;; repeats = true) {
     const bool drawn = draw(labeller, cells, count, labels);
     erase(labeller->image, cells, count);
     if (drawn) return repeats;
     remove_repeats(labeller->image, cells, count, labels);
-    for (uint32_t label = labeller->count; label < labeller->count + count; label++)
-      labeller->parents[label] = label;
+    pixel_forget_joins(labeller, joins);
   }
+}
+
+void pixel_flatten_joins(pixel_labeller *labeller) {
+  const uint32_t *joined = labeller->joined;
+  uint32_t *parents = labeller->parents;
+  /* A label's parent is a root, or was joined later. */
+  for (size_t i = labeller->joins; i-- > 0;) parents[joined[i]] = parents[parents[joined[i]]];
+}
+
+void pixel_forget_joins(pixel_labeller *labeller, uint32_t kept) {
+  const uint32_t *joined = labeller->joined;
+  for (size_t i = kept, end = labeller->joins; i < end; i++)
+    labeller->parents[joined[i]] = joined[i];
+  labeller->joins = kept;
 }
