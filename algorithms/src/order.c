@@ -1,5 +1,6 @@
 /* Sorting and searching. */
 #include <weft/algorithms.h>
+#include <weft/internal/keys.h>
 
 #include "jagged.h"
 #include "order_kernels.h"
@@ -11,8 +12,15 @@ weft_status weft_argsort(weft_context *ctx, weft_jagged keys, weft_direction dir
   uint32_t rows = keys.capacity, groups = weft_groups_for(rows), *scratch;
   if (!keys.offsets) return weft_fill(stream, order, 0, rows * sizeof *order);
 
-  /* The device library sorts 32 bits. Wider keys are sorted by their lower half first. */
   bool wide = bits_of(keys.type) == 64, falling = direction == WEFT_FALLING;
+  const char *backend = weft_backend_name(weft_device_backend(weft_stream_device(stream)));
+  if (bits_of(keys.type) == 32 && strcmp(backend, "cpu") != 0) {
+    const weft_key_order by = {is_signed(keys.type), is_float(keys.type), falling};
+    return weft_argsort_on_device(stream, keys.values, by, rows, keys.offsets, keys.events,
+                                  (uint32_t *)order);
+  }
+
+  /* The device library sorts 32 bits. Wider keys are sorted by their lower half first. */
   WEFT_TRY(weft_scratch(ctx, (size_t)rows * (wide ? 3 : 2), &scratch));
   uint32_t *halves = scratch, *sorted = halves + rows, *by_lower = wide ? sorted + rows : NULL;
   WEFT_TRY(WEFT_LAUNCH(stream, make_keys, groups, keys, falling, wide ? 0 : 32, halves));

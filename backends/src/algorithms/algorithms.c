@@ -80,22 +80,29 @@ static weft_status merge_sort(weft_stream *stream, sorting s, uint32_t count, ui
   return WEFT_LAUNCH(stream, merge_blocks, groups, s, groups, words, count);
 }
 
-static weft_status sort_segments_on_device(weft_stream *stream, const operands *o) {
-  WEFT_TRY(check_counts(o->count, o->groups));
-  WEFT_TRY(check_sort(o));
-  size_t words = o->count > BLOCK ? 2 * o->count : 0, windows = o->count / BLOCK + 1;
+static weft_status sort_segments_on_device(weft_stream *stream, sorting s, uint32_t count) {
+  WEFT_TRY(check_counts(count, s.segments));
+  size_t words = count > BLOCK ? 2 * (size_t)count : 0, windows = count / BLOCK + 1;
   size_t long_blocks = 2 * windows;
   size_t bytes = words * sizeof(uint64_t) + (windows + 1) * sizeof(window) +
                  long_blocks * sizeof(place) + sizeof(merging);
   void *scratch;
   WEFT_TRY(weft_alloc(stream->device->allocator, stream, bytes, &scratch));
-  sorting s = {o->keys, o->values, o->offsets, o->out, o->out_values, o->groups, windows};
+  s.window_count = (uint32_t)windows;
   s.windows = (window *)((uint64_t *)scratch + words);
   s.long_blocks = (place *)(s.windows + windows + 1);
   s.merges = (merging *)(s.long_blocks + long_blocks);
-  weft_status status = merge_sort(stream, s, o->count, scratch);
+  weft_status status = merge_sort(stream, s, count, scratch);
   weft_free(stream->device->allocator, stream, scratch);
   return status;
+}
+
+weft_status weft_argsort_on_device(weft_stream *stream, const weft_key_bits *keys,
+                                   weft_key_order order, uint32_t count, const uint32_t *offsets,
+                                   uint32_t segments, uint32_t *indices) {
+  if (segments == 0 || count == 0) return WEFT_OK;
+  return sort_segments_on_device(
+      stream, (sorting){keys, NULL, offsets, NULL, indices, order, segments}, count);
 }
 
 weft_status weft_sort_segments(weft_stream *stream, const uint32_t *keys, const uint32_t *values,
@@ -111,7 +118,10 @@ weft_status weft_sort_segments(weft_stream *stream, const uint32_t *keys, const 
                 .out = sorted_keys,
                 .out_values = sorted_values};
   if (stream->ops == &cpu_ops) return run(stream, &sort_segments_on_cpu, o);
-  return sort_segments_on_device(stream, &o);
+  WEFT_TRY(check_sort(&o));
+  return sort_segments_on_device(
+      stream, (sorting){keys, values, offsets, sorted_keys, sorted_values, .segments = segments},
+      count);
 }
 
 weft_status weft_histogram(weft_stream *stream, const uint32_t *keys, uint32_t count, uint32_t bins,

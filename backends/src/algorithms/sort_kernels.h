@@ -10,7 +10,7 @@
 #ifndef WEFT_SORT_KERNELS_H
 #define WEFT_SORT_KERNELS_H
 
-#include <weft/kernel.h>
+#include <weft/internal/keys.h>
 
 /* An odd piece keeps the lanes in different banks of local memory. */
 enum { PIECE = 7, RUN = 3 * PIECE, BLOCK_LEVEL = 6, BLOCK = RUN << BLOCK_LEVEL };
@@ -32,8 +32,10 @@ typedef struct merging {
 } merging;
 
 typedef struct sorting {
-  const uint32_t *keys, *values, *offsets;
-  uint32_t *sorted_keys, *sorted_values;
+  const weft_key_bits *keys;
+  const uint32_t *values, *offsets;
+  uint32_t *sorted_keys, *sorted_values; /* the keys may be null */
+  weft_key_order order;
   uint32_t segments, window_count;
   window *windows;    /* with one more for the end */
   place *long_blocks; /* those of segments that have several, in any order */
@@ -50,35 +52,65 @@ WEFT_FUNCTION place place_of(const uint32_t *offsets, uint32_t segment, uint32_t
   return found;
 }
 
-WEFT_FUNCTION uint64_t word_of(const uint32_t *keys, uint32_t index) {
-  return (uint64_t)keys[index] << 32 | index;
+/* How many of the keys come before this one of them. */
+WEFT_FUNCTION uint32_t rank_in_run(const weft_key_bits *keys, uint32_t count, uint32_t own) {
+  const uint64_t word = (uint64_t)keys[own] << 32 | own;
+  uint32_t rank = 0;
+  for (uint32_t first = 0; first < RUN && first < count; first += PIECE)
+    for (uint32_t other = first; other < first + PIECE; other++)
+      if (other < count) rank += ((uint64_t)keys[other] << 32 | other) < word;
+  return rank;
 }
 
 WEFT_FUNCTION void write_pair(sorting s, uint32_t first, uint32_t at, uint64_t word) {
   uint32_t index = (uint32_t)word;
-  s.sorted_keys[first + at] = (uint32_t)(word >> 32);
+  if (s.sorted_keys) s.sorted_keys[first + at] = (uint32_t)(word >> 32);
   s.sorted_values[first + at] = s.values ? s.values[first + index] : index;
 }
 
-/* `from` has `length` words, in sorted stretches of RUN << level. Writes the piece that begins at
- * `at` when they are merged in pairs. */
-WEFT_FUNCTION void merge_piece(const uint64_t *from, uint32_t length, uint32_t level, uint32_t at,
-                               uint64_t *piece) {
-  uint32_t left = (at / RUN >> (level + 1) << (level + 1)) * RUN;
-  uint32_t right = left + lesser((uint32_t)RUN << level, length - left);
-  uint32_t end = right + lesser((uint32_t)RUN << level, length - right);
+/* Two sorted stretches that are to be merged: from `left` to `right`, and from there to `end`. */
+typedef struct pair {
+  uint32_t left, right, end;
+} pair;
 
-  /* How many of the words before the piece come from the left stretch. */
-  uint32_t before = at - left, low = before - lesser(before, end - right);
-  for (uint32_t high = lesser(before, right - left); low < high;) {
-    uint32_t middle = (low + high) / 2;
-    if (from[left + middle] < from[right + before - 1 - middle])
-      low = middle + 1;
+/* Of `length` words in sorted stretches of RUN << level, the two that have the word `at`. */
+WEFT_FUNCTION pair pair_at(uint32_t length, uint32_t level, uint32_t at) {
+  pair found;
+  found.left = (at / RUN >> (level + 1) << (level + 1)) * RUN;
+  found.right = found.left + lesser((uint32_t)RUN << level, length - found.left);
+  found.end = found.right + lesser((uint32_t)RUN << level, length - found.right);
+  return found;
+}
+
+/* Bounds on how many of the merged words before `at` come from the left stretch. */
+typedef struct bounds {
+  uint32_t low, high;
+} bounds;
+
+WEFT_FUNCTION bounds bounds_at(pair two, uint32_t at) {
+  const uint32_t before = at - two.left;
+  const bounds found = {before - lesser(before, two.end - two.right),
+                        lesser(before, two.right - two.left)};
+  return found;
+}
+
+WEFT_FUNCTION bool is_too_few(const uint64_t *from, pair two, uint32_t at, uint32_t from_left) {
+  return from[two.left + from_left] < from[two.right + (at - two.left) - 1 - from_left];
+}
+
+/* Writes the piece of the merged words that begins at `at`. */
+WEFT_FUNCTION void merge_piece(const uint64_t *from, pair two, uint32_t at, uint64_t *piece) {
+  bounds left = bounds_at(two, at);
+  while (left.low < left.high) {
+    const uint32_t middle = (left.low + left.high) / 2;
+    if (is_too_few(from, two, at, middle))
+      left.low = middle + 1;
     else
-      high = middle;
+      left.high = middle;
   }
 
-  uint32_t a = left + low, b = right + before - low;
+  const uint32_t right = two.right, end = two.end;
+  uint32_t a = two.left + left.low, b = right + (at - a);
   uint64_t x = a < right ? from[a] : UINT64_MAX, y = b < end ? from[b] : UINT64_MAX;
   for (uint32_t i = 0; i < PIECE; i++) {
     bool is_left = x < y;
@@ -112,16 +144,26 @@ WEFT_KERNEL_WITH_LANES(sort_blocks, 384, (sorting, s), (uint64_t *, words)) {
     WEFT_LOCAL uint32_t piece_count, longest;
     window begin = s.windows[w], end = s.windows[w + 1];
     const uint32_t *offsets = s.offsets + begin.segment;
+    const uint32_t items = end.item - begin.item;
     WEFT_ONCE piece_count = longest = 0;
+    /* The keys wait where the first merge will write. Each lane has several loads under way. */
+    weft_key_bits *keys = (weft_key_bits *)local[1];
+    WEFT_FOR_LANES(i, (items + 3) / 4) {
+      uint32_t four[4];
+      for (uint32_t k = 0, at = i; k < 4; k++, at += (items + 3) / 4)
+        four[k] = s.keys[begin.item + lesser(at, items - 1)];
+      for (uint32_t k = 0, at = i; k < 4; k++, at += (items + 3) / 4)
+        keys[at] = weft_sort_key(s.order, four[k]);
+    }
 
-    WEFT_FOR_LANES(i, end.item - begin.item) {
+    WEFT_FOR_LANES(i, items) {
       uint32_t item = begin.item + i;
       place p = place_of(offsets, weft_event_of_row(offsets, end.segment - begin.segment + 1, item),
                          item);
-      const uint32_t *keys = s.keys + p.first;
-      uint64_t word = word_of(keys, p.at);
-      uint32_t run = p.at / RUN * RUN, run_end = lesser(run + RUN, p.length), rank = run;
-      for (uint32_t other = run; other < run_end; other++) rank += word_of(keys, other) < word;
+      const uint32_t run = p.at / RUN * RUN,
+                     rank = run + rank_in_run(keys + i - (p.at - run), lesser(p.length - run, RUN),
+                                              p.at - run);
+      const uint64_t word = (uint64_t)keys[i] << 32 | p.at;
       if (p.length <= RUN) {
         write_pair(s, p.first, rank, word);
         continue;
@@ -140,8 +182,8 @@ WEFT_KERNEL_WITH_LANES(sort_blocks, 384, (sorting, s), (uint64_t *, words)) {
       WEFT_FOR_LANES(i, piece_count) {
         place p = pieces[i];
         uint32_t at = p.at % BLOCK, block = p.at - at, slot = p.first + block - begin.item;
-        merge_piece(local[level % 2] + slot, lesser(p.length - block, BLOCK), level, at,
-                    local[(level + 1) % 2] + slot + at);
+        merge_piece(local[level % 2] + slot, pair_at(lesser(p.length - block, BLOCK), level, at),
+                    at, local[(level + 1) % 2] + slot + at);
       }
     }
 
@@ -158,6 +200,43 @@ WEFT_KERNEL_WITH_LANES(sort_blocks, 384, (sorting, s), (uint64_t *, words)) {
   }
 }
 
+enum { MERGING_LANES = BLOCK / PIECE, PROBES = MERGING_LANES / 2 };
+
+/* Brings the words that make `count` of the merged ones, from `at` on, to `local`, and says how
+ * they lie there. Both ends are searched at once, in many places a round, as global memory is slow.
+ */
+WEFT_KERNEL_FUNCTION pair fetch_pair(const uint64_t *from, pair two, uint32_t at, uint32_t count,
+                                     uint64_t *local) {
+  WEFT_LOCAL uint32_t lows[2];
+  bounds ends[2] = {bounds_at(two, at), bounds_at(two, at + count)};
+  WEFT_FOR_LANES(e, 2) lows[e] = e ? ends[1].low : ends[0].low;
+  while (ends[0].low < ends[0].high || ends[1].low < ends[1].high) {
+    WEFT_FOR_LANES(i, 2 * PROBES) {
+      const uint32_t e = i / PROBES;
+      const bounds own = e ? ends[1] : ends[0];
+      const uint32_t probe = own.low + i % PROBES * ((own.high - own.low) / PROBES + 1);
+      if (probe < own.high && is_too_few(from, two, at + e * count, probe))
+        weft_atomic_max(&lows[e], probe + 1);
+    }
+    for (int e = 0; e < 2; e++) {
+      const uint32_t gap = lows[e] > ends[e].low ? (ends[e].high - ends[e].low) / PROBES : 0;
+      ends[e].low = lows[e];
+      ends[e].high = lesser(ends[e].high, lows[e] + gap);
+    }
+  }
+  const pair fetched = {0, ends[1].low - ends[0].low, count};
+  const uint32_t left = two.left + ends[0].low, right = two.right + (at - left);
+  WEFT_FOR_LANES(lane, MERGING_LANES) {
+    uint64_t words[PIECE];
+    for (uint32_t k = 0; k < PIECE; k++) {
+      const uint32_t i = lesser(k * MERGING_LANES + lane, count - 1);
+      words[k] = from[i < fetched.right ? left + i : right + i - fetched.right];
+    }
+    for (uint32_t k = 0; k < PIECE; k++) local[k * MERGING_LANES + lane] = words[k];
+  }
+  return fetched;
+}
+
 /* Orders a lane's reads and writes against those of other groups. */
 WEFT_KERNEL_FUNCTION void fence(void) {
 #ifdef __CUDA_ARCH__
@@ -168,10 +247,10 @@ WEFT_KERNEL_FUNCTION void fence(void) {
 /* One launch does all levels, since a launch for each would mostly find nothing to do. Groups take
  * tasks in order, and wait for those of the level before. Only a group that runs can have taken
  * one, so the wait always ends. `words` has two halves of `count`, which the levels use in turn. */
-WEFT_KERNEL_WITH_LANES(merge_blocks, BLOCK / PIECE, (sorting, s), (uint32_t, groups),
+WEFT_KERNEL_WITH_LANES(merge_blocks, MERGING_LANES, (sorting, s), (uint32_t, groups),
                        (uint64_t *, words), (uint32_t, count)) {
   WEFT_FOR_GROUPS(group, lesser(groups, s.merges->blocks)) {
-    WEFT_LOCAL uint64_t merged[BLOCK];
+    WEFT_LOCAL uint64_t local[BLOCK], merged[BLOCK];
     WEFT_LOCAL uint32_t task;
     const uint32_t blocks = s.merges->blocks, longest = s.merges->longest;
     for (;;) {
@@ -180,20 +259,23 @@ WEFT_KERNEL_WITH_LANES(merge_blocks, BLOCK / PIECE, (sorting, s), (uint32_t, gro
       if ((uint64_t)RUN << level >= longest) break;
       const place p = s.long_blocks[task % blocks];
       const uint32_t stretch = (uint32_t)RUN << level;
-      const uint32_t items = p.length > stretch ? lesser(p.length - p.at, BLOCK) : 0;
-      const uint64_t *from = words + (round % 2 ? count : 0) + p.first;
-      uint64_t *to = words + (round % 2 ? 0 : count) + p.first + p.at;
       WEFT_ONCE {
         while (*(volatile uint32_t *)&s.merges->done < round * blocks) continue;
         fence();
       }
-      WEFT_FOR_LANES(i, (items + PIECE - 1) / PIECE)
-        merge_piece(from, p.length, level, p.at + i * PIECE, merged + (size_t)i * PIECE);
-      WEFT_FOR_LANES(i, items) {
-        if (p.length - stretch > stretch)
-          to[i] = merged[i];
-        else
-          write_pair(s, p.first, p.at + i, merged[i]);
+      if (p.length > stretch) {
+        const uint32_t items = lesser(p.length - p.at, BLOCK);
+        const uint64_t *from = words + (round % 2 ? count : 0) + p.first;
+        uint64_t *to = words + (round % 2 ? 0 : count) + p.first + p.at;
+        const pair two = fetch_pair(from, pair_at(p.length, level, p.at), p.at, items, local);
+        WEFT_FOR_LANES(i, (items + PIECE - 1) / PIECE)
+          merge_piece(local, two, i * PIECE, merged + (size_t)i * PIECE);
+        WEFT_FOR_LANES(i, items) {
+          if (p.length - stretch > stretch)
+            to[i] = merged[i];
+          else
+            write_pair(s, p.first, p.at + i, merged[i]);
+        }
       }
       WEFT_ONCE {
         fence();
