@@ -4,7 +4,7 @@
 
 #define MIB(count) ((uint64_t)(count) << 20)
 
-enum { MOST_EVENTS = 1 << 20 };
+enum { MOST_EVENTS = 1 << 20, MOST_GROWTH = 16 };
 
 /* A GPU wants batches large enough to hide its launches, and a CPU small enough for its caches. But
  * all threads share one order, whose lock each batch takes a dozen times. */
@@ -31,16 +31,22 @@ uint32_t batch_limits_freeze(batch_limits *self) {
   return most;
 }
 
-/* Between the two thresholds nothing changes, so the limit does not flip with each batch. */
+/* Between the two thresholds nothing changes, so the limit does not flip with each batch. It grows
+ * in large steps, since each size needs new memory, which a GPU is slow to give. */
 void batch_limits_adapt(batch_limits *self, batch_cost cost) {
   const uint64_t footprint = self->footprint * (cost.seconds < 4 * self->brief ? 8 : 1);
-  bool light = 2 * cost.bytes <= (cost.seconds < self->brief ? footprint : self->footprint) &&
-               2 * cost.seconds <= self->seconds;
+  uint32_t growth = 1;
+  for (; growth < MOST_GROWTH; growth *= 2) {
+    const double seconds = growth * cost.seconds;
+    const uint64_t room = seconds < self->brief ? footprint : self->footprint;
+    if (2 * cost.bytes * growth > room || 2 * seconds > self->seconds) break;
+  }
+  bool light = growth > 1;
   bool heavy = cost.bytes > 2 * footprint || cost.seconds > 4 * self->seconds;
   if (light ? cost.events != self->events : !heavy || self->events == self->least) return;
   lock_acquire(&self->lock);
   if (light && cost.events == self->events)
-    self->events = WEFT_MIN(2 * cost.events, self->most);
+    self->events = (uint32_t)WEFT_MIN((uint64_t)growth * cost.events, self->most);
   else if (heavy)
     self->events = WEFT_MAX(WEFT_MIN(self->events, cost.events / 2), self->least);
   self->largest = WEFT_MAX(self->largest, self->events);

@@ -1,7 +1,7 @@
 /* How large a batch may be. The environment owns the limits, and their lock guards what changes.
  *
  * A source tells the bytes of its events, but not what the modules will make of them. So under
- * `batch: auto` the first batches have few events, and the limit doubles for as long as full
+ * `batch: auto` the first batches have few events, and the limit grows for as long as full
  * batches turn out small and quick. */
 #ifndef WEFT_CORE_BATCH_LIMITS_H
 #define WEFT_CORE_BATCH_LIMITS_H

@@ -34,9 +34,18 @@ static void choose_threads_and_batch(environment *env) {
   if (env->options.diagnose) batch_limits_lower(&env->limits, 1);
 }
 
+/* Such as a prescale. */
+static bool filters_by_id(const node *self) {
+  FOR_EACH_PORT(port, self)
+    if (port->use == PORT_INPUT && port_reads_batch(port)) return false;
+  return node_is(self, WEFT_FILTER);
+}
+
 static bool computes_on_host(const graph *g) {
   FOR_EACH_NODE(it, g->producers)
-    if (it != g->source && it->space == SPACE_HOST && !is_type_for_paths(it->type)) return true;
+    if (it != g->source && it->space == SPACE_HOST && !is_type_for_paths(it->type) &&
+        !filters_by_id(it))
+      return true;
   return false;
 }
 
