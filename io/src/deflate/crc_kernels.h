@@ -41,7 +41,8 @@ static inline uint32_t crc_of_zeros(uint32_t bytes) {
   return ~crc;
 }
 
-WEFT_KERNEL_WITH_LANES(checksum_chunks, CRC_LANES, (deflate_plan, plan), (crc_powers, powers)) {
+WEFT_KERNEL_WITH_LANES(checksum_chunks, CRC_LANES, (deflate_plan, plan), (crc_powers, powers),
+                       (uint32_t *, crcs)) {
   WEFT_FOR_GROUPS(c, plan.chunk_count) {
     WEFT_LOCAL uint32_t passed[4][256], remainders[CRC_LANES];
     const plain_chunk chunk = plan.chunks[c];
@@ -67,8 +68,7 @@ WEFT_KERNEL_WITH_LANES(checksum_chunks, CRC_LANES, (deflate_plan, plan), (crc_po
       WEFT_FOR_LANES(i, 1u << level)
         remainders[i] =
             crc_multiply(remainders[i], powers.of_level[level]) ^ remainders[i + (1u << level)];
-    WEFT_ONCE plan.results[c].crc =
-        crc_multiply(remainders[0], powers.of_level[0]) ^ chunk.crc_of_zeros;
+    WEFT_ONCE crcs[c] = crc_multiply(remainders[0], powers.of_level[0]) ^ chunk.crc_of_zeros;
   }
 }
 

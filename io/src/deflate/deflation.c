@@ -24,7 +24,7 @@ weft_status deflation_reserve(deflation *self, weft_context *ctx, uint32_t page)
       longest += STORED_HEADER_BYTES + part;
     }
     chunks += most;
-    stream_bytes += most * stream_room(padded_size(longest, page));
+    stream_bytes += most * (stream_room(padded_size(longest, page)) + sizeof(uint32_t));
     earlier_bytes += size;
     WEFT_TRY(weft_host_scratch(ctx, size, &it->rest));
   }
@@ -91,7 +91,6 @@ weft_status deflation_start(deflation *self, weft_stream *stream) {
   plan->segments = (const plain_segment *)(self->sent + self->segments_at);
   WEFT_TRY(weft_copy_to_device(stream, self->sent, self->staged, self->staged_bytes));
   WEFT_TRY(WEFT_LAUNCH(stream, deflate_segments, plan->segment_count, *plan));
-  WEFT_TRY(WEFT_LAUNCH(stream, checksum_chunks, plan->chunk_count, *plan, crc_powers_of_x()));
   WEFT_TRY(WEFT_LAUNCH(stream, place_chunks, 1, *plan));
   FOR_EACH_SERIES(it, self)
   WEFT_TRY(
@@ -100,10 +99,26 @@ weft_status deflation_start(deflation *self, weft_stream *stream) {
                            plan->chunk_count * sizeof *self->results);
 }
 
+/* The CRCs lie after the streams, so that one copy takes both. */
+static size_t place_of_crcs(const deflation *self) {
+  const deflated_chunk *last = &self->results[self->plan.chunk_count - 1];
+  return (size_t)last->place * STREAM_ALIGNMENT + stream_room(last->size);
+}
+
 weft_status deflation_fetch(const deflation *self, weft_stream *stream) {
   const deflate_plan *plan = &self->plan;
-  const deflated_chunk *last = &self->results[plan->chunk_count - 1];
-  const size_t bytes = (size_t)last->place * STREAM_ALIGNMENT + stream_room(last->size);
+  const size_t crcs = place_of_crcs(self);
   WEFT_TRY(WEFT_LAUNCH(stream, join_segments, plan->segment_count, *plan));
-  return weft_copy_to_host(stream, self->streams, plan->streams, bytes);
+  WEFT_TRY(WEFT_LAUNCH(stream, checksum_chunks, plan->chunk_count, *plan, crc_powers_of_x(),
+                       (uint32_t *)(plan->streams + crcs)));
+  return weft_copy_to_host(stream, self->streams, plan->streams,
+                           crcs + plan->chunk_count * sizeof(uint32_t));
+}
+
+const uint8_t *deflation_stream(const deflation *self, const deflated_chunk *chunk) {
+  return self->streams + (size_t)chunk->place * STREAM_ALIGNMENT;
+}
+
+const uint32_t *deflation_crc(const deflation *self, const deflated_chunk *chunk) {
+  return (const uint32_t *)(self->streams + place_of_crcs(self)) + (chunk - self->results);
 }

@@ -47,9 +47,8 @@ weft_status deflation_start(deflation *self, weft_stream *stream);
 /* Fetches the streams. */
 weft_status deflation_fetch(const deflation *self, weft_stream *stream);
 
-/* Where a chunk's stream is on the host, once that work is done. */
-static inline const uint8_t *deflation_stream(const deflation *self, const deflated_chunk *chunk) {
-  return self->streams + (size_t)chunk->place * STREAM_ALIGNMENT;
-}
+/* Where a chunk's stream, and the CRC-32C of its values, are on the host once that work is done. */
+const uint8_t *deflation_stream(const deflation *self, const deflated_chunk *chunk);
+const uint32_t *deflation_crc(const deflation *self, const deflated_chunk *chunk);
 
 #endif

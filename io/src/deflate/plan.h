@@ -28,7 +28,7 @@ typedef struct deflated_segment {
 typedef struct deflated_chunk {
   uint32_t place; /* in units of STREAM_ALIGNMENT */
   uint32_t size;  /* with its padding */
-  uint32_t adler, crc;
+  uint32_t adler;
 } deflated_chunk;
 
 typedef struct deflate_plan {

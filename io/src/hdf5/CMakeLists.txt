@@ -20,6 +20,7 @@ target_sources(weft_io PRIVATE
   completeness.c
   copy.c
   device_tables.c
+  driver.c
   empty_file.c
   failed_events.c
   finish.c

@@ -111,7 +111,7 @@ void appender_append_chunk(appender *self, int s, finished_chunk chunk) {
   it->stage = ENCODED;
   it->data = chunk.stream;
   it->bytes = chunk.bytes;
-  it->crc = chunk.crc;
+  it->given_crc = chunk.crc;
   chunk_submit(it);
 }
 

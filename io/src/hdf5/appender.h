@@ -34,12 +34,13 @@ void appender_append_from_batch(appender *self, int s, const void *values, uint6
 /* The values of the dataset's unfinished chunk, which stay until the next are appended. */
 const void *appender_tail(const appender *self, int s, size_t *bytes);
 
-/* A whole chunk that is compressed already. It lasts as long as the batch, and two zeros follow. */
+/* A whole chunk that is compressed already. Two zeros follow its stream. Its memory is the batch's,
+ * and is read only after the calls that were queued before. */
 typedef struct finished_chunk {
   const void *stream;
   uint32_t bytes;
-  uint32_t crc;       /* of its values */
-  uint32_t following; /* the chunks that the same batch appends after it */
+  const uint32_t *crc; /* of its values */
+  uint32_t following;  /* the chunks that the same batch appends after it */
 } finished_chunk;
 
 /* It takes the place of the unfinished one, and begins with its values. */

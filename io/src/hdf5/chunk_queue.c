@@ -130,7 +130,7 @@ static void write_chunk(h5_scope *scope, appender *self, queued_chunk *it) {
   of->extent = it->extent;
   if (scope->status == WEFT_OK)
     h5_ok(scope, H5Dwrite_chunk(dataset, H5P_DEFAULT, mask, first.of, it->bytes, it->data));
-  if (is_checksummed(it)) self->full_chunks_checksum += it->crc;
+  if (is_checksummed(it)) self->full_chunks_checksum += it->given_crc ? *it->given_crc : it->crc;
   start_write_back(self, it->bytes);
 }
 

@@ -25,9 +25,10 @@ typedef struct queued_chunk {
   int dataset;
   uint64_t first, extent; /* its first row, and the rows that its dataset is to have */
   uint32_t rows;
-  uint32_t crc, crc_rows; /* the CRC of the first so many rows */
-  bool growing;           /* unfinished at this commit, and at the one before */
-  const void *data;       /* `buffer`, or the batch's memory */
+  uint32_t crc, crc_rows;    /* the CRC of the first so many rows */
+  const uint32_t *given_crc; /* in place of that, for a finished_chunk */
+  bool growing;              /* unfinished at this commit, and at the one before */
+  const void *data;          /* `buffer`, or the batch's memory */
   size_t bytes;
   _Alignas(16) char buffer[];
 } queued_chunk;

@@ -123,7 +123,8 @@ void device_tables_append(const device_tables *self, appender *out, weft_stream 
     for (uint32_t c = 0; c < series->chunk_count; c++) {
       const deflated_chunk *it = &series->chunks[c];
       appender_append_chunk(out, s,
-                            (finished_chunk){deflation_stream(&self->work, it), it->size, it->crc,
+                            (finished_chunk){deflation_stream(&self->work, it), it->size,
+                                             deflation_crc(&self->work, it),
                                              series->chunk_count - 1 - c});
     }
     appender_append(out, s, series->rest, series->rest_bytes / appender_value_size(out, s));

@@ -1,6 +1,8 @@
 /* Scopes, files, types and arrays. */
 #include "h5.h"
 
+#include "driver.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -172,7 +174,11 @@ static unsigned writer_flags(const char *path) {
 hid_t h5_open_to_read(h5_scope *scope, const char *path, bool *unclosed) {
   if (!h5_try(scope, check_readable(path))) return H5I_INVALID_HID;
   hid_t access = file_access(scope);
+  driver_choose(scope, access, path);
   hid_t file = H5Fopen(path, H5F_ACC_RDONLY, access);
+  /* If this process is writing the file, only the same driver lets HDF5 see that. */
+  if (file < 0 && h5_ok(scope, H5Pset_fapl_sec2(access)))
+    file = H5Fopen(path, H5F_ACC_RDONLY, access);
   unsigned flags = file < 0 ? writer_flags(path) : 0;
   if (flags == OPEN_TO_WRITE) {
     h5_try(scope, weft_fail(WEFT_ERROR_DATA,

@@ -23,9 +23,6 @@ static void begin_reading(h5_scope *scope, hdf5_file *self, cache_policy *policy
   self->policy = policy ? policy : &self->own_policy;
   self->descriptor = h5_descriptor(scope, self->handle);
   self->of_weft = H5Aexists(self->handle, "weft_format") > 0;
-  hsize_t user_block = 0;
-  h5_ok(scope, H5Pget_userblock(h5_own(scope, H5Fget_create_plist(self->handle)), &user_block));
-  self->has_user_block = user_block > 0;
   h5_ok(scope, self->link_options = H5Pcreate(H5P_LINK_ACCESS));
   h5_ok(scope, H5Pset_elink_cb(self->link_options, refuse_link, NULL));
 }

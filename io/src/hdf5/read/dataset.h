@@ -34,7 +34,6 @@ typedef struct hdf5_file {
   int descriptor; /* HDF5's own */
   bool unclosed;  /* its writer is running, or was killed */
   bool of_weft;   /* so a chunk that was never written is damage, and not a run of fill values */
-  bool has_user_block;
   cache_policy *policy, own_policy;
   void *by_path; /* a tree of its datasets */
   struct h5_dataset *last_opened;
@@ -126,11 +125,17 @@ weft_status dataset_read(h5_dataset *self, span rows, const element_part *parts,
  * reads them. The rows may lie beyond the end. */
 void dataset_prefetch(h5_dataset *self, span rows);
 
-/* A chunk as it is stored. Its size is 0 if it was never written. `to` has that size, and `skipped`
- * gets HDF5's mask of the filters that the writer left out. */
-weft_status fetch_stored_size(const h5_dataset *self, uint64_t number, size_t *size);
-weft_status fetch_stored(const h5_dataset *self, uint64_t number, chunk_data *to,
-                         uint32_t *skipped);
+/* A chunk as it is stored. */
+typedef struct stored_chunk {
+  chunk_data data;  /* its size is 0 if it was never written */
+  uint32_t skipped; /* HDF5's mask of the filters that the writer left out */
+  haddr_t address;
+} stored_chunk;
+
+/* For chunks that follow each other: the first gives their sizes, and the second then fills the
+ * bytes that the caller has given them. */
+weft_status fetch_sizes(const h5_dataset *self, span numbers, stored_chunk *chunks);
+weft_status fetch_stored(const h5_dataset *self, span numbers, stored_chunk *chunks);
 
 /* What the files of this module share. */
 

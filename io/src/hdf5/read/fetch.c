@@ -1,11 +1,8 @@
-/* Getting one chunk out of the file. */
+/* Getting chunks out of the file. */
+#include "../driver.h"
 #include "dataset.h"
 
 #include <unistd.h>
-
-/* HDF5 finds a chunk's address by going through all chunks before it, under its lock. Each takes
- * about as long as reading this many bytes does. */
-enum { BYTES_PER_CHUNK_PASSED = 256 };
 
 weft_status fetch_bytes(const hdf5_file *file, uint64_t offset, size_t size, void *to) {
   for (size_t done = 0; done < size;) {
@@ -67,46 +64,48 @@ static void read_through_hdf5(h5_scope *scope, const h5_dataset *self, const hsi
     h5_ok(scope, H5Dread(self->handle, self->type, in_memory, in_file, H5P_DEFAULT, data->bytes));
 }
 
-weft_status fetch_stored_size(const h5_dataset *self, uint64_t number, size_t *size) {
-  hsize_t origin[H5S_MAX_RANK];
-  chunk_origin(self, number, origin);
+weft_status fetch_sizes(const h5_dataset *self, span numbers, stored_chunk *chunks) {
+  const size_t most = 2 * self->chunk_elements * self->element_size + 2 * (size_t)H5_PAGE;
   h5_scope scope;
   h5_enter(&scope);
-  *size = stored_size(&scope, self, origin);
+  for (uint64_t i = 0; i < numbers.count && scope.status == WEFT_OK; i++) {
+    hsize_t origin[H5S_MAX_RANK];
+    chunk_origin(self, numbers.first + i, origin);
+    chunks[i] = (stored_chunk){.data.size = stored_size(&scope, self, origin)};
+    if (self->method == DECODED_HERE && chunks[i].data.size > most)
+      h5_try(&scope, weft_fail(WEFT_ERROR_DATA, "its chunk has the wrong size"));
+  }
+  return h5_leave(&scope);
+}
+
+weft_status fetch_stored(const h5_dataset *self, span numbers, stored_chunk *chunks) {
+  h5_scope scope;
+  h5_enter(&scope);
+  for (uint64_t i = 0; i < numbers.count && scope.status == WEFT_OK; i++) {
+    stored_chunk *it = &chunks[i];
+    hsize_t origin[H5S_MAX_RANK];
+    chunk_origin(self, numbers.first + i, origin);
+    driver_postpone(it->data.bytes);
+#if H5_VERSION_GE(2, 0, 0)
+    h5_ok(&scope, H5Dread_chunk2(self->handle, H5P_DEFAULT, origin, &it->skipped, it->data.bytes,
+                                 &(size_t){it->data.size}));
+#else
+    h5_ok(&scope, H5Dread_chunk(self->handle, H5P_DEFAULT, origin, &it->skipped, it->data.bytes));
+#endif
+    it->address = driver_postponed();
+  }
   WEFT_TRY(h5_leave(&scope));
-  if (self->method == DECODED_HERE &&
-      *size > 2 * self->chunk_elements * self->element_size + 2 * (size_t)H5_PAGE)
-    return weft_fail(WEFT_ERROR_DATA, "its chunk has the wrong size");
+  for (const stored_chunk *it = chunks; it < chunks + numbers.count; it++)
+    if (it->address != HADDR_UNDEF)
+      WEFT_TRY(fetch_bytes(self->file, it->address, it->data.size, it->data.bytes));
   return WEFT_OK;
 }
 
-weft_status fetch_stored(const h5_dataset *self, uint64_t number, chunk_data *to,
-                         uint32_t *skipped) {
-  const hdf5_file *file = self->file;
-  hsize_t origin[H5S_MAX_RANK];
-  chunk_origin(self, number, origin);
-  haddr_t address = HADDR_UNDEF;
-  h5_scope scope;
-  h5_enter(&scope);
-  /* Versions of HDF5 differ in whether an address counts the user block. */
-  if (file->policy->threads > 1 && !file->has_user_block &&
-      number < to->size / BYTES_PER_CHUNK_PASSED)
-    h5_ok(&scope, H5Dget_chunk_info_by_coord(self->handle, origin, skipped, &address, NULL));
-  if (address == HADDR_UNDEF)
-#if H5_VERSION_GE(2, 0, 0)
-    h5_ok(&scope, H5Dread_chunk2(self->handle, H5P_DEFAULT, origin, skipped, to->bytes,
-                                 &(size_t){to->size}));
-#else
-    h5_ok(&scope, H5Dread_chunk(self->handle, H5P_DEFAULT, origin, skipped, to->bytes));
-#endif
-  WEFT_TRY(h5_leave(&scope));
-  return address == HADDR_UNDEF ? WEFT_OK : fetch_bytes(file, address, to->size, to->bytes);
-}
-
 weft_status fetch_chunk(const h5_dataset *self, decoded_chunk *wanted) {
-  chunk_data *data = &wanted->data;
-  if (self->chunked) WEFT_TRY(fetch_stored_size(self, wanted->number, &data->size));
-  wanted->unwritten = self->chunked ? data->size == 0 : !self->allocated;
+  const span number = {wanted->number, 1};
+  stored_chunk stored = {0};
+  if (self->chunked) WEFT_TRY(fetch_sizes(self, number, &stored));
+  wanted->unwritten = self->chunked ? stored.data.size == 0 : !self->allocated;
   if (wanted->unwritten && self->file->of_weft)
     return weft_fail(WEFT_ERROR_DATA, "its chunk is missing");
   if (self->method == DECODED_BY_HDF5 || wanted->unwritten) {
@@ -114,11 +113,12 @@ weft_status fetch_chunk(const h5_dataset *self, decoded_chunk *wanted) {
     chunk_origin(self, wanted->number, origin);
     h5_scope scope;
     h5_enter(&scope);
-    read_through_hdf5(&scope, self, origin, data);
+    read_through_hdf5(&scope, self, origin, &wanted->data);
     return h5_leave(&scope);
   }
-  uint32_t skipped = 0;
-  WEFT_TRY(weft_allocated(data->bytes = malloc(data->size)));
-  WEFT_TRY(fetch_stored(self, wanted->number, data, &skipped));
-  return pipeline_undo(&self->filters, skipped, self->chunk_elements, self->element_size, data);
+  WEFT_TRY(weft_allocated(stored.data.bytes = malloc(stored.data.size)));
+  wanted->data = stored.data;
+  WEFT_TRY(fetch_stored(self, number, &stored));
+  return pipeline_undo(&self->filters, stored.skipped, self->chunk_elements, self->element_size,
+                       &wanted->data);
 }

@@ -9,29 +9,28 @@
 /* One group of a GPU's threads inflates a chunk, so a huge one is done sooner on the host. */
 enum { MOST_CHUNK_BYTES = 8 << 20 };
 
-typedef struct {
-  size_t at, size; /* in the column's bytes */
-} stored_chunk;
-
 /* It holds nothing of the file, which may be closed before the batch ends. */
 typedef struct {
   char *path;
   uint64_t height, first_chunk; /* the rows of a chunk, and the number of the first */
   uint32_t row_bytes, planes, count;
-  stored_chunk *chunks;
-  uint8_t *bytes;
+  stored_chunk *chunks; /* whose bytes follow each other, in whole words */
 
   /* The chunks that compressed_table_put() has sent, counted in the file. */
   span sent;
-} stored_column_chunks;
+} compressed_column;
 
 struct compressed_table {
   uint64_t first_row; /* in the file */
   uint32_t *offsets;  /* null with one row per event */
   uint8_t *verdicts;  /* on the chunks that were sent, column by column */
   uint32_t column_count;
-  stored_column_chunks *columns;
+  compressed_column *columns;
 };
+
+static size_t words_of(const stored_chunk *chunk) {
+  return (chunk->data.size + 3) / 4;
+}
 
 static span chunks_with(span rows, uint64_t height) {
   const uint64_t first = rows.first / height;
@@ -62,10 +61,10 @@ static bool needs_only_inflating(const file_column *column, span rows) {
 
 /* Fails with WEFT_ERROR_DATA for whatever the host should have a look at. */
 static weft_status read_column(weft_context *ctx, const file_column *column, span rows,
-                               stored_column_chunks *self) {
+                               compressed_column *self) {
   const h5_dataset *in = column->levels->in;
   const span chunks = chunks_with(rows, in->chunk_sizes[0]);
-  *self = (stored_column_chunks){
+  *self = (compressed_column){
       .height = in->chunk_sizes[0],
       .first_chunk = chunks.first,
       .row_bytes = (uint32_t)(in->row_elements * in->element_size),
@@ -74,23 +73,23 @@ static weft_status read_column(weft_context *ctx, const file_column *column, spa
   WEFT_TRY(weft_host_scratch(ctx, strlen(in->path) + 1, &self->path));
   stpcpy(self->path, in->path);
 
-  size_t bytes = 0;
   WEFT_TRY(weft_host_scratch(ctx, self->count, &self->chunks));
-  for (stored_chunk *it = self->chunks; it < self->chunks + self->count; it++) {
-    WEFT_TRY(fetch_stored_size(in, chunks.first + (it - self->chunks), &it->size));
-    if (it->size == 0) return WEFT_ERROR_DATA;
-    it->at = bytes;
-    bytes += (it->size + 3) / 4 * 4;
+  WEFT_TRY(fetch_sizes(in, chunks, self->chunks));
+  const stored_chunk *end = self->chunks + self->count;
+  size_t words = 0;
+  for (const stored_chunk *it = self->chunks; it < end; it++) {
+    if (it->data.size == 0) return WEFT_ERROR_DATA;
+    words += words_of(it);
   }
-  WEFT_TRY(weft_host_scratch(ctx, bytes, &self->bytes));
-  for (stored_chunk *it = self->chunks; it < self->chunks + self->count; it++) {
-    chunk_data data = {self->bytes + it->at, it->size};
-    uint32_t skipped = 0;
-    WEFT_TRY(fetch_stored(in, chunks.first + (it - self->chunks), &data, &skipped));
-    if (skipped) return WEFT_ERROR_DATA;
+  uint32_t *next;
+  WEFT_TRY(weft_host_scratch(ctx, words, &next));
+  for (stored_chunk *it = self->chunks; it < end; next += words_of(it++))
+    it->data.bytes = (uint8_t *)next;
+  WEFT_TRY(fetch_stored(in, chunks, self->chunks));
+  for (stored_chunk *it = self->chunks; it < end; it++) {
+    if (it->skipped) return WEFT_ERROR_DATA;
     if (in->filters.filters[in->filters.count - 1] == H5Z_FILTER_FLETCHER32)
-      WEFT_TRY(undo_fletcher32(&data));
-    it->size = data.size;
+      WEFT_TRY(undo_fletcher32(&it->data));
   }
   return WEFT_OK;
 }
@@ -126,11 +125,11 @@ weft_status compressed_table_read(weft_context *ctx, const located *at, span eve
 }
 
 /* Uploads the chunks that have these rows of the file, and describes them in `tasks`. */
-static weft_status send_column(const stored_column_chunks *self, weft_context *ctx, span rows,
+static weft_status send_column(const compressed_column *self, weft_context *ctx, span rows,
                                uint8_t *values, inflate_task *tasks) {
   const stored_chunk *first = self->chunks + (self->sent.first - self->first_chunk);
   const stored_chunk *last = first + self->sent.count - 1;
-  const size_t words = (last->at - first->at + last->size + 3) / 4;
+  const size_t words = (last->data.bytes - first->data.bytes) / 4 + words_of(last);
   const uint32_t items = self->row_bytes / self->planes;
   uint32_t *streams;
   WEFT_TRY(weft_scratch(ctx, words, &streams));
@@ -138,15 +137,15 @@ static weft_status send_column(const stored_column_chunks *self, weft_context *c
     const uint64_t origin = (self->sent.first + i) * self->height;
     const uint64_t begin = WEFT_MAX(origin, rows.first);
     const uint64_t end = WEFT_MIN(origin + self->height, rows.first + rows.count);
-    tasks[i] = (inflate_task){.stream = streams + (first[i].at - first->at) / 4,
-                              .stream_bytes = (uint32_t)first[i].size,
+    tasks[i] = (inflate_task){.stream = streams + (first[i].data.bytes - first->data.bytes) / 4,
+                              .stream_bytes = (uint32_t)first[i].data.size,
                               .size = (uint32_t)self->height * self->row_bytes,
                               .planes = self->planes,
                               .first = (uint32_t)(begin - origin) * items,
                               .count = (uint32_t)(end - begin) * items,
                               .to = values + (begin - rows.first) * self->row_bytes};
   }
-  return weft_copy_to_device(weft_stream_of(ctx), streams, self->bytes + first->at, 4 * words);
+  return weft_copy_to_device(weft_stream_of(ctx), streams, first->data.bytes, 4 * words);
 }
 
 static weft_status send_offsets(const uint32_t *offsets, weft_context *ctx, weft_table *table) {
@@ -168,7 +167,7 @@ weft_status compressed_table_put(compressed_table *self, weft_context *ctx, weft
   if (self->offsets) WEFT_TRY(send_offsets(self->offsets + first_event, ctx, table));
 
   uint32_t count = 0;
-  for (stored_column_chunks *it = self->columns; it < self->columns + self->column_count; it++) {
+  for (compressed_column *it = self->columns; it < self->columns + self->column_count; it++) {
     it->sent = chunks_with(rows, it->height);
     count += (uint32_t)it->sent.count;
   }
@@ -183,7 +182,7 @@ weft_status compressed_table_put(compressed_table *self, weft_context *ctx, weft
 weft_status compressed_table_check(const compressed_table *self) {
   const uint8_t *verdict = self->verdicts;
   for (uint32_t c = 0; c < self->column_count; c++) {
-    const stored_column_chunks *column = &self->columns[c];
+    const compressed_column *column = &self->columns[c];
     for (uint64_t i = 0; i < column->sent.count; i++, verdict++)
       if (*verdict != INFLATED)
         return weft_fail(WEFT_ERROR_DATA, "%s: from row %" PRIu64 ": %s", column->path,
