@@ -3,11 +3,15 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { MOST_KEPT_BYTES = 16 << 10 };
+enum { MOST_KEPT_BYTES = 16 << 10, GROWTH = 1 << 30 };
 
 ssize_t pwrite(int file, const void *data, size_t bytes, off_t offset) {
-  if (bytes > MOST_KEPT_BYTES) return (ssize_t)bytes;
-  return syscall(SYS_pwrite64, file, data, bytes, offset);
+  static off_t
+      size; /* HDF5 refuses a file that is too short, and writes with one thread at a time */
+  if (bytes <= MOST_KEPT_BYTES) return syscall(SYS_pwrite64, file, data, bytes, offset);
+  if (offset + (off_t)bytes > size && ftruncate(file, size = offset + (off_t)bytes + GROWTH) != 0)
+    return -1;
+  return (ssize_t)bytes;
 }
 
 ssize_t pwrite64(int file, const void *data, size_t bytes, off64_t offset) {

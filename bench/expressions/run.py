@@ -6,6 +6,7 @@ A query is the histograms whose labels are equal up to their last digit, such as
 
 import argparse
 import json
+import math
 import os
 import re
 import statistics
@@ -69,11 +70,14 @@ class Bench:
 
     def rate(self, job: Json, jobs: int = 1, **options: object) -> tuple[float, Json]:
         """Events a second, summed over the jobs, with enough passes to fill the time."""
-        passes = 4
-        for share in (0.3, 1):  # a short trial is mostly the job's start, so it takes two
-            seconds = self.reports(job, passes, 1, **options)[0]["seconds"]
-            passes = max(2, round(passes * share * self.options.seconds / seconds))
-        runs = [self.reports(job, passes, jobs, **options) for _ in range(self.options.runs)]
+        passes, wanted = 4, self.options.seconds
+        runs: list[list[Json]] = []
+        while len(runs) < self.options.runs:  # one that was too short is not counted
+            run = self.reports(job, passes, jobs, **options)
+            if run[0]["seconds"] >= 0.7 * wanted:
+                runs.append(run)
+            else:
+                passes = math.ceil(passes * max(wanted / run[0]["seconds"], 2))
         rates = [sum(report["events_per_second"] for report in run) for run in runs]
         return statistics.median(rates), runs[0][0]
 
