@@ -14,12 +14,17 @@
 
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "words are written as they lie in memory");
 
+/* A token is kept as a number: a literal's byte, or FIRST_MATCH + the length beyond the shortest.
+ */
+enum { FIRST_MATCH = 256, TOKENS = 512, LITERALS_AT_ONCE = 16 };
+
 /* Stretches of literals and runs take turns. `edges` has where each ends, from the first literals
  * to the last, which may be none. A run repeats the byte before it. */
 typedef struct {
   const uint8_t *bytes;
-  uint32_t size, edge_count;
+  uint32_t size, edge_count, token_count;
   uint16_t edges[2 * SEGMENT_BYTES / (SHORTEST_RUN + 1) + 2];
+  uint16_t tokens[SEGMENT_BYTES + LITERALS_AT_ONCE];
   uint32_t counts[SYMBOLS], match_bits; /* those beside the symbols' codes */
   uint8_t lengths[SYMBOLS];
   uint16_t codes[SYMBOLS];
@@ -64,28 +69,53 @@ static void find_runs(segment *self) {
   assert(count % 2 == 1);
 }
 
-static void count_symbols(segment *self) {
-  uint16_t literals[4][256] = {{0}}; /* four, so that equal bytes need not wait for each other */
+static inline void widen(const uint8_t *restrict bytes, size_t count, uint16_t *restrict tokens) {
+  for (size_t i = 0; i < count; i++) tokens[i] = bytes[i];
+}
+
+/* No processor can predict the lengths of stretches. With the tokens listed, only this loop has to,
+ * and it copies short ones with no test of their end. */
+static void list_tokens(segment *self) {
   const uint8_t *bytes = self->bytes;
-  uint32_t match_bits = 0;
-  memset(self->counts, 0, sizeof self->counts);
+  uint16_t *next = self->tokens;
   for (uint32_t e = 0, at = 0;; at = self->edges[e + 1], e += 2) {
     const uint32_t end = self->edges[e];
-    for (; at + 4 <= end; at += 4)
-      for (int i = 0; i < 4; i++) literals[i][bytes[at + i]]++;
-    for (; at < end; at++) literals[0][bytes[at]]++;
+    if (end + LITERALS_AT_ONCE > self->size) {
+      widen(bytes + at, end - at, next);
+    } else {
+      uint32_t done = 0;
+      do widen(bytes + at + done, LITERALS_AT_ONCE, next + done);
+      while ((done += LITERALS_AT_ONCE) < end - at);
+    }
+    next += end - at;
     if (e + 1 == self->edge_count) break;
-    for (uint32_t run = self->edges[e + 1] - end; run > 0;) {
-      const token it = first_match(run);
-      self->counts[it.symbol]++;
-      match_bits += it.extra_bits;
-      run -= it.length;
+    for (uint32_t run = self->edges[e + 1] - end, length; run > 0; run -= length) {
+      length = first_match(run).length;
+      *next++ = (uint16_t)(FIRST_MATCH + length - SHORTEST_MATCH);
     }
   }
-  for (int byte = 0; byte < 256; byte++)
-    for (int i = 0; i < 4; i++) self->counts[byte] += literals[i][byte];
-  self->counts[END_OF_BLOCK] = 1;
-  self->match_bits = match_bits;
+  self->token_count = (uint32_t)(next - self->tokens);
+}
+
+static token match_of(uint32_t number) {
+  return first_match(number - FIRST_MATCH + SHORTEST_MATCH);
+}
+
+static void count_symbols(segment *self) {
+  uint16_t counts[4][TOKENS] = {{0}}; /* four, so that equal tokens need not wait for each other */
+  const uint16_t *next = self->tokens, *end = next + self->token_count;
+  for (; end - next >= 4; next += 4)
+    for (int i = 0; i < 4; i++) counts[i][next[i]]++;
+  for (; next < end; next++) counts[0][*next]++;
+  for (uint32_t t = 0; t < TOKENS; t++) counts[0][t] += counts[1][t] + counts[2][t] + counts[3][t];
+
+  for (uint32_t symbol = 0; symbol < SYMBOLS; symbol++)
+    self->counts[symbol] = symbol < END_OF_BLOCK ? counts[0][symbol] : symbol == END_OF_BLOCK;
+  self->match_bits = 0;
+  for (uint32_t t = FIRST_MATCH; t < TOKENS; t++) {
+    self->counts[match_of(t).symbol] += counts[0][t];
+    self->match_bits += match_of(t).extra_bits * counts[0][t];
+  }
 }
 
 static void sort_by_byte(const uint32_t *keys, uint32_t count, int shift, uint32_t *sorted) {
@@ -129,25 +159,32 @@ static void assign_codes(segment *self) {
 }
 
 static bit_writer write_symbols(const segment *self, bit_writer out) {
-  const uint8_t *bytes = self->bytes, *lengths = self->lengths;
-  const uint16_t *codes = self->codes;
-  for (uint32_t e = 0, at = 0;; at = self->edges[e + 1], e += 2) {
-    const uint32_t end = self->edges[e];
-    for (; at + 4 <= end; at += 4) {
+  enum { MOST_BITS_AT_ONCE = 56 };
+  uint32_t codes[TOKENS];
+  uint8_t lengths[TOKENS];
+  for (uint32_t t = 0; t < FIRST_MATCH; t++) {
+    codes[t] = self->codes[t];
+    lengths[t] = self->lengths[t];
+  }
+  for (uint32_t t = FIRST_MATCH; t < TOKENS; t++) {
+    const token it = match_of(t);
+    codes[t] = self->codes[it.symbol] | it.extra << self->lengths[it.symbol];
+    lengths[t] = (uint8_t)(self->lengths[it.symbol] + it.extra_bits);
+  }
+
+  const uint16_t *next = self->tokens, *end = next + self->token_count;
+  while (next < end) {
+    for (; end - next >= 4; next += 4) {
       bit_writer four = {0};
-      for (int i = 0; i < 4; i++) add_bits(&four, codes[bytes[at + i]], lengths[bytes[at + i]]);
+      for (int i = 0; i < 4; i++) add_bits(&four, codes[next[i]], lengths[next[i]]);
+      if (four.count > MOST_BITS_AT_ONCE) break;
       put_bits(&out, four.bits, four.count);
     }
-    for (; at < end; at++) put_bits(&out, codes[bytes[at]], lengths[bytes[at]]);
-    if (e + 1 == self->edge_count) break;
-    for (uint32_t run = self->edges[e + 1] - end; run > 0;) {
-      const token it = first_match(run);
-      add_bits(&out, codes[it.symbol], lengths[it.symbol]);
-      put_bits(&out, it.extra, it.extra_bits);
-      run -= it.length;
-    }
+    if (next == end) break;
+    put_bits(&out, codes[*next], lengths[*next]);
+    next++;
   }
-  put_bits(&out, codes[END_OF_BLOCK], lengths[END_OF_BLOCK]);
+  put_bits(&out, self->codes[END_OF_BLOCK], self->lengths[END_OF_BLOCK]);
   return out;
 }
 
@@ -160,6 +197,7 @@ static uint8_t *write_segment(const uint8_t *bytes, uint32_t size, uint8_t *stre
   self.bytes = bytes;
   self.size = size;
   find_runs(&self);
+  list_tokens(&self);
   count_symbols(&self);
   choose_lengths(&self);
   bit_writer out = {stream};
