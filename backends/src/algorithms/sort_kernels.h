@@ -3,7 +3,7 @@
  * It sorts words that hold a key above its index in the segment. No two are equal, which makes the
  * sort stable. A segment is cut into blocks, a block into runs, and a run into pieces:
  *
- *   sort_blocks   ranks each word in its run, and merges a block's runs in local memory
+ *   sort_blocks   sorts each run in one lane, and merges a block's runs in local memory
  *   merge_blocks  merges the blocks of longer segments in pairs, until one is left
  *
  * In a merge each lane makes one piece of the result. */
@@ -12,8 +12,15 @@
 
 #include <weft/internal/keys.h>
 
+#ifdef __CUDA_ARCH__
+#define UNROLLED _Pragma("unroll")
+#else
+#define UNROLLED
+#endif
+
 /* An odd piece keeps the lanes in different banks of local memory. */
-enum { PIECE = 7, RUN = 3 * PIECE, BLOCK_LEVEL = 6, BLOCK = RUN << BLOCK_LEVEL };
+enum { PIECE = 7, PIECES_IN_RUN = 3, RUN = PIECES_IN_RUN * PIECE };
+enum { BLOCK_LEVEL = 6, BLOCK = RUN << BLOCK_LEVEL };
 
 /* Item `at` of the segment that has `length` items from `first` on. */
 typedef struct place {
@@ -52,14 +59,22 @@ WEFT_FUNCTION place place_of(const uint32_t *offsets, uint32_t segment, uint32_t
   return found;
 }
 
-/* How many of the keys come before this one of them. */
-WEFT_FUNCTION uint32_t rank_in_run(const weft_key_bits *keys, uint32_t count, uint32_t own) {
-  const uint64_t word = (uint64_t)keys[own] << 32 | own;
-  uint32_t rank = 0;
-  for (uint32_t first = 0; first < RUN && first < count; first += PIECE)
-    for (uint32_t other = first; other < first + PIECE; other++)
-      if (other < count) rank += ((uint64_t)keys[other] << 32 | other) < word;
-  return rank;
+/* Loads `count` keys from `first` on, and says how many of them come before each. `most` is a
+ * constant, so that a GPU keeps both arrays in registers. */
+WEFT_KERNEL_FUNCTION void rank_keys(sorting s, uint32_t first, uint32_t count, uint32_t most,
+                                    uint32_t *keys, uint32_t *ranks) {
+  UNROLLED for (uint32_t i = 0; i < most; i++) {
+    const uint32_t key = weft_sort_key(s.order, s.keys[first + lesser(i, count - 1)]);
+    keys[i] = i < count ? key : UINT32_MAX;
+    ranks[i] = i;
+  }
+  UNROLLED for (uint32_t i = 1; i < most; i++) {
+    UNROLLED for (uint32_t before = 0; before < i; before++) {
+      if (keys[i] >= keys[before]) continue; /* with no branch, nvcc needs 156 registers */
+      ranks[i]--;
+      ranks[before]++;
+    }
+  }
 }
 
 WEFT_FUNCTION void write_pair(sorting s, uint32_t first, uint32_t at, uint64_t word) {
@@ -135,63 +150,68 @@ WEFT_KERNEL(find_windows, (sorting, s), (uint32_t, count)) {
   }
 }
 
-/* Finishes the segments of one block. The sorted blocks of longer ones go to `words`. */
-WEFT_KERNEL_WITH_LANES(sort_blocks, 384, (sorting, s), (uint64_t *, words)) {
-  WEFT_FOR_GROUPS(w, s.window_count) {
-    /* Pieces are densest in segments of RUN + 1 items. One more is for a long segment's end. */
-    WEFT_LOCAL place pieces[2 * BLOCK * (RUN / PIECE + 1) / (RUN + 1) + 2];
-    WEFT_LOCAL uint64_t local[2][2 * BLOCK];
-    WEFT_LOCAL uint32_t piece_count, longest;
-    window begin = s.windows[w], end = s.windows[w + 1];
-    const uint32_t *offsets = s.offsets + begin.segment;
-    const uint32_t items = end.item - begin.item;
-    WEFT_ONCE piece_count = longest = 0;
-    /* The keys wait where the first merge will write. Each lane has several loads under way. */
-    weft_key_bits *keys = (weft_key_bits *)local[1];
-    WEFT_FOR_LANES(i, (items + 3) / 4) {
-      uint32_t four[4];
-      for (uint32_t k = 0, at = i; k < 4; k++, at += (items + 3) / 4)
-        four[k] = s.keys[begin.item + lesser(at, items - 1)];
-      for (uint32_t k = 0, at = i; k < 4; k++, at += (items + 3) / 4)
-        keys[at] = weft_sort_key(s.order, four[k]);
-    }
+WEFT_KERNEL_FUNCTION void sort_short_segment(sorting s, place p) {
+  uint32_t keys[PIECE], ranks[PIECE];
+  rank_keys(s, p.first, p.length, PIECE, keys, ranks);
+  UNROLLED for (uint32_t i = 0; i < PIECE; i++) if (i < p.length)
+      write_pair(s, p.first, ranks[i], (uint64_t)keys[i] << 32 | i);
+}
 
-    WEFT_FOR_LANES(i, items) {
-      uint32_t item = begin.item + i;
-      place p = place_of(offsets, weft_event_of_row(offsets, end.segment - begin.segment + 1, item),
-                         item);
-      const uint32_t run = p.at / RUN * RUN,
-                     rank = run + rank_in_run(keys + i - (p.at - run), lesser(p.length - run, RUN),
-                                              p.at - run);
-      const uint64_t word = (uint64_t)keys[i] << 32 | p.at;
-      if (p.length <= RUN) {
-        write_pair(s, p.first, rank, word);
-        continue;
+WEFT_KERNEL_FUNCTION void sort_run(sorting s, place p, uint64_t *words) {
+  uint32_t keys[RUN], ranks[RUN];
+  rank_keys(s, p.first + p.at, lesser(p.length - p.at, RUN), RUN, keys, ranks);
+  UNROLLED for (uint32_t i = 0; i < RUN; i++) if (p.at + i < p.length) words[ranks[i]] =
+      (uint64_t)keys[i] << 32 | (p.at + i);
+}
+
+/* Finishes the segments of one block. The sorted blocks of longer ones go to `words`. */
+WEFT_KERNEL(sort_blocks, (sorting, s), (uint64_t *, words)) {
+  WEFT_FOR_GROUPS(w, s.window_count) {
+    /* Runs are densest in segments of PIECE + 1 items. One more is for a long segment's end. */
+    WEFT_LOCAL place runs[2 * BLOCK / (PIECE + 1) + 2];
+    WEFT_LOCAL uint64_t local[2][2 * BLOCK];
+    WEFT_LOCAL uint32_t run_count, longest;
+    const window begin = s.windows[w], end = s.windows[w + 1];
+    const uint32_t *offsets = s.offsets + begin.segment, segments = end.segment - begin.segment + 1;
+    WEFT_ONCE run_count = longest = 0;
+
+    /* Each lane looks through a piece's worth of items for those that begin a run. */
+    WEFT_FOR_LANES(i, (end.item - begin.item + PIECE - 1) / PIECE) {
+      const uint32_t first = begin.item + i * PIECE, last = lesser(first + PIECE, end.item);
+      for (uint32_t item = first; item < last;) {
+        const place p = place_of(offsets, weft_event_of_row(offsets, segments, item), item);
+        item += lesser(RUN - p.at % RUN, p.length - p.at);
+        if (p.at == 0 && p.length <= PIECE) sort_short_segment(s, p);
+        if (p.at % RUN != 0 || p.length <= PIECE) continue;
+        runs[weft_atomic_add(&run_count, 1u)] = p;
+        if (p.at % BLOCK != 0) continue;
+        weft_atomic_max(&longest, lesser(p.length - p.at, BLOCK));
+        if (p.length <= BLOCK) continue;
+        s.long_blocks[weft_atomic_add(&s.merges->blocks, 1u)] = p;
+        if (p.at == 0) weft_atomic_max(&s.merges->longest, p.length);
       }
-      local[0][i - p.at + rank] = word;
-      if (p.at % PIECE == 0) pieces[weft_atomic_add(&piece_count, 1u)] = p;
-      if (p.at % BLOCK != 0) continue;
-      weft_atomic_max(&longest, lesser(p.length - p.at, BLOCK));
-      if (p.length <= BLOCK) continue;
-      s.long_blocks[weft_atomic_add(&s.merges->blocks, 1u)] = p;
-      if (p.at == 0) weft_atomic_max(&s.merges->longest, p.length);
     }
+    WEFT_FOR_LANES(i, run_count)
+      sort_run(s, runs[i], local[0] + (runs[i].first + runs[i].at - begin.item));
 
     uint32_t level = 0;
     for (; (uint32_t)RUN << level < longest; level++) {
-      WEFT_FOR_LANES(i, piece_count) {
-        place p = pieces[i];
-        uint32_t at = p.at % BLOCK, block = p.at - at, slot = p.first + block - begin.item;
-        merge_piece(local[level % 2] + slot, pair_at(lesser(p.length - block, BLOCK), level, at),
-                    at, local[(level + 1) % 2] + slot + at);
+      WEFT_FOR_LANES(i, run_count * PIECES_IN_RUN) {
+        const place p = runs[i / PIECES_IN_RUN];
+        const uint32_t block = p.at / BLOCK * BLOCK, length = lesser(p.length - block, BLOCK);
+        const uint32_t at = p.at - block + i % PIECES_IN_RUN * PIECE;
+        const uint32_t slot = p.first + block - begin.item;
+        if (at < length)
+          merge_piece(local[level % 2] + slot, pair_at(length, level, at), at,
+                      local[(level + 1) % 2] + slot + at);
       }
     }
 
-    WEFT_FOR_LANES(i, piece_count * PIECE) {
-      place p = pieces[i / PIECE];
-      uint32_t at = p.at + i % PIECE;
+    WEFT_FOR_LANES(i, run_count * RUN) {
+      const place p = runs[i / RUN];
+      const uint32_t at = p.at + i % RUN;
       if (at >= p.length) continue;
-      uint64_t word = local[level % 2][p.first + at - begin.item];
+      const uint64_t word = local[level % 2][p.first + at - begin.item];
       if (p.length > BLOCK)
         words[p.first + at] = word;
       else
