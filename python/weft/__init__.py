@@ -52,4 +52,7 @@ __all__ = [
 
 def prefix() -> Path:
     """The folder with Weft's headers and libraries: a C plugin's CMAKE_PREFIX_PATH."""
-    return Path(__file__).parent
+    package = Path(__file__).parent
+    # A wheel has them inside the package, and conda at the top of the environment.
+    folders = (package, *package.parents)
+    return next((folder for folder in folders if (folder / "lib/cmake/Weft").is_dir()), package)
