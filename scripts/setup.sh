@@ -46,6 +46,12 @@ need_python() {
   cp "$root/$1" "$installed"
 }
 
+# Sets `micromamba` to that program, or fails.
+find_micromamba() {
+  # shellcheck disable=SC2034
+  micromamba=$(PATH=$PATH:/usr/local/bin:$HOME/.local/bin command -v micromamba)
+}
+
 # build FOLDER [CMAKE OPTION...]
 build() {
   step "Building in $1"
