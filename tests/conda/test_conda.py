@@ -69,8 +69,8 @@ outputs:
 
 def test_each_library_is_loaded_once_and_shared_with_h5py():
     weft.Job("data/job.yaml").run()
-    # One HDF5 opens a file twice only with the same locking, and Weft uses none.
-    with h5py.File("data/pixels.h5", locking=False) as file:
+    # With one driver for both, HDF5 would refuse the second to open it: their locking differs.
+    with h5py.File("data/pixels.h5") as file:
         assert file["events/digis/adc/flattened_data"][-1] == stored("digis").adc[-1, -1]
     paths = set(map(Path, re.findall(r"/\S+", Path("/proc/self/maps").read_text())))
     for name in ("weft", "weft_device", "hdf5", "yaml", "isal", "jansson", "zstd"):
