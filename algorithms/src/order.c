@@ -13,8 +13,7 @@ weft_status weft_argsort(weft_context *ctx, weft_jagged keys, weft_direction dir
   if (!keys.offsets) return weft_fill(stream, order, 0, rows * sizeof *order);
 
   bool wide = bits_of(keys.type) == 64, falling = direction == WEFT_FALLING;
-  const char *backend = weft_backend_name(weft_device_backend(weft_stream_device(stream)));
-  if (bits_of(keys.type) == 32 && strcmp(backend, "cpu") != 0) {
+  if (bits_of(keys.type) == 32 && weft_converts_keys(stream)) {
     const weft_key_order by = {is_signed(keys.type), is_float(keys.type), falling};
     return weft_argsort_on_device(stream, keys.values, by, rows, keys.offsets, keys.events,
                                   (uint32_t *)order);

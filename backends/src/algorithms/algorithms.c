@@ -97,6 +97,10 @@ static weft_status sort_segments_on_device(weft_stream *stream, sorting s, uint3
   return status;
 }
 
+bool weft_converts_keys(const weft_stream *stream) {
+  return stream->ops != &cpu_ops;
+}
+
 weft_status weft_argsort_on_device(weft_stream *stream, const weft_key_bits *keys,
                                    weft_key_order order, uint32_t count, const uint32_t *offsets,
                                    uint32_t segments, uint32_t *indices) {

@@ -30,12 +30,13 @@ typedef struct place {
 /* A group sorts the blocks that begin in one window of BLOCK items. This is the first of them. */
 typedef struct window {
   uint32_t item, segment;
+  uint32_t merged; /* tasks that are done, of the segment of several blocks that begins in it */
 } window;
 
 /* Only the device knows how much there is to merge. */
 typedef struct merging {
   uint32_t blocks, longest; /* of the segments that have several blocks */
-  uint32_t begun, done;     /* of the tasks: one for each block at each level */
+  uint32_t begun;           /* of the tasks: one for each block at each level */
 } merging;
 
 typedef struct sorting {
@@ -146,7 +147,8 @@ WEFT_KERNEL(find_windows, (sorting, s), (uint32_t, count)) {
     place p = place_of(s.offsets, segment, item);
     s.windows[w].item = p.first + lesser((p.at + BLOCK - 1) / BLOCK * BLOCK, p.length);
     s.windows[w].segment = segment;
-    if (w == 0) s.merges->blocks = s.merges->longest = s.merges->begun = s.merges->done = 0;
+    s.windows[w].merged = 0;
+    if (w == 0) s.merges->blocks = s.merges->longest = s.merges->begun = 0;
   }
 }
 
@@ -265,8 +267,9 @@ WEFT_KERNEL_FUNCTION void fence(void) {
 }
 
 /* One launch does all levels, since a launch for each would mostly find nothing to do. Groups take
- * tasks in order, and wait for those of the level before. Only a group that runs can have taken
- * one, so the wait always ends. `words` has two halves of `count`, which the levels use in turn. */
+ * tasks in order, and wait for those of their segment at the level before. Only a group that runs
+ * can have taken one, so the wait always ends. `words` has two halves of `count`, which the levels
+ * use in turn. */
 WEFT_KERNEL_WITH_LANES(merge_blocks, MERGING_LANES, (sorting, s), (uint32_t, groups),
                        (uint64_t *, words), (uint32_t, count)) {
   WEFT_FOR_GROUPS(group, lesser(groups, s.merges->blocks)) {
@@ -279,27 +282,26 @@ WEFT_KERNEL_WITH_LANES(merge_blocks, MERGING_LANES, (sorting, s), (uint32_t, gro
       if ((uint64_t)RUN << level >= longest) break;
       const place p = s.long_blocks[task % blocks];
       const uint32_t stretch = (uint32_t)RUN << level;
-      WEFT_ONCE {
-        while (*(volatile uint32_t *)&s.merges->done < round * blocks) continue;
-        fence();
-      }
-      if (p.length > stretch) {
-        const uint32_t items = lesser(p.length - p.at, BLOCK);
-        const uint64_t *from = words + (round % 2 ? count : 0) + p.first;
-        uint64_t *to = words + (round % 2 ? 0 : count) + p.first + p.at;
-        const pair two = fetch_pair(from, pair_at(p.length, level, p.at), p.at, items, local);
-        WEFT_FOR_LANES(i, (items + PIECE - 1) / PIECE)
-          merge_piece(local, two, i * PIECE, merged + (size_t)i * PIECE);
-        WEFT_FOR_LANES(i, items) {
-          if (p.length - stretch > stretch)
-            to[i] = merged[i];
-          else
-            write_pair(s, p.first, p.at + i, merged[i]);
+      if (p.length <= stretch) continue;
+      uint32_t *done = &s.windows[p.first / BLOCK].merged;
+      if (round > 0) WEFT_ONCE {
+          while (*(volatile uint32_t *)done < round * ((p.length - 1) / BLOCK + 1)) continue;
+          fence();
         }
+      const uint32_t items = lesser(p.length - p.at, BLOCK);
+      const uint64_t *from = words + (round % 2 ? count : 0) + p.first;
+      const pair two = fetch_pair(from, pair_at(p.length, level, p.at), p.at, items, local);
+      WEFT_FOR_LANES(i, (items + PIECE - 1) / PIECE)
+        merge_piece(local, two, i * PIECE, merged + (size_t)i * PIECE);
+      if (p.length - stretch <= stretch) {
+        WEFT_FOR_LANES(i, items) write_pair(s, p.first, p.at + i, merged[i]);
+        continue;
       }
+      uint64_t *to = words + (round % 2 ? 0 : count) + p.first + p.at;
+      WEFT_FOR_LANES(i, items) to[i] = merged[i];
       WEFT_ONCE {
         fence();
-        weft_atomic_add(&s.merges->done, 1u);
+        weft_atomic_add(done, 1u);
       }
     }
   }

@@ -21,7 +21,10 @@ WEFT_FUNCTION uint32_t weft_sort_key(weft_key_order order, uint32_t bits) {
   return order.falling ? ~bits : bits;
 }
 
-/* The `sorted_values` that weft_sort_segments() gives for null `values`. Not on `cpu`. */
+/* Whether the stream's sort does that as it loads them. The host's has no need to. */
+WEFT_API bool weft_converts_keys(const weft_stream *stream);
+
+/* On such a stream: the `sorted_values` that weft_sort_segments() gives for null `values`. */
 WEFT_API weft_status weft_argsort_on_device(weft_stream *stream, const weft_key_bits *keys,
                                             weft_key_order order, uint32_t count,
                                             const uint32_t *offsets, uint32_t segments,
