@@ -22,6 +22,8 @@ weft_status order_init(order *self, environment *env) {
   self->most_events = UINT32_MAX;
   WEFT_TRY(ARENA_NEW(&env->memory, self->turns, env->graph->consumers.count));
   WEFT_TRY(ARENA_NEW(&env->memory, self->calls, env->graph->needed.count));
+  WEFT_TRY(weft_allocated(self->blocked =
+                              arena_alloc(&env->memory, env->slot_count, sizeof(slot_state *))));
   return ARENA_NEW(&env->memory, self->slots, env->slot_count);
 }
 
@@ -70,20 +72,40 @@ static gate_result judge(const order *self, const slot_state *slot, gate at) {
   return self->out_of_memory && !slot->committing ? GATE_YIELD : GATE_BLOCKED;
 }
 
+static void set_blocked(order *self, slot_state *slot, gate at) {
+  if (slot->blocked_at == GATE_NONE && at != GATE_NONE) self->blocked[self->blocked_count++] = slot;
+  if (slot->blocked_at != GATE_NONE && at == GATE_NONE) {
+    uint32_t i = 0;
+    while (self->blocked[i] != slot) i++;
+    self->blocked[i] = self->blocked[--self->blocked_count];
+  }
+  slot->blocked_at = at;
+}
+
 /* A gate is not kept for the slot that is woken, so a slot that is running can slip through first.
+ * Waking may take a system call, which every batch would wait for if it were made under the lock.
  */
 static void wake_and_unlock(order *self) {
+  mailbox *due[8];
+  size_t count = 0;
   bool reader_woken = false;
-  FOR_EACH_STATE(waiter, self) {
-    gate at = waiter->blocked_at;
-    gate_result result = at == GATE_NONE ? GATE_BLOCKED : judge(self, waiter, at);
-    bool would_read = at == GATE_READER && result == GATE_PASSED;
-    if (result == GATE_BLOCKED || (would_read && reader_woken)) continue;
+  for (uint32_t i = 0; i < self->blocked_count;) {
+    slot_state *waiter = self->blocked[i];
+    gate_result result = judge(self, waiter, waiter->blocked_at);
+    bool would_read = waiter->blocked_at == GATE_READER && result == GATE_PASSED;
+    if (result == GATE_BLOCKED || (would_read && reader_woken)) {
+      i++;
+      continue;
+    }
     reader_woken |= would_read;
-    waiter->blocked_at = GATE_NONE;
-    mailbox_wake(waiter->mailbox);
+    set_blocked(self, waiter, GATE_NONE);
+    if (count < WEFT_COUNT_OF(due))
+      due[count++] = waiter->mailbox;
+    else
+      mailbox_wake(waiter->mailbox);
   }
   lock_release(&self->lock);
+  for (size_t i = 0; i < count; i++) mailbox_wake(due[i]);
 }
 
 static slot_state *lock_slot(order *self, uint32_t slot) {
@@ -93,7 +115,7 @@ static slot_state *lock_slot(order *self, uint32_t slot) {
 
 static gate_result try_gate(order *self, slot_state *slot, gate at) {
   gate_result result = judge(self, slot, at);
-  slot->blocked_at = result == GATE_BLOCKED ? at : GATE_NONE;
+  set_blocked(self, slot, result == GATE_BLOCKED ? at : GATE_NONE);
   return result;
 }
 

@@ -44,12 +44,15 @@ typedef struct slot_state {
   bool exclusive;           /* as its last permit said */
   bool committing;          /* its attempt has reached a consumer */
   bool was_in_device_fault; /* it had this batch when a device failed */
+  char apart[64];           /* keeps the next slot off this cache line */
 } slot_state;
 
 typedef struct order {
   environment *env;
   lock lock;
   slot_state *slots;
+  slot_state **blocked; /* those at a gate, in any order */
+  uint32_t blocked_count;
   pthread_cond_t idle; /* signalled when the last slot retires */
   uint32_t working;    /* slots that have not retired */
 
