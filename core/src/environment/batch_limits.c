@@ -11,8 +11,8 @@ enum { MOST_EVENTS = 1 << 20, MOST_GROWTH = 16 };
 void batch_limits_choose(batch_limits *self, uint32_t events, bool on_gpu, uint32_t threads,
                          uint64_t memory) {
   self->bytes =
-      events ? WEFT_MIN(MIB(256), memory / 16) : WEFT_MIN(MIB(on_gpu ? 8 : 1), memory / 256);
-  self->footprint = on_gpu ? WEFT_MIN(MIB(64), memory / 256) : self->bytes;
+      events ? WEFT_MIN(MIB(256), memory / 16) : WEFT_MIN(MIB(on_gpu ? 16 : 1), memory / 256);
+  self->footprint = on_gpu ? WEFT_MIN(MIB(128), memory / 256) : self->bytes;
   self->brief = on_gpu ? 0 : 30e-6 * threads;
   self->seconds = on_gpu ? 8e-3 : 2e-3; /* on a GPU that includes queueing behind other batches */
   self->events = self->least = self->largest = events ? events : on_gpu ? 256 : 64;
