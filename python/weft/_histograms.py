@@ -14,7 +14,7 @@ from weft._errors import need
 
 
 @dataclass(frozen=True)
-class _Traits:
+class AxisTraits:
     discrete: bool
     circular: bool = False
 
@@ -38,9 +38,9 @@ class Axis:
         self.edges = np.frombuffer(edges) if edges else np.linspace(low, high, bins + 1)
 
     @property
-    def traits(self) -> _Traits:
+    def traits(self) -> AxisTraits:
         """Whether it is `discrete` or `circular`."""
-        return _Traits(discrete=self._categories is not None)
+        return AxisTraits(discrete=self._categories is not None)
 
     def __len__(self) -> int:
         return len(self.edges) - 1

@@ -75,7 +75,7 @@ static void declarations_that_make_no_sense_are_refused(void **state) {
        {"t", PRODUCES, FIELDS(WEFT_ACCUMULATOR(module, decisions, weft_decisions, ""))}},
       {"list column 'samples'",
        {"t", PRODUCES, .kind = WEFT_ANALYZER, FIELDS(WEFT_ACCUMULATOR(module, table, lists, ""))}},
-      {"publish no products",
+      {"put no products",
        {"t", .kind = WEFT_WRITER, FIELDS(WEFT_OUTPUT(module, table, lists, WEFT_ROWS, ""))}},
       {"only tables of WEFT_NO_EVENTS",
        {"t", PRODUCES, .kind = WEFT_CONDITIONS,

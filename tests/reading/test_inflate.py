@@ -149,3 +149,53 @@ def test_the_device_inflates_only_what_no_module_on_the_host_reads(reader, backe
     assert bytes_sent(reader) >= 4 * 50000
     reader.out["products"] = ["few"]
     assert 0 < bytes_sent(reader) < 2 * 50000
+
+
+def test_the_host_inflates_what_does_not_fit_the_device(reader):
+    counts = np.full(40, 5000)
+    values = np.arange(counts.sum(), dtype="f8")
+    reader.write({"ends": counts.cumsum()})
+    with h5py.File(reader.folder / "in.h5", "a") as file:
+        file.create_dataset("t/x", data=values, chunks=(100000,), compression="gzip")
+    reader.map({"t": {"path": "/t", "ends": "/ends"}})
+    reader.config["options"].update(batch=40, device_memory="1MiB", on_error="skip")
+    reader.run()
+    reader.holds({"t": {"x": Lists(counts, values)}})
+
+
+def test_an_event_too_large_for_the_device_is_skipped(reader):
+    counts = np.array([100, 300000, 100])
+    values = np.ones(counts.sum(), "f8")
+    reader.write({"ends": counts.cumsum(), "t/x": values}, chunks=True, compression="gzip")
+    reader.map({"t": {"path": "/t", "ends": "/ends"}})
+    reader.config["options"].update(device_memory="1MiB", on_error="skip")
+    reader.config["modules"] = {"some": {"type": "cut", "where": "sum(t.x) > 0"}}
+    reader.out["require"] = "some"
+    assert "skipped event 1:1:2" in reader.run()
+    reader.holds({"t": {"x": Lists(counts[::2], values[:200])}})
+
+
+def test_an_event_that_failed_keeps_its_rows_for_the_output_of_such_events(reader):
+    counts = np.full(10, 50)
+    values = np.arange(counts.sum(), dtype="i4")
+    reader.write({"ends": counts.cumsum(), "t/x": values}, chunks=(10,), compression="gzip")
+    reader.map({"t": {"path": "/t", "ends": "/ends"}})
+    reader.config["options"]["on_error"] = "skip"
+    reader.config["modules"] = {"bad": {"type": "cut", "where": "1 // (event - 4) < 5"}}
+    failed = {**reader.out, "events": "failed"}
+    reader.config["outputs"] = {
+        "out": failed,
+        "rest": {"type": "discard", "products": ["source.t"], "require": "bad"},
+    }
+    assert bytes_sent(reader) > 0
+    reader.holds({"t": {"x": Lists(counts[:1], values[150:200])}})
+
+
+def test_tables_that_must_have_the_same_rows_are_still_compared(reader):
+    values = np.arange(100, dtype="u8")
+    contents = {"a/value": values, "b/value": values, "m": [50, 50], "n": [60, 40], "e/x": [1, 2]}
+    reader.write(contents, chunks=(2,), compression="gzip")
+    tables = {"a": {"path": "/a", "counts": "/m"}, "b": {"path": "/b", "counts": "/n"}}
+    reader.map({**tables, "e": {"path": "/e"}})
+    reader.config["modules"] = {"both": {"type": "test_alike", "first": "a", "second": "b"}}
+    assert "in event 1:1:1 'source.b' has 60 and 'source.a' 50" in reader.run(status=1)

@@ -108,14 +108,18 @@ WEFT_API const weft_binning *weft_binning_of(const weft_port *port);
 /* Says that the module's `device` hooks are only for these tables. A source's table is then on the
  * device if all its readers are, and an output's if it was made there. The module runs on the
  * device only if one of them is, and it has its other tables on the host. If the module's own
- * `backend` key names a device, all of these are there. A failure of its `produce` or `prepare` is
- * no event's fault, and stops the job. An output gets such a table with only the rows of the events
- * that passed. Hooks: `create` of sources and outputs. */
+ * `backend` key names a device, that holds for all of these.
+ *
+ * An output gets such a table with only the rows of the events that passed. A source needs
+ * `can_reload`. Its `produce` stands in for `load`: it gets all events, and a failure stops the
+ * job. Hooks: `create` of sources and outputs. */
 WEFT_API weft_status weft_follow_tables(weft_context *ctx, weft_port *const *ports, uint32_t count);
 
-/* Whether a table that was given to weft_follow_tables() is on the device. A source may still put
- * it in `load`, for any batch. Hooks: any from `begin_job` on. Threads: any. */
-WEFT_API bool weft_is_on_device(const weft_port *port);
+/* Whether a table that was given to weft_follow_tables() is on the device. A source asks in each
+ * `load`, and may put the table there all the same. For it the answer turns to no if the device
+ * runs short of memory.
+ * Hooks: any from `begin_job` on. */
+WEFT_API bool weft_is_on_device(const weft_context *ctx, const weft_port *port);
 
 /* Making only what is read
  *

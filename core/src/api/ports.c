@@ -162,6 +162,8 @@ weft_status weft_follow_tables(weft_context *ctx, weft_port *const *ports, uint3
   if (!(is_source || node_is(self, WEFT_WRITER)) || !implemented(&self->type->device))
     return weft_fail(WEFT_ERROR_MISUSE,
                      "weft_follow_tables is for a source or an output with `device` hooks");
+  if (is_source && !self->type->can_reload)
+    return weft_fail(WEFT_ERROR_MISUSE, "weft_follow_tables needs a source with `can_reload`");
   self->follows_tables = true;
   for (uint32_t i = 0; i < count; i++) {
     WEFT_TRY(context_expect_port(ctx, ports[i], is_source ? PORT_OUTPUT : PORT_INPUT));
@@ -169,13 +171,13 @@ weft_status weft_follow_tables(weft_context *ctx, weft_port *const *ports, uint3
     if (extent != WEFT_ROWS && extent != WEFT_PER_EVENT)
       return weft_fail(WEFT_ERROR_MISUSE, "weft_follow_tables: '%s' is no table with events",
                        ports[i]->name);
-    ports[i]->on_device = true;
+    ports[i]->may_follow = true;
   }
   return WEFT_OK;
 }
 
-bool weft_is_on_device(const weft_port *port) {
-  return port->on_device;
+bool weft_is_on_device(const weft_context *ctx, const weft_port *port) {
+  return port->on_device && !(port->use == PORT_OUTPUT && ctx->env->source_spares_device);
 }
 
 weft_status weft_prune_output(weft_context *ctx, weft_port *port, const weft_schema **left) {

@@ -27,7 +27,7 @@ weft_status output_open(weft_context *ctx, weft_port *port, bool opaque,
                      port->name, weft_extent_text(made->extent));
   *instance = output_instance(ctx, port);
   if ((*instance)->put)
-    return weft_fail(WEFT_ERROR_MISUSE, "its output '%s' was published twice", port->name);
+    return weft_fail(WEFT_ERROR_MISUSE, "its output '%s' was put twice", port->name);
   return WEFT_OK;
 }
 

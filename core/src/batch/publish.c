@@ -24,8 +24,7 @@ static weft_status publish(attempt *self, step *producer, const product *made) {
   instance->on_host = instance->made_in == SPACE_HOST;
   instance->rows.product = made;
   if (instance->checked || made->unread) return WEFT_OK;
-  if (producer->passing && !instance->put)
-    return weft_fail(WEFT_ERROR_MISUSE, "it was never published");
+  if (producer->passing && !instance->put) return weft_fail(WEFT_ERROR_MISUSE, "it was never put");
   if (made->extent == WEFT_OPAQUE) return WEFT_OK;
 
   table_buffer **table = &instance->in[instance->made_in];

@@ -48,6 +48,10 @@ weft_status selection_choose(attempt *self, step *reader) {
   const node *module = reader->module;
   const uint32_t events = attempt_events(self);
   WEFT_TRY(ARENA_NEW(&self->memory.notes, reader->passed, events));
+  if (module->follows_tables && node_is(module, WEFT_SOURCE)) {
+    memset(reader->passed, 1, reader->passing = events);
+    return WEFT_OK; /* an output may store the events that failed */
+  }
   memcpy(reader->passed, self->batch->alive + self->begin, events);
   if (module->demands) WEFT_TRY(apply_demand(self, module, reader->passed));
   const bool has_all = !module->filters && !module->demands && !self->batch->failed_count;

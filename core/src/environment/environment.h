@@ -60,6 +60,7 @@ typedef struct environment {
   job_log log;
   batch_limits limits;
   atomic_bool stop_requested, checkpoint_requested;
+  atomic_bool source_spares_device; /* whose memory was short, so its tables stay on the host */
   _Atomic uint64_t events_read, events_failed, position; /* of all attempts that have ended well */
 } environment;
 

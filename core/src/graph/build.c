@@ -119,5 +119,6 @@ weft_status graph_place(graph *g, memory_space space) {
       problems_add(&g->problems, it->spec->location, "%s '%s': %s", node_role(it), it->label,
                    weft_message());
   }
-  return problems_raise(&g->problems);
+  WEFT_TRY(problems_raise(&g->problems));
+  return graph_follow_tables(g);
 }

@@ -16,6 +16,9 @@ weft_status graph_build(graph *g, const job_spec *spec, bool sharded);
 /* Finds where each runs. `space` is the job's. */
 weft_status graph_place(graph *g, memory_space space);
 
+/* The last part of that. */
+weft_status graph_follow_tables(graph *g);
+
 /* `spec` is borrowed. */
 weft_status graph_add_node(graph *g, const spec_module *spec, node **added);
 weft_status node_add_port(graph *g, node *self, const char *name, port_use use, weft_port **port);

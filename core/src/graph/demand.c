@@ -147,8 +147,10 @@ static void remark_on_demand(graph *g, const node *self) {
   for (; first->next; first = first->next) others++;
   const char *step = "the prescale";
   FOR_FIRST_FILTERS(port, first->path, first->filters) step = port->product->producer->label;
-  char more[48] = "";
-  if (others) snprintf(more, sizeof more, ", or that reach it in %u more", others);
+  char more[64] = "";
+  if (others)
+    snprintf(more, sizeof more, ", or that %u other path%s", others,
+             others == 1 ? " needs it for" : "s need it for");
   const char *text = arena_print(&g->memory, "runs only on events that pass %s in the path %s%s",
                                  step, first->path->label, more);
   if (text) graph_add_remark(g, self, text);

@@ -62,7 +62,8 @@ struct weft_port {
   const weft_port *filters;     /* of an input: those that apply to it alone */
   const weft_port *next_filter; /* of a filter: the next in that list, or in the module's */
   memory_space space;           /* where the product is read */
-  bool on_device; /* for weft_follow_tables(): it may be, and once that is planned it is */
+  bool may_follow;              /* it was given to weft_follow_tables() */
+  bool on_device;               /* and its table is on its module's device */
   weft_port *next;
 };
 
@@ -175,6 +176,12 @@ static inline bool implemented(const weft_implementation *code) {
 /* Whether the port reads something that each batch makes. */
 static inline bool port_reads_batch(const weft_port *port) {
   return port->use != PORT_OUTPUT && port->product->extent != WEFT_NO_EVENTS;
+}
+
+/* Where it is made, unless a batch says otherwise. */
+static inline memory_space product_space(const product *self) {
+  return self->producer->follows_tables && !self->port->on_device ? SPACE_HOST
+                                                                  : self->producer->space;
 }
 
 /* An output skips the events that its own filters reject, so their rows need not be hidden. */

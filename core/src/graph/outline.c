@@ -12,7 +12,7 @@ static weft_edge edge_of(const weft_port *port, const product *range) {
                     port->owner->index,
                     range->full_name,
                     WEFT_EDGE_INPUT,
-                    space_backend(range->producer->space),
+                    space_backend(product_space(range)),
                     space_backend(port->space)};
   if (port->use == PORT_REQUIRE) edge.use = WEFT_EDGE_REQUIRE;
   if (port->use == PORT_VETO) edge.use = WEFT_EDGE_VETO;

@@ -32,38 +32,6 @@ weft_status node_run_on(node *self, memory_space space, bool insist) {
   return WEFT_OK;
 }
 
-/* An output that can take it anywhere has no say. */
-static bool is_read_only_in(const graph *g, const product *made, memory_space space) {
-  bool is_read = false;
-  FOR_EACH_NODE(reader, g->all)
-    FOR_EACH_PORT(port, reader) {
-      if (!reader->needed || port->use == PORT_OUTPUT || port->product != made) continue;
-      if (reader->in_place || (port->on_device && !reader->spec->backend)) continue;
-      if (port->use != PORT_INPUT || reader->space != space ||
-          (reader->follows_tables && !port->on_device))
-        return false;
-      is_read = true;
-    }
-  return is_read;
-}
-
-static bool is_made_in(const product *made, memory_space space) {
-  return made->producer->space == space &&
-         (!made->producer->follows_tables || made->port->on_device);
-}
-
-static weft_status follow_tables(const graph *g, node *self) {
-  bool has_any = false;
-  FOR_EACH_PORT(port, self) {
-    port->on_device &= self->space != SPACE_HOST;
-    if (port->on_device && !self->spec->backend)
-      port->on_device = port->use == PORT_OUTPUT ? is_read_only_in(g, port->product, self->space)
-                                                 : is_made_in(port->product, self->space);
-    has_any |= port->on_device;
-  }
-  return has_any ? WEFT_OK : node_run_on(self, SPACE_HOST, false);
-}
-
 static void enlist(graph *g, node *self) {
   self->index = g->needed.count;
   g->needed.items[g->needed.count++] = self;
@@ -93,7 +61,7 @@ static void plan_reads(node *self) {
   FOR_EACH_PORT(port, self) {
     if (port->use == PORT_OUTPUT) continue;
     product *read = port->product;
-    memory_space made = read->producer->space;
+    memory_space made = product_space(read);
     bool is_own = port->use == PORT_INPUT && (!self->follows_tables || port->on_device);
     port->space = is_own ? self->space : SPACE_HOST;
     if (!port_reads_batch(port)) continue;
@@ -114,7 +82,7 @@ static uint32_t add_stream(graph *g, memory_space space) {
 static node *device_producer_of(const weft_port *port) {
   if (!port_reads_batch(port) || port->space != port->owner->space) return NULL;
   node *producer = port->product->producer;
-  return producer->space == port->space && port->space != SPACE_HOST ? producer : NULL;
+  return product_space(port->product) == port->space && port->space != SPACE_HOST ? producer : NULL;
 }
 
 /* The first consumer continues on its producer's stream. The others wait for its event. */
@@ -171,8 +139,6 @@ static void number_products(graph *g) {
 }
 
 weft_status graph_plan(graph *g) {
-  FOR_EACH_NODE(it, g->created)
-    if (it->follows_tables) WEFT_TRY(follow_tables(g, it));
   for (int wanted = 0; wanted <= 2; wanted++)
     FOR_EACH_NODE(it, g->created)
       if (it->needed && rank(it) == wanted) enlist(g, it);

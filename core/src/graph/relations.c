@@ -89,7 +89,7 @@ bool rows_are_unproven(const weft_port *input) {
   const product *own = rows_root(&input->product->rows);
   const product *other = rows_root(&input->like->product->rows);
   return own != other && own->producer == other->producer && node_is(own->producer, WEFT_SOURCE) &&
-         own->producer->space == SPACE_HOST;
+         product_space(own) == SPACE_HOST && product_space(other) == SPACE_HOST;
 }
 
 static bool has_table_name(const weft_port *port, const char *name) {

@@ -59,9 +59,9 @@ weft_status declaration_check_port(const weft_module_type *type, const weft_fiel
   }
   if (port->kind == WEFT_FIELD_OUTPUT) {
     REQUIRE(type->kind != WEFT_ANALYZER && type->kind != WEFT_WRITER,
-            "analyzers and outputs publish no products");
+            "analyzers and outputs put no products");
     REQUIRE(runs_once(type) || port->extent != WEFT_NO_EVENTS,
-            "only conditions and summaries publish tables of WEFT_NO_EVENTS");
+            "only conditions and summaries put tables of WEFT_NO_EVENTS");
   }
   return WEFT_OK;
 }

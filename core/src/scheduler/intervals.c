@@ -10,8 +10,7 @@ static weft_status publish(weft_context *ctx, store_entry *entries) {
   FOR_EACH_PORT(port, module) {
     if (port->use != PORT_OUTPUT) continue;
     table_buffer *table = ctx->published[port->index].in[SPACE_HOST];
-    if (!table)
-      return weft_fail(WEFT_ERROR_MISUSE, "its output '%s' was never published", port->name);
+    if (!table) return weft_fail(WEFT_ERROR_MISUSE, "its output '%s' was never put", port->name);
     WEFT_TRY(weft_explain(table_buffer_trim(table), "its output '%s'", port->name));
     (entries ? &entries[port->index] : store_entry_of(ctx->store, port->product))->host = table;
   }

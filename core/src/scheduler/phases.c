@@ -200,9 +200,10 @@ static bool prepare(slot *self) {
 static bool can_be_fault_of_event(const attempt *failed) {
   weft_status status = failed->failure.error.status;
   const node *culprit = failed->failure.culprit;
-  return culprit && !culprit->follows_tables && !step_of(failed, culprit)->cannot_set_up &&
-         status != WEFT_ERROR_CONFIG && status != WEFT_ERROR_MISUSE &&
-         status != WEFT_ERROR_UNAVAILABLE && status != WEFT_ERROR_DEVICE;
+  if (culprit && culprit->follows_tables && status != WEFT_ERROR_MEMORY) return false;
+  return culprit && !step_of(failed, culprit)->cannot_set_up && status != WEFT_ERROR_CONFIG &&
+         status != WEFT_ERROR_MISUSE && status != WEFT_ERROR_UNAVAILABLE &&
+         status != WEFT_ERROR_DEVICE;
 }
 
 /* Decides what follows a failed attempt, whose memory is free again. If one event may be at fault,
@@ -214,6 +215,13 @@ static bool recover(slot *self) {
   uint32_t events = attempt_events(failed);
   if (status == WEFT_ERROR_MEMORY && order_find_memory(self->order, self->index, events))
     return go(self, await_memory);
+
+  /* What the source's work on a device takes need not shrink with the events. */
+  if (status == WEFT_ERROR_MEMORY && self->progress.loaded_for_device) {
+    self->env->source_spares_device = true;
+    unload_batch(self);
+    return go(self, await_memory);
+  }
 
   bool of_event = can_be_fault_of_event(failed);
   if (events > 1 && (of_event || status == WEFT_ERROR_MEMORY)) {

@@ -38,6 +38,8 @@ weft_status load_batch(slot *self) {
   batch *filled = &self->batch;
   /* Here, since a consumer that asked first would hold up later batches. */
   if (filled->ids_are_read) batch_ids(filled);
+  self->progress.loaded_for_device =
+      source->follows_tables && source->space != SPACE_HOST && !self->env->source_spares_device;
   weft_context ctx = context_in_source(&self->resources, filled, source, STAGE_LOAD);
   if (source->type->load)
     WEFT_TRY(weft_explain(slot_call(self, &ctx, source->type->load, WEFT_LOADING), "source"));

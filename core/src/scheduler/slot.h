@@ -29,6 +29,7 @@ struct slot {
   /* How far the batch has got. */
   struct batch_progress {
     bool loaded;
+    bool loaded_for_device; /* so the source may have left work for its `produce` there */
     const struct scope_item *after_read; /* the batch's memory, as `read` left it */
     void *state_after_read;              /* a copy, if the source can load again */
     uint32_t next_event;                 /* those before it are committed, or not wanted */

@@ -114,7 +114,7 @@ static void add_for_clause(compiler *c, loops *self, const syntax *clause) {
     element = loops_enter(c, self, &array);
   }
   if (names > 1 && element.item_count != names)
-    mistake(c, name, "there are %u names, but each turn gives %u%s", names,
+    mistake(c, name, "there are %u names, but each item has %u%s", names,
             WEFT_MAX(element.item_count, 1),
             element.item_count ? "" : "; for pairs, write combinations(TABLE, 2)");
   for (uint32_t i = 0; i < names; i++, name = name->next)

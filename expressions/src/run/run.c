@@ -70,7 +70,7 @@ static weft_status find_offsets(weft_context *ctx, const planned_level *planned,
   if (!planned->at_most_one &&
       state->total > (state->levels[1].capacity > 1 ? MOST_TURNS : WEFT_MAX_ROWS - PARENTS_SPARE))
     return weft_fail(WEFT_ERROR_MEMORY,
-                     "a loop would have %" PRIu64 " or more turns, which are too many",
+                     "a loop would have %" PRIu64 " or more iterations, which are too many",
                      state->total);
   WEFT_TRY(weft_prefix_sum(weft_stream_of(ctx), offsets, parents + 1, offsets));
   if (state->on_host)

@@ -116,7 +116,7 @@ static void append_events(hdf5_output *self, weft_context *ctx, uint32_t first, 
   for (uint32_t t = 0; t < self->plan.table_count; t++) {
     const table_layout *datasets = &self->plan.table_layouts[t];
     const weft_table *table = self->tables[t];
-    const bool follows = weft_is_on_device(self->ports[t]);
+    const bool follows = weft_is_on_device(ctx, self->ports[t]);
     const uint32_t first_row = follows ? 0 : weft_first_row(table, first);
     if (datasets->rows >= 0)
       append_offsets(self->appender, datasets->rows, table->offsets + first, end - first,
@@ -146,7 +146,7 @@ void output_append(hdf5_output *self, weft_context *ctx) {
 
   const device_tables *on_device = weft_state(ctx);
   for (uint32_t t = 0; t < self->plan.table_count; t++)
-    if (weft_is_on_device(self->ports[t]))
+    if (weft_is_on_device(ctx, self->ports[t]))
       append_rows(self->appender, &self->plan.table_layouts[t], self->tables[t], 0,
                   self->tables[t]->capacity);
   if (on_device->work.count) device_tables_append(on_device, self->appender, weft_stream_of(ctx));

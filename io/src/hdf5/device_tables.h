@@ -10,12 +10,17 @@
 #include "../deflate/deflation.h"
 #include "output.h"
 
+typedef struct device_column {
+  weft_column_data *data;
+  int dataset;
+} device_column;
+
 typedef struct device_tables {
   /* By the output's tables, for those on the device: copies on the host, in which a column that is
    * compressed on the device has no values. */
   weft_table *tables;
   deflation work;
-  int *datasets; /* of the work's series */
+  device_column *columns; /* of the work's series */
 } device_tables;
 
 /* In `create`: tells the job which tables are worth leaving on a device. */

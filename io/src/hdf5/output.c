@@ -157,7 +157,7 @@ static weft_status consume(weft_context *ctx) {
   if (on_device->work.count) WEFT_TRY(deflation_fetch(&on_device->work, weft_stream_of(ctx)));
   for (uint32_t t = 0; t < self->plan.table_count; t++) {
     WEFT_TRY(weft_get_table(ctx, self->ports[t], &self->tables[t]));
-    if (weft_is_on_device(self->ports[t])) self->tables[t] = &on_device->tables[t];
+    if (weft_is_on_device(ctx, self->ports[t])) self->tables[t] = &on_device->tables[t];
   }
   for (uint32_t b = 0; b < self->plan.block_table_count; b++)
     WEFT_TRY(weft_get_batch_sums(ctx, self->block_ports[b], &self->sums[b]));

@@ -3,6 +3,7 @@
 #include "dataset.h"
 
 #include <unistd.h>
+#include <weft/hdf5_lock.h>
 
 weft_status fetch_bytes(const hdf5_file *file, uint64_t offset, size_t size, void *to) {
   for (size_t done = 0; done < size;) {
@@ -73,7 +74,7 @@ weft_status fetch_sizes(const h5_dataset *self, span numbers, stored_chunk *chun
     chunk_origin(self, numbers.first + i, origin);
     chunks[i] = (stored_chunk){.data.size = stored_size(&scope, self, origin)};
     if (self->method == DECODED_HERE && chunks[i].data.size > most)
-      h5_try(&scope, weft_fail(WEFT_ERROR_DATA, "its chunk has the wrong size"));
+      h5_try(&scope, weft_fail(WEFT_ERROR_DATA, WRONG_CHUNK_SIZE));
   }
   return h5_leave(&scope);
 }
@@ -101,11 +102,11 @@ weft_status fetch_stored(const h5_dataset *self, span numbers, stored_chunk *chu
   return WEFT_OK;
 }
 
-weft_status fetch_chunk(const h5_dataset *self, decoded_chunk *wanted) {
+static weft_status fetch_undecoded(const h5_dataset *self, decoded_chunk *wanted,
+                                   stored_chunk *stored) {
   const span number = {wanted->number, 1};
-  stored_chunk stored = {0};
-  if (self->chunked) WEFT_TRY(fetch_sizes(self, number, &stored));
-  wanted->unwritten = self->chunked ? stored.data.size == 0 : !self->allocated;
+  if (self->chunked) WEFT_TRY(fetch_sizes(self, number, stored));
+  wanted->unwritten = self->chunked ? stored->data.size == 0 : !self->allocated;
   if (wanted->unwritten && self->file->of_weft)
     return weft_fail(WEFT_ERROR_DATA, "its chunk is missing");
   if (self->method == DECODED_BY_HDF5 || wanted->unwritten) {
@@ -116,9 +117,18 @@ weft_status fetch_chunk(const h5_dataset *self, decoded_chunk *wanted) {
     read_through_hdf5(&scope, self, origin, &wanted->data);
     return h5_leave(&scope);
   }
-  WEFT_TRY(weft_allocated(stored.data.bytes = malloc(stored.data.size)));
-  wanted->data = stored.data;
-  WEFT_TRY(fetch_stored(self, number, &stored));
+  WEFT_TRY(weft_allocated(stored->data.bytes = malloc(stored->data.size)));
+  wanted->data = stored->data;
+  return fetch_stored(self, number, stored);
+}
+
+weft_status fetch_chunk(const h5_dataset *self, decoded_chunk *wanted) {
+  stored_chunk stored = {0};
+  /* A writer in this process must not replace the chunk once its size is known. */
+  if (self->file->unclosed) weft_hdf5_lock();
+  const weft_status status = fetch_undecoded(self, wanted, &stored);
+  if (self->file->unclosed) weft_hdf5_unlock();
+  if (status != WEFT_OK || !stored.data.bytes) return status;
   return pipeline_undo(&self->filters, stored.skipped, self->chunk_elements, self->element_size,
                        &wanted->data);
 }

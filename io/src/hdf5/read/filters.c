@@ -104,7 +104,7 @@ void unshuffle(const uint8_t *planes, size_t stride, size_t count, size_t size, 
  * each word once for every word from it on, which the compiler can vectorise. */
 weft_status undo_fletcher32(chunk_data *chunk) {
   enum { BLOCK = 256, MODULUS = 65535 };
-  if (chunk->size < 4) return weft_fail(WEFT_ERROR_DATA, "its chunk has the wrong size");
+  if (chunk->size < 4) return weft_fail(WEFT_ERROR_DATA, WRONG_CHUNK_SIZE);
   const size_t size = chunk->size -= 4;
   const uint8_t *at = chunk->bytes;
   uint64_t low = 0, high = 0;
@@ -141,14 +141,13 @@ static weft_status undo_deflate(const chunk_data *from, chunk_data *to) {
   const bool sound = isal_inflate_stateless(state) == ISAL_DECOMP_OK;
   to->size = (size_t)(state->next_out - to->bytes);
   free(state);
-  return sound ? WEFT_OK : weft_fail(WEFT_ERROR_DATA, "its compressed data is damaged");
+  return sound ? WEFT_OK : weft_fail(WEFT_ERROR_DATA, DAMAGED_CHUNK);
 }
 
 static weft_status undo_zstd(const chunk_data *from, chunk_data *to) {
   to->size = ZSTD_decompress(to->bytes, to->size, from->bytes, from->size);
   if (!ZSTD_isError(to->size)) return WEFT_OK;
-  return weft_fail(WEFT_ERROR_DATA, "its compressed data is damaged: %s",
-                   ZSTD_getErrorName(to->size));
+  return weft_fail(WEFT_ERROR_DATA, DAMAGED_CHUNK ": %s", ZSTD_getErrorName(to->size));
 }
 
 /* Bytes beyond the last whole element were left where they were. */
@@ -185,6 +184,5 @@ weft_status pipeline_undo(const pipeline *self, uint32_t skipped, size_t count, 
     *chunk = undone;
     WEFT_TRY(status);
   }
-  return chunk->size == whole ? WEFT_OK
-                              : weft_fail(WEFT_ERROR_DATA, "its chunk has the wrong size");
+  return chunk->size == whole ? WEFT_OK : weft_fail(WEFT_ERROR_DATA, WRONG_CHUNK_SIZE);
 }

@@ -21,6 +21,9 @@ weft_status pipeline_check_available(const pipeline *self);
 /* Such as "shuffle", or null for a filter that is known only by its number. */
 const char *filter_name(H5Z_filter_t filter);
 
+#define WRONG_CHUNK_SIZE "its chunk has the wrong size"
+#define DAMAGED_CHUNK "its compressed data is damaged"
+
 typedef struct chunk_data {
   uint8_t *bytes; /* from malloc() */
   size_t size;

@@ -52,8 +52,8 @@ static bool needs_only_inflating(const file_column *column, span rows) {
   if (offered->list || values != column_items(&column->stored) || values->swapped ||
       file_column_is_converted(column) || weft_column_needs_tidying(offered))
     return false;
-  return !in->problem && in->method == DECODED_HERE && has_plain_filters(in) &&
-         values->size == in->element_size && in->chunks_across == 1 &&
+  return !in->problem && !in->file->unclosed && in->method == DECODED_HERE &&
+         has_plain_filters(in) && values->size == in->element_size && in->chunks_across == 1 &&
          in->chunk_elements == in->chunk_sizes[0] * in->row_elements &&
          in->chunk_elements * in->element_size <= MOST_CHUNK_BYTES &&
          rows.count >= in->chunk_sizes[0] && rows.first + rows.count <= in->rows;
@@ -187,8 +187,7 @@ weft_status compressed_table_check(const compressed_table *self) {
       if (*verdict != INFLATED)
         return weft_fail(WEFT_ERROR_DATA, "%s: from row %" PRIu64 ": %s", column->path,
                          (column->sent.first + i) * column->height,
-                         *verdict == STREAM_IS_SHORT ? "its chunk has the wrong size"
-                                                     : "its compressed data is damaged");
+                         *verdict == STREAM_IS_SHORT ? WRONG_CHUNK_SIZE : DAMAGED_CHUNK);
   }
   return WEFT_OK;
 }

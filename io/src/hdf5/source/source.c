@@ -232,7 +232,7 @@ static weft_status load_piece(const hdf5_source *self, weft_context *ctx, batch_
   for (uint32_t t = 0; t < self->port_count; t++) {
     located *at = &state->piece.tables[t];
     compressed_table *read = NULL;
-    if (weft_is_on_device(self->ports[t]))
+    if (weft_is_on_device(ctx, self->ports[t]))
       WEFT_TRY(compressed_table_read(ctx, at, state->piece.events, &read));
     at->is_taken = read != NULL;
     if (read && !state->compressed)
