@@ -12,8 +12,8 @@ void batch_limits_choose(batch_limits *self, uint32_t events, bool on_gpu, uint3
                          uint64_t memory) {
   self->bytes =
       events ? WEFT_MIN(MIB(256), memory / 16) : WEFT_MIN(MIB(on_gpu ? 16 : 1), memory / 256);
-  self->footprint = on_gpu ? WEFT_MIN(MIB(128), memory / 256) : self->bytes;
-  self->brief = on_gpu ? 0 : 30e-6 * threads;
+  const uint64_t crowd = WEFT_MIN(WEFT_MAX(threads / 8, 1), 8);
+  self->footprint = WEFT_MIN(MIB(on_gpu ? 128 : crowd), memory / 256);
   self->seconds = on_gpu ? 8e-3 : 2e-3; /* on a GPU that includes queueing behind other batches */
   self->events = self->least = self->largest = events ? events : on_gpu ? 256 : 64;
   self->most = events ? events : MOST_EVENTS;
@@ -34,15 +34,12 @@ uint32_t batch_limits_freeze(batch_limits *self) {
 /* Between the two thresholds nothing changes, so the limit does not flip with each batch. It grows
  * in large steps, since each size needs new memory, which a GPU is slow to give. */
 void batch_limits_adapt(batch_limits *self, batch_cost cost) {
-  const uint64_t footprint = self->footprint * (cost.seconds < 4 * self->brief ? 8 : 1);
   uint32_t growth = 1;
-  for (; growth < MOST_GROWTH; growth *= 2) {
-    const double seconds = growth * cost.seconds;
-    const uint64_t room = seconds < self->brief ? footprint : self->footprint;
-    if (2 * cost.bytes * growth > room || 2 * seconds > self->seconds) break;
-  }
+  while (growth < MOST_GROWTH && 2 * cost.bytes * growth <= self->footprint &&
+         2 * cost.seconds * growth <= self->seconds)
+    growth *= 2;
   bool light = growth > 1;
-  bool heavy = cost.bytes > 2 * footprint || cost.seconds > 4 * self->seconds;
+  bool heavy = cost.bytes > 2 * self->footprint || cost.seconds > 4 * self->seconds;
   if (light ? cost.events != self->events : !heavy || self->events == self->least) return;
   lock_acquire(&self->lock);
   if (light && cost.events == self->events)

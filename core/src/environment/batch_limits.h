@@ -15,7 +15,6 @@ typedef struct batch_limits {
   uint64_t bytes;          /* of a batch's input */
   uint64_t footprint;      /* of all that a batch allocates, up to which `auto` grows */
   double seconds;          /* of a batch's work, likewise */
-  double brief;            /* a batch that takes less may have a larger footprint */
   _Atomic uint32_t events; /* of the next batch; may be read with no lock */
   lock lock;
   uint32_t least, most; /* between which `events` moves */
