@@ -12,7 +12,7 @@ SLOW_TO_START = os.environ["WEFT_TEST_SANITIZE"] or os.environ.get("WEFT_TEST_BA
 
 
 @pytest.mark.parametrize("seed", range(FIRST, LAST + 1, 4 if SLOW_TO_START else 1))
-def test_a_drawn_layout_reads_as_it_was_written(reader, seed):
+def test_a_drawn_layout_reads_as_it_was_written(reader, backend, seed):
     layout = Layout(seed)
     sizes = [layout.pick([0, 1, 30, 120]) for _ in range(layout.pick([1, 1, 3]))]
     files = [f"in{n}.h5" for n in range(len(sizes))]
@@ -32,6 +32,8 @@ def test_a_drawn_layout_reads_as_it_was_written(reader, seed):
     reader.out["products"] = [f"source.{name}" for name in tables]
     reader.config["modules"] = {"all": {"type": "count_filter", "table": "source.t0"}}
     reader.out["require"] = "all"  # so that the backend has a part in it
+    if seed % 3 == 0:  # and inflates and deflates what it can
+        reader.source["backend"] = reader.out["backend"] = backend
 
     def draw_options():
         reader.source["preload"] = layout.pick([False, False, True])
