@@ -3,6 +3,7 @@
 
 #include <stdatomic.h>
 #include <stdio.h>
+#include <weft/output.h>
 #include <weft/source.h>
 
 /* Event i has the position 2 * (i / 10 * 10) + i % 10, so there is a gap after every ten. */
@@ -236,6 +237,42 @@ static void short_memory_in_load_only_slows_the_job(void **state WEFT_UNUSED) {
   trial_destroy(t);
 }
 
+static weft_status ask_if_it_takes(weft_context *ctx) {
+  (void)weft_batch_takes(ctx, &(weft_source_event){0});
+  return WEFT_OK;
+}
+
+static weft_status add_an_event(weft_context *ctx) {
+  return weft_add_event(ctx, &(weft_source_event){0});
+}
+
+static weft_status ask_for_room(weft_context *ctx) {
+  (void)weft_batch_room(ctx);
+  return WEFT_OK;
+}
+
+static weft_status ask_for_position(weft_context *ctx) {
+  (void)weft_position_after(ctx);
+  return WEFT_OK;
+}
+
+static void a_call_in_the_wrong_hook_is_named(void **state WEFT_UNUSED) {
+  static const struct {
+    weft_hook hook;
+    const char *text;
+  } cases[] = {{ask_if_it_takes, "weft_batch_takes can be called only"},
+               {add_an_event, "weft_add_event cannot be called"},
+               {ask_for_room, "weft_batch_room can be called only"},
+               {ask_for_position, "weft_position_after can be called only"}};
+  for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    weft_module_type type = source_type;
+    type.begin_job = cases[i].hook;
+    trial *t = collecting(&type);
+    assert_fails(trial_run(t), WEFT_ERROR_MISUSE, cases[i].text);
+    trial_destroy(t);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(any_way_of_adding_gives_the_events_that_the_job_wants),
@@ -243,6 +280,7 @@ int main(void) {
       cmocka_unit_test(auto_is_bounded_by_bytes_and_not_by_a_few_events),
       cmocka_unit_test(a_limit_that_a_module_was_told_stays_true),
       cmocka_unit_test(short_memory_in_load_only_slows_the_job),
+      cmocka_unit_test(a_call_in_the_wrong_hook_is_named),
   };
   return cmocka_run_group_tests(tests, trial_require_backend, NULL);
 }

@@ -74,8 +74,8 @@ WEFT_API void weft_limit_batches(weft_context *ctx, uint64_t events);
 WEFT_API void weft_leave_in_place(weft_context *ctx);
 
 /* Gives the position in the input after the batch's last event.
- * Hooks: batch hooks and `each_event`. */
-WEFT_API uint64_t weft_position_after(const weft_context *ctx);
+ * Hooks: batch hooks, `each_event`, `read` and `load`. */
+WEFT_API uint64_t weft_position_after(weft_context *ctx);
 
 /* Says that the output already holds the events before `progress`. The source starts at the
  * earliest progress of all outputs, and each gets only the events that it lacks. An output that

@@ -55,7 +55,7 @@ WEFT_API weft_status weft_add_events(weft_context *ctx, const weft_source_range 
                                      uint32_t *added);
 
 /* Tells how many more events the batch takes at most. Since: 0.2. */
-WEFT_API uint32_t weft_batch_room(const weft_context *ctx);
+WEFT_API uint32_t weft_batch_room(weft_context *ctx);
 
 /* Gives the most events that any batch of the job has. Under `batch: auto`, batches of small events
  * grow while the job runs; asking this keeps them from growing further.

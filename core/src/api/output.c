@@ -24,7 +24,8 @@ void weft_leave_in_place(weft_context *ctx) {
     ctx->misuse = "weft_leave_in_place can be called only in an output's `create`";
 }
 
-uint64_t weft_position_after(const weft_context *ctx) {
+uint64_t weft_position_after(weft_context *ctx) {
+  if (!ctx->batch) ctx->misuse = "weft_position_after can be called only in a hook that has events";
   uint32_t count = context_event_count(ctx);
   return count ? batch_position(ctx->batch, context_first_event(ctx) + count - 1) + 1 : 0;
 }

@@ -8,13 +8,16 @@ static weft_source_range range_of(const weft_source_event *event) {
 
 bool weft_batch_takes(weft_context *ctx, const weft_source_event *event) {
   weft_source_range one = range_of(event);
-  return ctx->stage == STAGE_READ && cursor_count_taken(ctx->cursor, ctx->batch, &one);
+  if (ctx->stage == STAGE_READ) return cursor_count_taken(ctx->cursor, ctx->batch, &one);
+  ctx->misuse = "weft_batch_takes can be called only in a source's `read`";
+  return false;
 }
 
 weft_status weft_add_event(weft_context *ctx, const weft_source_event *event) {
   weft_source_range one = range_of(event);
   uint32_t added = 0;
-  if (ctx->stage == STAGE_READ) WEFT_TRY(cursor_add(ctx->cursor, ctx->batch, &one, &added));
+  WEFT_TRY(context_expect(ctx, STAGE_READ, "weft_add_event"));
+  WEFT_TRY(cursor_add(ctx->cursor, ctx->batch, &one, &added));
   if (added) return WEFT_OK;
   return weft_fail(WEFT_ERROR_MISUSE, "it adds an event that the batch does not take");
 }
@@ -25,8 +28,10 @@ weft_status weft_add_events(weft_context *ctx, const weft_source_range *range, u
   return cursor_add(ctx->cursor, ctx->batch, range, added);
 }
 
-uint32_t weft_batch_room(const weft_context *ctx) {
-  return ctx->stage == STAGE_READ ? ctx->batch->limit - ctx->batch->count : 0;
+uint32_t weft_batch_room(weft_context *ctx) {
+  if (ctx->stage == STAGE_READ) return ctx->batch->limit - ctx->batch->count;
+  ctx->misuse = "weft_batch_room can be called only in a source's `read`";
+  return 0;
 }
 
 uint32_t weft_batch_event_limit(const weft_context *ctx) {

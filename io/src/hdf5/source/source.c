@@ -223,7 +223,7 @@ static weft_status copy_preloaded(const hdf5_source *self, weft_context *ctx,
   return WEFT_OK;
 }
 
-static uint64_t first_position(const weft_context *ctx) {
+static uint64_t first_position(weft_context *ctx) {
   return weft_position_after(ctx) - weft_events_without_ids(ctx).count;
 }
 
