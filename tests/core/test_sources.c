@@ -273,6 +273,29 @@ static void a_call_in_the_wrong_hook_is_named(void **state WEFT_UNUSED) {
   }
 }
 
+static weft_status put_token(weft_context *ctx) {
+  loaded++;
+  weft_status status = weft_put_object(ctx, ((const source *)weft_self(ctx))->token, NULL, unload);
+  return weft_explain(status, "the call itself");
+}
+
+static void each_event_is_refused_an_opaque_product_at_once(void **state WEFT_UNUSED) {
+  const weft_module_type type = {
+      .name = "boxer",
+      .size = sizeof(source),
+      .fields =
+          (const weft_field[]){WEFT_OUTPUT(source, values, test_values, WEFT_PER_EVENT, ""), {0}},
+      .create = create,
+      .host.each_event = put_token};
+  trial *t = trial_create("source: {type: empty, events: 1}\n"
+                          "modules: {box: {type: boxer}}\n"
+                          "outputs: {out: {type: collect, input: box.values}}\n",
+                          TYPES(&type));
+  assert_fails(trial_run(t), WEFT_ERROR_MISUSE, "the call itself: `each_event` cannot make");
+  trial_destroy(t);
+  assert_int_equal(loaded, 0);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(any_way_of_adding_gives_the_events_that_the_job_wants),
@@ -281,6 +304,7 @@ int main(void) {
       cmocka_unit_test(a_limit_that_a_module_was_told_stays_true),
       cmocka_unit_test(short_memory_in_load_only_slows_the_job),
       cmocka_unit_test(a_call_in_the_wrong_hook_is_named),
+      cmocka_unit_test(each_event_is_refused_an_opaque_product_at_once),
   };
   return cmocka_run_group_tests(tests, trial_require_backend, NULL);
 }

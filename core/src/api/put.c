@@ -209,6 +209,9 @@ weft_status weft_put_copy(weft_context *ctx, weft_port *port, const weft_table *
 weft_status weft_put_object(weft_context *ctx, weft_port *port, void *object,
                             void (*destroy)(void *object)) {
   if (destroy) WEFT_TRY(weft_defer(ctx, destroy, object));
+  if (ctx->stage == STAGE_EVENT)
+    return weft_fail(WEFT_ERROR_MISUSE,
+                     "`each_event` cannot make an opaque product; use `produce`");
   product_instance *instance;
   WEFT_TRY(output_open(ctx, port, true, &instance));
   *instance = (product_instance){.object = object,
