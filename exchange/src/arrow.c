@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <weft/internal/arrow_export.h>
 #include <weft/internal/arrow_reader.h>
+#include <weft/internal/kinds.h>
 #include <weft/internal/queue.h>
 #include <weft/output.h>
 
@@ -56,6 +57,7 @@ weft_status weft_arrow_create(weft_registry *registry, struct ArrowArrayStream *
   weft_arrow *self = *arrow = calloc(1, sizeof *self);
   if (!self && events) events->release(events);
   WEFT_TRY(weft_allocated(self));
+  weft_status status = WEFT_OK;
   if (events) {
     self->events = *events;
     events->release = NULL;
@@ -65,9 +67,15 @@ weft_status weft_arrow_create(weft_registry *registry, struct ArrowArrayStream *
     self->source.fields = fields;
     self->source.data = &self->events;
     self->source.create = create_source;
-    WEFT_TRY(weft_registry_add(registry, &self->source));
+    status = weft_registry_add(registry, &self->source);
   }
-  return weft_queue_create(registry, "arrow_out", "arrow_device_out", &self->queue);
+  if (status == WEFT_OK)
+    status = weft_queue_create(registry, "arrow_out", "arrow_device_out", &self->queue);
+  if (status == WEFT_OK) return WEFT_OK;
+  weft_registry_remove(registry, &self->source);
+  weft_arrow_destroy(self);
+  *arrow = NULL;
+  return status;
 }
 
 void weft_arrow_destroy(weft_arrow *arrow) {

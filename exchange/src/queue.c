@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <time.h>
+#include <weft/internal/kinds.h>
 
 /* A module's state, so it lasts as long as its hold. */
 typedef struct item {
@@ -94,8 +95,13 @@ weft_status weft_queue_create(weft_registry *registry, const char *host_type,
   self->device_type.create = create_on_device;
   self->host_type.host = self->device_type.device =
       (weft_implementation){.prepare = prepare, .consume = consume};
-  WEFT_TRY(weft_registry_add(registry, &self->host_type));
-  return weft_registry_add(registry, &self->device_type);
+  weft_status status = weft_registry_add(registry, &self->host_type);
+  if (status == WEFT_OK) status = weft_registry_add(registry, &self->device_type);
+  if (status == WEFT_OK) return WEFT_OK;
+  weft_registry_remove(registry, &self->host_type);
+  weft_queue_destroy(self);
+  *queue = NULL;
+  return status;
 }
 
 void weft_queue_destroy(weft_queue *self) {

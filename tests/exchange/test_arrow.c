@@ -168,11 +168,27 @@ static void a_failure_follows_the_batches_before_it(void **state WEFT_UNUSED) {
   end(t, arrow);
 }
 
+static void a_failure_to_create_leaves_nothing(void **state WEFT_UNUSED) {
+  weft_registry *registry;
+  assert_ok(weft_registry_create(&registry));
+  const weft_module_type taken = {.name = "arrow_device_out", .kind = WEFT_SERVICE};
+  assert_ok(weft_registry_add(registry, &taken));
+  struct ArrowArrayStream events = {get_schema, get_next, get_last_error, release_stream};
+  weft_arrow *arrow;
+  assert_fails(weft_arrow_create(registry, &events, &arrow), WEFT_ERROR_CONFIG, "given twice");
+  assert_null(arrow);
+  assert_null(events.release);
+  assert_ptr_equal(weft_registry_at(registry, 0), &taken);
+  assert_null(weft_registry_at(registry, 1));
+  weft_registry_destroy(registry);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(batches_come_in_order_and_outlive_the_job),
       cmocka_unit_test(tables_stay_on_the_device),
       cmocka_unit_test(a_failure_follows_the_batches_before_it),
+      cmocka_unit_test(a_failure_to_create_leaves_nothing),
   };
   return cmocka_run_group_tests(tests, trial_require_backend, NULL);
 }

@@ -63,6 +63,13 @@ weft_status weft_registry_add_builtin(weft_registry *registry, const weft_module
   return add(registry, type, true);
 }
 
+void weft_registry_remove(weft_registry *registry, const weft_module_type *type) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < registry->count; i++)
+    if (registry->types[i].type != type) registry->types[count++] = registry->types[i];
+  registry->count = count;
+}
+
 weft_status weft_registry_find(const weft_registry *registry, const char *name,
                                const weft_module_type **type) {
   weft_nearest nearest = {.name = name};

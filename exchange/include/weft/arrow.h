@@ -23,7 +23,7 @@ typedef struct weft_arrow weft_arrow;
  * - `arrow_device_out` does the same for weft_arrow_run_device().
  *
  * Pointers: it takes `events` over, even if it fails. The caller owns `*arrow`, and gives it to
- *   weft_arrow_destroy() even after a failure. */
+ *   weft_arrow_destroy(). After a failure it is null, and no type was added. */
 WEFT_API weft_status weft_arrow_create(weft_registry *registry, struct ArrowArrayStream *events,
                                        weft_arrow **arrow);
 

@@ -40,4 +40,7 @@ WEFT_API weft_range weft_field_range(const weft_field *field);
 WEFT_API weft_status weft_registry_add_builtin(weft_registry *registry,
                                                const weft_module_type *type);
 
+/* Takes back weft_registry_add(). Does nothing if the registry lacks the type. */
+WEFT_API void weft_registry_remove(weft_registry *registry, const weft_module_type *type);
+
 #endif
