@@ -18,7 +18,7 @@ static const char *const value_types[] = {
     [WEFT_FIELD_CHOICE] = "choice",     [WEFT_FIELD_BYTES] = "size",
     [WEFT_FIELD_FILE] = "file",         [WEFT_FIELD_FILES] = "files",
     [WEFT_FIELD_PRODUCTS] = "products", [WEFT_FIELD_INTEGERS] = "integers",
-    [WEFT_FIELD_TREE] = "tree",
+    [WEFT_FIELD_TREE] = "any YAML",
 };
 
 /* An input of weft_weights counts too, since its column means nothing to a user. */

@@ -16,7 +16,7 @@ _GROUPS = ("parameters", "inputs", "outputs", "accumulators")
 _INTRODUCTION = """\
 `weft describe TYPE` prints the same. A type runs on the `host` whatever the job's backend, or with
 kernels on the backends that it lists. The sources `root`, `parquet` and `arrays` come with the
-Python package. A `tree` is any YAML, such as an expression, a list or a map."""
+Python package."""
 
 
 def describe(build: Path) -> list[Json]:

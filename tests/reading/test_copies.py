@@ -94,7 +94,7 @@ def test_a_later_file_may_have_a_column_that_its_table_does_not_list(reader, ori
     reader.source["files"] = ["original.h5", "in.h5"]
     with h5py.File(reader.folder / "in.h5", "r+") as file:
         file["events/number/weight"] = np.ones(60)
-    assert "in.h5: table 'number' passes over /events/number/weight" in reader.warnings()[0]
+    assert "in.h5: table 'number' leaves out /events/number/weight" in reader.warnings()[0]
     with h5py.File(reader.folder / "in.h5", "r+") as file:
         file["events/number"].attrs["datatype"] = "table{value,weight}"
     assert "weight is extra; the output's `columns`" in reader.run(status=1)
@@ -107,7 +107,7 @@ def test_an_added_column_with_other_offsets_is_passed_over(reader, weft, origina
         file["events/hits/other/flattened_data"] = np.ones(60)
     weft("inspect", "in.h5")
     (warning,) = reader.warnings()
-    assert "table 'hits' passes over /events/hits/other" in warning
+    assert "table 'hits' leaves out /events/hits/other" in warning
     weft("compare", original, "out.h5")
 
 

@@ -117,9 +117,9 @@ def test_check_lists_what_is_passed_over(reader):
         "/t/dangling",
         "/t/ragged: it holds HDF5's sequences",
     ]:
-        assert f"table 't' passes over {text}" in said
+        assert f"table 't' leaves out {text}" in said
     (warning,) = reader.warnings()
-    assert "table 't' passes over /t/ragged" in warning
+    assert "table 't' leaves out /t/ragged" in warning
     reader.holds({"t": {"x": Lists([2, 4], X), "sub_y": Lists([2, 4], X)}})
 
 

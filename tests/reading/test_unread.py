@@ -58,7 +58,7 @@ def test_values_of_no_list_get_a_warning(reader):
 def test_a_dataset_that_looks_like_a_column_gets_a_warning(reader, other, warns, keys):
     reader.write({"t/a": X, "t/b": other, "n": [5, 5], "key": [1] * 5 + [2] * 5})
     reader.map({"t": {"path": "t", **keys}})
-    assert ["table 't' passes over /t/b" in it for it in reader.warnings()] == [True] * warns
+    assert ["table 't' leaves out /t/b" in it for it in reader.warnings()] == [True] * warns
 
 
 def test_there_is_none_for_one_value_per_event_or_if_columns_are_picked(reader):
@@ -74,4 +74,4 @@ def test_a_length_that_only_most_columns_have_gets_a_warning(reader):
     reader.write({"t/a": X, "t/b": X, "t/short": X[:9]})
     reader.map({"t": {"path": "t"}})
     (warning,) = reader.warnings()
-    assert "in.h5: table 't' passes over /t/short" in warning
+    assert "in.h5: table 't' leaves out /t/short" in warning

@@ -234,7 +234,8 @@ const weft_module_type raw_file_type = {
             WEFT_CHOICE(raw_file, format, FORMAT_NAMES,
                         "auto tells it from each file's contents, so formats can be mixed",
                         .fallback = "auto"),
-            WEFT_PARAM(raw_file, repeat, "passes over the files", .fallback = "1", .min = 1),
+            WEFT_PARAM(raw_file, repeat, "how many times to read the files", .fallback = "1",
+                       .min = 1),
             WEFT_PARAM(raw_file, preload,
                        "read, index and pin the files before the first event; batches then borrow "
                        "that memory",

@@ -98,7 +98,7 @@ const weft_module_type pixel_unpack_type = {
     .fields =
         (const weft_field[]){
             WEFT_INPUT(unpacker, raw, raw_fragments, WEFT_ROWS,
-                       "The fragments. Those of other detectors are passed over."),
+                       "The fragments. Those of other detectors are skipped."),
             WEFT_INPUT(unpacker, cabling, pixel_cabling, WEFT_NO_EVENTS, "From pixel_cabling."),
             WEFT_OUTPUT(unpacker, digis, pixel_digis, WEFT_ROWS,
                         "The pixels that were hit, by FED and then in the order of their words."),

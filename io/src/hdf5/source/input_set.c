@@ -69,7 +69,7 @@ static weft_status report_extra_column(weft_context *ctx, event_file *file,
                      "table '%s': its column %s is extra; %s`columns` picks those to keep",
                      table->name, column, of_weft ? "the output's " : "");
   weft_record_warning(ctx,
-                      "%s: table '%s' passes over %s, which the first file lacks; the output's "
+                      "%s: table '%s' leaves out %s, which the first file lacks; the output's "
                       "`columns` picks those to keep",
                       file->file.path, table->name, column);
   return WEFT_OK;

@@ -34,11 +34,11 @@ typedef struct {
   uint64_t first_position;
 } batch_state;
 
-static void tell_passed_over(void *ctx, const mapped_table *table, const char *why, bool doubtful) {
+static void tell_left_out(void *ctx, const mapped_table *table, const char *why, bool doubtful) {
   const hdf5_source *self = weft_self(ctx);
-  weft_remark(ctx, "table '%s' passes over %s", table->name, why);
+  weft_remark(ctx, "table '%s' leaves out %s", table->name, why);
   if (doubtful)
-    weft_record_warning(ctx, "%s: table '%s' passes over %s; `columns` says which belong to it",
+    weft_record_warning(ctx, "%s: table '%s' leaves out %s; `columns` says which belong to it",
                         self->files.items[0], table->name, why);
 }
 
@@ -58,7 +58,7 @@ static weft_status resolve(hdf5_source *self, weft_context *ctx, hdf5_file *file
   WEFT_TRY(hdf5_file_open(file, self->files.items[0], NULL));
   WEFT_TRY(input_file_check(&self->inputs.inputs->identity, file->descriptor));
   if (!self->mapping.tables) WEFT_TRY(map_own_tables(self, file));
-  return mapping_resolve(&self->mapping, file, &(resolve_listener){tell_passed_over, ctx});
+  return mapping_resolve(&self->mapping, file, &(resolve_listener){tell_left_out, ctx});
 }
 
 /* A column that cannot be read takes on its reader's type, so that pruning can say what is wrong.
@@ -127,7 +127,7 @@ static weft_status prune(weft_context *ctx) {
     keep_columns(table, left);
     if (table->unread) continue;
     for (uint32_t i = 0; table->is_whole && i < table->losses.count; i++)
-      weft_record_warning(ctx, "%s: table '%s' passes over %s", self->files.items[0], table->name,
+      weft_record_warning(ctx, "%s: table '%s' leaves out %s", self->files.items[0], table->name,
                           table->losses.items[i]);
     self->shapes[self->port_count] = (weft_table){left, mapped_extent(table)};
     self->ports[self->port_count++] = self->ports[t];
@@ -317,7 +317,7 @@ const weft_module_type hdf5_source_type = {
                        .optional = true),
             WEFT_PARAM(hdf5_source, max_text, "read all texts at this many bytes", .optional = true,
                        .min = 1, .max = LARGEST_MAX_TEXT),
-            WEFT_PARAM(hdf5_source, repeat, "passes over the files; 1 if left out",
+            WEFT_PARAM(hdf5_source, repeat, "how many times to read the files; 1 if left out",
                        .optional = true, .min = 1),
             WEFT_PARAM(hdf5_source, preload, "read and decode the files before the first event",
                        .fallback = "false", .untracked = true),
