@@ -23,8 +23,9 @@ static void print_modules(const weft_outline *outline) {
   puts("\nModules, in order:");
   for (uint32_t i = 0; i < outline->module_count; i++) {
     const weft_module_view *module = &outline->modules[i];
-    format_line(stdout, "  %-*s  %-*s  %-10s  %s", labels, module->label, types, module->type,
-                weft_kind_name(module->kind), module->on_device ? module->backend : "host");
+    format_line(stdout, "  %-*s  %-*s  %-10s  %s%s", labels, module->label, types, module->type,
+                weft_kind_name(module->kind), module->on_device ? module->backend : "host",
+                format_added_module(module));
   }
 }
 

@@ -1,6 +1,7 @@
 #include "format.h"
 
 #include <stdarg.h>
+#include <string.h>
 #include <weft/internal/basics.h>
 #include <weft/internal/tables.h>
 #include <weft/internal/text.h>
@@ -23,6 +24,19 @@ formatted format_count(double count) {
     result.text[to++] = digits[from];
   }
   return result;
+}
+
+const char *format_added_module(const weft_module_view *module) {
+  static const struct {
+    const char *type, *label_start, *note;
+  } added[] = {{"any", "any#", "  (added for an {any: [...]})"},
+               {"paths", "paths", "  (added to list each path's decisions)"},
+               {"path_counts", "path_counts", "  (added to count each path's events)"}};
+  for (size_t i = 0; i < WEFT_COUNT_OF(added); i++)
+    if (strcmp(module->type, added[i].type) == 0 &&
+        strncmp(module->label, added[i].label_start, strlen(added[i].label_start)) == 0)
+      return added[i].note;
+  return "";
 }
 
 json_t *format_json_text(const char *text) {

@@ -5,6 +5,7 @@
 #include <jansson.h>
 #include <stdio.h>
 #include <weft/schema.h>
+#include <weft/service.h>
 #include <weft/status.h>
 
 /* A value to pass straight to printf: `format_bytes(n).text`. */
@@ -17,6 +18,9 @@ formatted format_bytes(double bytes);
 
 /* A whole number, such as "1,234,567". */
 formatted format_count(double count);
+
+/* What to print after a module that Weft added to the job, to say what it is; "" for the others. */
+const char *format_added_module(const weft_module_view *module);
 
 /* A JSON string of any bytes, and JSON's null for null. */
 json_t *format_json_text(const char *text);

@@ -18,8 +18,8 @@ static void print_modules(const weft_report *report, const weft_outline *outline
     const weft_module_view *module = &outline->modules[i];
     module_times times = module_times_of(report, module->label);
     if (times.host == 0) continue;
-    format_line(stderr, "  %-*s  %-7s %9.3f %9.3f %9.3f", width, module->label, module->backend,
-                times.host, times.device, times.copies);
+    format_line(stderr, "  %-*s  %-7s %9.3f %9.3f %9.3f%s", width, module->label, module->backend,
+                times.host, times.device, times.copies, format_added_module(module));
   }
 }
 

@@ -87,6 +87,15 @@ def test_a_module_may_have_the_label_that_any_would_take(run):
     assert result["event"] == [3, 4, 6, 8, 9]
 
 
+def test_modules_that_weft_adds_are_explained(run, weft):
+    paths = {"either": {"filters": [{"any": ["even", "third"]}]}}
+    run(job(9, FILTERS, {"bits": "paths.decisions"}, paths=paths))
+    summary = weft("run", "job.yaml", "--force").stderr
+    for text in summary, weft("check", "job.yaml").stdout:
+        explained = re.findall(r"^  (\S+) .*\(added ", text, re.MULTILINE)
+        assert sorted(explained) == ["any#1", "path_counts", "paths"]
+
+
 def test_prescales_are_independent_and_0_turns_a_path_off(run):
     paths = {"a": {"prescale": 4}, "b": {"prescale": 4}, "off": {"prescale": 0}, "all": {}}
     bits = run(job(16000, {}, {"bits": "paths.decisions"}, paths=paths), batch=4000)["bits"]
