@@ -64,6 +64,7 @@ GAINS = "conditions:\n  c:\n" + 2 * "    - {type: test_conditions, runs: [%d, %d
 MISTAKES = {
     "section": (changed("modules:", "moduels:"), 5, "did you mean 'modules'?"),
     "key": (changed("events:", "evnets:"), 4, "unknown key 'evnets'; did you mean 'events'?"),
+    "far key": (changed("events:", "quantity:"), 4, "'quantity'; the keys here are events, "),
     "option": (JOB + "options: {thread: 2}\n", 14, "did you mean 'threads'?"),
     "type": (changed("test_step", "test_stpe"), 6, "did you mean 'test_step'?"),
     "no type": (changed("type: test_step, ", ""), 6, "'type' is missing"),

@@ -78,20 +78,28 @@ bool reader_expect(reader *self, const entry *value, entry_kind kind) {
   return false;
 }
 
+static void offer_key(weft_nearest *nearest, char all[WEFT_MESSAGE_SIZE], const char *key) {
+  weft_nearest_offer(nearest, key);
+  const size_t used = strlen(all);
+  snprintf(all + used, WEFT_MESSAGE_SIZE - used, "%s%s", used ? ", " : "; the keys here are ", key);
+}
+
 void reader_check_key(reader *self, const entry *child, const weft_field *fields,
                       const char *others) {
   if (choices_find(others, child->key) >= 0 || is_cut_at_comma(self, child)) return;
   weft_nearest nearest = {.name = child->key};
+  char all[WEFT_MESSAGE_SIZE] = "";
   FOR_EACH_FIELD(field, fields) {
     bool settable = weft_field_is_settable(field);
     if (strcmp(field->name, child->key) == 0) {
       if (!settable) reader_complain(self, child, "this is made by the module, and takes no value");
       return;
     }
-    if (settable) weft_nearest_offer(&nearest, field->name);
+    if (settable) offer_key(&nearest, all, field->name);
   }
-  for (char other[SCALAR_TEXT]; choices_next(&others, other);) weft_nearest_offer(&nearest, other);
-  reader_complain(self, child, "unknown key '%.200s'%s", child->key, nearest.hint);
+  for (char other[SCALAR_TEXT]; choices_next(&others, other);) offer_key(&nearest, all, other);
+  reader_complain(self, child, "unknown key '%.200s'%s", child->key,
+                  *nearest.hint ? nearest.hint : all);
 }
 
 void reader_check_keys(reader *self, const entry *map, const weft_field *fields,
