@@ -12,12 +12,15 @@ static void print_modules(const weft_report *report, const weft_outline *outline
   int width = 10;
   for (uint32_t i = 0; i < outline->module_count; i++)
     width = WEFT_MAX(width, (int)strlen(outline->modules[i].label));
-  fprintf(stderr, "%-*s  %-7s %9s %9s %9s\n", width + 2, "Seconds", "on", "host", "device",
-          "copies");
+  bool has_heading = false;
   for (uint32_t i = 0; i < outline->module_count; i++) {
     const weft_module_view *module = &outline->modules[i];
     module_times times = module_times_of(report, module->label);
     if (times.host == 0) continue;
+    if (!has_heading)
+      fprintf(stderr, "%-*s  %-7s %9s %9s %9s\n", width + 2, "Seconds", "on", "host", "device",
+              "copies");
+    has_heading = true;
     format_line(stderr, "  %-*s  %-7s %9.3f %9.3f %9.3f%s", width, module->label, module->backend,
                 times.host, times.device, times.copies, format_added_module(module));
   }

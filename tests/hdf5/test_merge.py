@@ -33,7 +33,9 @@ def test_whole_shards_merge_with_no_warning(job, weft):
     assert "warning" not in weft("merge", "out.h5", *run_shards(job, 2)).stderr
     assert ranges(job, "out.h5") == [(0, 0, 50, "all"), (0, 1, 50, "all")]
     del job.options["max_events"]
-    assert "complete already" in job.run("--resume")
+    said = job.run("--resume")
+    assert "complete already" in said
+    assert "Events " in said and "Seconds " not in said  # no module has a time
 
 
 def test_a_merge_of_cut_shards_warns_and_cannot_be_resumed(job):

@@ -78,7 +78,7 @@ static weft_status fall_back_or_fail(job_devices *self, weft_status status) {
   if (status != WEFT_ERROR_UNAVAILABLE) return status;
   self->space = SPACE_HOST;
   WEFT_TRY(weft_allocated(self->auto_reason = arena_print(&self->memory, "%s", weft_message())));
-  weft_logger_write(&self->options->logger, WEFT_LOG_INFO, "job", "backend auto is cpu: %s",
+  weft_logger_write(&self->options->logger, WEFT_LOG_INFO, "job", "running on the CPU: %s",
                     self->auto_reason);
   return WEFT_OK;
 }

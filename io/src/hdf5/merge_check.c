@@ -115,7 +115,7 @@ static weft_status check_file(checker *self, weft_store *part, uint32_t i) {
   const weft_record *record;
   WEFT_TRY(required_record(part, &record));
   if (!record->finished || part->unclosed)
-    return weft_fail(WEFT_ERROR_DATA, "%s is unfinished; its job with --resume finishes it", path);
+    return weft_fail(WEFT_ERROR_DATA, "%s is unfinished; run its job again with --resume", path);
   WEFT_TRY(input_file_look(path, &merge->files[i]));
   WEFT_TRY(weft_explain(input_file_check(&merge->files[i], part->descriptor), "%s", path));
 
