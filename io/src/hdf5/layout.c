@@ -211,7 +211,7 @@ uint32_t dataset_chunk_rows(const dataset_spec *self, storage options) {
   return values_chunk_rows(&self->value, rows);
 }
 
-hid_t dataset_type(h5_scope *scope, const dataset_spec *self) {
+static hid_t dataset_type(h5_scope *scope, const dataset_spec *self) {
   return self->holds == OF_CAUSES ? h5_text_type(scope, CAUSE_BYTES)
                                   : values_type(scope, &self->value);
 }

@@ -97,7 +97,6 @@ weft_status column_describe(hid_t parent, arena *memory, const char *path,
 
 size_t dataset_value_size(const dataset_spec *self);
 uint32_t dataset_chunk_rows(const dataset_spec *self, storage options);
-hid_t dataset_type(h5_scope *scope, const dataset_spec *self);
 
 /* Makes it, empty. */
 weft_status dataset_create(hid_t file, const dataset_spec *self, storage options);
