@@ -87,3 +87,8 @@ def test_the_documented_command_finds_the_wheel_and_its_extras(bin):
     Path("dist").symlink_to(Path(os.environ["WEFT_TEST_WHEEL"]).parent)
     said = run("bash", "-c", f"PATH={bin}:$PATH; {install} --dry-run")
     assert re.search(r"Would install .* hist-.* uproot-", said)
+
+
+def test_the_script_explains_itself():
+    assert "-DWEFT_CUDA=OFF" in run(ROOT / "scripts/wheel", "--help")
+    assert "usage: " in run(ROOT / "scripts/wheel", "--no-such-option", status=2)
