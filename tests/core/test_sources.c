@@ -237,11 +237,6 @@ static void short_memory_in_load_only_slows_the_job(void **state WEFT_UNUSED) {
   trial_destroy(t);
 }
 
-static weft_status ask_if_it_takes(weft_context *ctx) {
-  (void)weft_batch_takes(ctx, &(weft_source_event){0});
-  return WEFT_OK;
-}
-
 static weft_status add_an_event(weft_context *ctx) {
   return weft_add_event(ctx, &(weft_source_event){0});
 }
@@ -260,8 +255,7 @@ static void a_call_in_the_wrong_hook_is_named(void **state WEFT_UNUSED) {
   static const struct {
     weft_hook hook;
     const char *text;
-  } cases[] = {{ask_if_it_takes, "weft_batch_takes can be called only"},
-               {add_an_event, "weft_add_event cannot be called"},
+  } cases[] = {{add_an_event, "weft_add_event cannot be called"},
                {ask_for_room, "weft_batch_room can be called only"},
                {ask_for_position, "weft_position_after can be called only"}};
   for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {

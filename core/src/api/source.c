@@ -8,9 +8,8 @@ static weft_source_range range_of(const weft_source_event *event) {
 
 bool weft_batch_takes(weft_context *ctx, const weft_source_event *event) {
   weft_source_range one = range_of(event);
-  if (ctx->stage == STAGE_READ) return cursor_count_taken(ctx->cursor, ctx->batch, &one);
-  ctx->misuse = "weft_batch_takes can be called only in a source's `read`";
-  return false;
+  /* Release 0.1.0 allowed the question in any hook. */
+  return ctx->stage == STAGE_READ && cursor_count_taken(ctx->cursor, ctx->batch, &one);
 }
 
 weft_status weft_add_event(weft_context *ctx, const weft_source_event *event) {

@@ -10,8 +10,6 @@ static bool is_made_here(const attempt *within, const weft_port *port) {
 
 static weft_status take_table(product_instance *instance, table_buffer **table) {
   if (!instance->put) return weft_fail(WEFT_ERROR_MISUSE, "it was never put");
-  if (!instance->in[SPACE_HOST])
-    return weft_fail(WEFT_ERROR_MISUSE, "`each_event` cannot make an opaque product");
   *table = instance->in[SPACE_HOST];
   return table_buffer_trim(*table);
 }
