@@ -104,6 +104,7 @@ def test_a_requeued_shard_goes_on(folder):
     folder.let_stop()
     wait_for(lambda: folder.run(f"squeue --noheader --format %T --jobs {shard}") == "PENDING")
     assert (folder.path / "clusters.1-of-2.h5.part").exists()
+    time.sleep(2)  # Slurm drops a job that starts again within the second in which it was ended
     folder.run(f"scontrol update JobId={shard} StartTime=now")
     folder.wait_for_jobs()
     folder.assert_resumed()
