@@ -93,8 +93,8 @@ weft_status deflation_start(deflation *self, weft_stream *stream) {
   WEFT_TRY(WEFT_LAUNCH(stream, deflate_segments, plan->segment_count, *plan));
   WEFT_TRY(WEFT_LAUNCH(stream, place_chunks, 1, *plan));
   FOR_EACH_SERIES(it, self)
-  WEFT_TRY(
-      weft_copy_to_host(stream, it->rest, it->values + it->bytes - it->rest_bytes, it->rest_bytes));
+    WEFT_TRY(weft_copy_to_host(stream, it->rest, it->values + it->bytes - it->rest_bytes,
+                               it->rest_bytes));
   return weft_copy_to_host(stream, self->results, plan->results,
                            plan->chunk_count * sizeof *self->results);
 }
