@@ -5,6 +5,7 @@
 
 enum { MOST_KEPT_BYTES = 16 << 10, GROWTH = 1 << 30 };
 
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc has reserved ones
 ssize_t pwrite(int file, const void *data, size_t bytes, off_t offset) {
   static off_t
       size; /* HDF5 refuses a file that is too short, and writes with one thread at a time */
@@ -17,3 +18,4 @@ ssize_t pwrite(int file, const void *data, size_t bytes, off_t offset) {
 ssize_t pwrite64(int file, const void *data, size_t bytes, off64_t offset) {
   return pwrite(file, data, bytes, offset);
 }
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -175,7 +175,8 @@ WEFT_KERNEL_FUNCTION uint32_t write_coded(const segment_work *work, uint32_t siz
       const uint32_t length = work->lengths[it.symbol];
       add_bits(&out, work->codes[it.symbol] | it.extra << length, length + it.extra_bits);
       if (out.count < 32) continue;
-      weft_atomic_or(word++, (uint32_t)out.bits);
+      weft_atomic_or(word, (uint32_t)out.bits);
+      word++;
       out.bits >>= 32;
       out.count -= 32;
     }

@@ -2,6 +2,7 @@
 #include "../driver.h"
 #include "dataset.h"
 
+#include <assert.h>
 #include <unistd.h>
 #include <weft/hdf5_lock.h>
 
@@ -117,6 +118,7 @@ static weft_status fetch_undecoded(const h5_dataset *self, decoded_chunk *wanted
     read_through_hdf5(&scope, self, origin, &wanted->data);
     return h5_leave(&scope);
   }
+  assert(stored->data.size > 0);
   WEFT_TRY(weft_allocated(stored->data.bytes = malloc(stored->data.size)));
   wanted->data = stored->data;
   return fetch_stored(self, number, stored);
