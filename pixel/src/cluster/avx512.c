@@ -48,7 +48,8 @@ WEFT_VARIANT(pixel_keep, avx512) {
     const u32x8 module = load_u16(candidates.modules + label);
     const u32x8 threshold = choose(module < PIXEL_LAYER1_MODULES, layer1, outer);
     const __m256i charge = _mm512_cvtusepi64_epi32(sums.charge);
-    const __mmask8 kept = _mm256_cmpge_epu32_mask(charge, (__m256i)threshold);
+    /* Not a compare into a mask: GCC 12 may spill that as one byte, and count the bits of four. */
+    const uint32_t kept = (uint32_t)_mm256_movemask_ps((__m256)((u32x8)charge >= threshold));
     _mm_storeu_si128((__m128i *)(clusters.module + at),
                      _mm256_cvtepi32_epi16(_mm256_maskz_compress_epi32(kept, (__m256i)module)));
     store_lanes(clusters.size + at, kept, _mm512_cvtepi64_epi32(sums.size));
