@@ -63,6 +63,35 @@ INLINE void move_tile(const instruction *it, size_t begin, size_t count, void *r
 }
 /* clang-format on */
 
+/* A momentum needs both the sine and the cosine of its angle, and both cost little more than one.
+ */
+typedef struct {
+  uint8_t of; /* the register whose angles these are of; or NO_REGISTER */
+  _Alignas(64) uint64_t sines[TILE], cosines[TILE];
+} angles;
+
+/* False if an angle needs the long way. */
+INLINE bool circular_tile(angles *known, const instruction *it, size_t count, tile operand,
+                          uint64_t *restrict to) {
+  const uint64_t *restrict words = operand.words;
+  count = (count + BLOCK - 1) / BLOCK * BLOCK;
+  if (known->of != it->from[0]) {
+    if (!operand.step) return false;
+    uint64_t all_small = 1;
+    FOR_TILE all_small &= fabs(as_float(words[n])) < WEFT_LARGE_ANGLE_F64_;
+    if (!all_small) return false;
+    FOR_TILE {
+      double sine, cosine;
+      weft_small_sincos_f64_(as_float(words[n]), &sine, &cosine);
+      known->sines[n] = of_float(sine);
+      known->cosines[n] = of_float(cosine);
+    }
+    known->of = it->from[0];
+  }
+  FOR_TILE to[n] = it->op == OP_sin ? known->sines[n] : known->cosines[n];
+  return true;
+}
+
 INLINE void fail_tile(const weft_reason *reasons, size_t begin, size_t count,
                       const uint64_t *codes) {
   uint64_t any = 0;
@@ -131,18 +160,23 @@ INLINE void run_tiles(const run_pass_args *args) {
   _Alignas(64) uint64_t storage[REGISTERS][TILE + BLOCK];
   tile registers[NO_REGISTER + 1];
   registers[NO_REGISTER] = (tile){unused, 0};
+  angles known;
   fills pending;
   pending.histogram = &args->histogram;
   pending.count = 0;
   const size_t total = count_of(args->over);
   for (size_t begin = 0; begin < total; begin += TILE) {
     const size_t count = total - begin < TILE ? total - begin : TILE;
+    known.of = NO_REGISTER;
     for (const instruction *it = args->code; it < args->code + args->length; it++) {
       uint64_t *to = storage[it->to == NO_REGISTER ? 0 : it->to];
       if (it->to != NO_REGISTER) registers[it->to] = (tile){to, it->op == OP_CONSTANT ? 0 : BLOCK};
+      if (it->to == known.of) known.of = NO_REGISTER;
       if (it->op < ARITHMETIC_END) {
         const tile a = registers[it->from[0]], b = registers[it->from[1]],
                    c = registers[it->from[2]];
+        const bool is_circular = it->op == OP_sin || it->op == OP_cos;
+        if (is_circular && circular_tile(&known, it, count, a, to)) continue;
         compute_tile(it, count, a.words, b.words, c.words, (size_t[]){a.step, b.step, c.step}, to);
       } else if (it->op == OP_CONSTANT) {
         for (size_t n = 0; n < BLOCK; n++) to[n] = it->constant;

@@ -1,12 +1,19 @@
 /* Part of <weft/math/inline.h>: the circular functions and their inverses. */
 
 /* Writes a >= 0 as n pi/2 plus the result, which is within pi/4 of zero. The last two bits of n
- * become the top bits of `quadrant`. This is Cody and Waite's reduction, with four parts. */
-WEFT_MATH_ pair F(reduce_angle)(real a, word *quadrant) {
-  const int to_top = 8 * sizeof(word) - 2;
+ * become the top bits of `quadrant`. This is Cody and Waite's reduction, with four parts, and holds
+ * below LARGE_ANGLE. */
+WEFT_MATH_ pair F(reduce_small_angle)(real a, word *quadrant) {
   const real shifted = a * K(TWO_OVER_PI) + F(rounder)(), n = shifted - F(rounder)();
   const pair r = F(ordered_sum)(a - n * K(HALF_PI_1) - n * K(HALF_PI_2), n * -K(HALF_PI_3));
-  const real lo = r.lo - n * K(HALF_PI_4);
+  *quadrant = F(bits)(shifted) << (8 * sizeof(word) - 2);
+  return F(pair_of)(r.hi, r.lo - n * K(HALF_PI_4));
+}
+
+/* The same for any size. */
+WEFT_MATH_ pair F(reduce_angle)(real a, word *quadrant) {
+  const int to_top = 8 * sizeof(word) - 2;
+  const pair r = F(reduce_small_angle)(a, quadrant);
 #ifdef WEFT_VECTOR_CALLS_
   /* GCC vectorises a call only if it is unconditional, so a mask chooses and not a branch. */
   const word packed = F(bits)(F(large_angle)(a)), small = (word)0 - (packed == 0);
@@ -15,10 +22,10 @@ WEFT_MATH_ pair F(reduce_angle)(real a, word *quadrant) {
   const word small = a < K(LARGE_ANGLE) ? ~(word)0 : 0;
 #endif
   const word tag = packed << 1 >> to_top << to_top;
-  *quadrant = (F(bits)(shifted) << to_top & small) | tag;
+  *quadrant = (*quadrant & small) | tag;
   const word large = (packed ^ tag >> 1) | (word)1 << (to_top - 1);
   return F(pair_of)(F(from_bits)((F(bits)(r.hi) & small) | (large & ~small)),
-                    F(from_bits)(F(bits)(lo) & small));
+                    F(from_bits)(F(bits)(r.lo) & small));
 }
 
 /* sin(r + quadrant pi/2) */
@@ -30,13 +37,27 @@ WEFT_MATH_ real F(sine_in)(word quadrant, pair r) {
   return F(flip)(F(from_bits)((F(bits)(cosine) & odd) | (F(bits)(sine) & ~odd)), quadrant);
 }
 
-WEFT_MATH_ void F(sincos)(real x, real *sine, real *cosine) {
+/* From the reduction of |x|. */
+WEFT_MATH_ void F(reduced_sincos)(real x, word quadrant, pair r, real *sine, real *cosine) {
   const word right_angle = (word)1 << (8 * sizeof(word) - 2);
+  *sine = F(flip)(F(sine_in)(quadrant, r), F(bits)(x));
+  *cosine = F(sine_in)(quadrant + right_angle, r);
+}
+
+/* For a caller that knows |x| to be below LARGE_ANGLE. A loop over it has no call. */
+WEFT_MATH_ void F(small_sincos)(real x, real *sine, real *cosine) {
+  word quadrant;
+  const pair r = F(reduce_small_angle)(F(abs)(x), &quadrant);
+  F(reduced_sincos)(x, quadrant, r, sine, cosine);
+}
+
+WEFT_MATH_ void F(sincos)(real x, real *sine, real *cosine) {
   const bool finite = F(abs)(x) < F(infinity)();
   word quadrant;
   const pair r = F(reduce_angle)(F(abs)(x), &quadrant);
-  *sine = F(nan_unless)(finite, F(flip)(F(sine_in)(quadrant, r), F(bits)(x)));
-  *cosine = F(nan_unless)(finite, F(sine_in)(quadrant + right_angle, r));
+  F(reduced_sincos)(x, quadrant, r, sine, cosine);
+  *sine = F(nan_unless)(finite, *sine);
+  *cosine = F(nan_unless)(finite, *cosine);
 }
 
 WEFT_MATH_ real F(sin)(real x) {
