@@ -32,7 +32,7 @@ typedef struct step {
   weft_hook next;
   uint64_t ticket; /* that `next` waits for */
 
-  uint8_t *passed;
+  const uint8_t *passed;
   uint32_t passing;
   struct selection *selection; /* the same, or null if all events passed */
   uint8_t *prescaled;        /* of a path: the events that pass its prescale, once that is asked */

@@ -16,6 +16,7 @@ void batch_destroy(batch *self) {
   free(self->ids);
   free(self->chosen);
   free(self->alive);
+  free(self->ones);
   free(self->failures);
   free(self->ranges);
 }
@@ -50,8 +51,10 @@ static weft_status reserve(batch *self, uint32_t count, uint32_t range_count) {
   WEFT_TRY(resize(&self->ids, capacity, sizeof *self->ids));
   WEFT_TRY(resize(&self->chosen, capacity, sizeof *self->chosen));
   WEFT_TRY(resize(&self->alive, capacity, sizeof *self->alive));
+  WEFT_TRY(resize(&self->ones, capacity, sizeof *self->ones));
   WEFT_TRY(resize(&self->failures, capacity, sizeof *self->failures));
   memset(self->alive + self->capacity, 1, capacity - self->capacity);
+  memset(self->ones + self->capacity, 1, capacity - self->capacity);
   self->capacity = capacity;
   return WEFT_OK;
 }

@@ -34,6 +34,7 @@ typedef struct batch {
   weft_event_id *ids; /* read them through batch_ids() or batch_id() */
   uint8_t *chosen;
   uint8_t *alive;        /* 0 for an event that has failed; all 1 in an empty batch */
+  uint8_t *ones;         /* the flags of every module that gets all events */
   const char **failures; /* valid where `alive` is 0 */
 
   batch_range *ranges;

@@ -47,16 +47,19 @@ static weft_status apply_demand(attempt *self, const node *module, uint8_t *pass
 weft_status selection_choose(attempt *self, step *reader) {
   const node *module = reader->module;
   const uint32_t events = attempt_events(self);
-  WEFT_TRY(ARENA_NEW(&self->memory.notes, reader->passed, events));
-  if (module->follows_tables && node_is(module, WEFT_SOURCE)) {
-    memset(reader->passed, 1, reader->passing = events);
-    return WEFT_OK; /* an output may store the events that failed */
+  /* The source keeps the events that failed, since an output may store them. */
+  if ((module->follows_tables && node_is(module, WEFT_SOURCE)) ||
+      (!module->filters && !module->demands && !self->batch->failed_count)) {
+    reader->passed = self->batch->ones;
+    reader->passing = events;
+    return WEFT_OK;
   }
-  memcpy(reader->passed, self->batch->alive + self->begin, events);
-  if (module->demands) WEFT_TRY(apply_demand(self, module, reader->passed));
-  const bool has_all = !module->filters && !module->demands && !self->batch->failed_count;
-  reader->passing = has_all ? events : selection_apply(self, module->filters, reader->passed);
-  return selection_find(self, reader->passed, reader->passing, &reader->selection);
+  uint8_t *passed;
+  WEFT_TRY(ARENA_NEW(&self->memory.notes, passed, events));
+  reader->passed = memcpy(passed, self->batch->alive + self->begin, events);
+  if (module->demands) WEFT_TRY(apply_demand(self, module, passed));
+  reader->passing = selection_apply(self, module->filters, passed);
+  return selection_find(self, passed, reader->passing, &reader->selection);
 }
 
 weft_status selection_find(attempt *self, const uint8_t *passed, uint32_t passing,
