@@ -130,6 +130,33 @@ static void few_tasks_contend_at_once(void **state WEFT_UNUSED) {
   assert_int_equal(later, CONTENDERS - WEFT_POOL_CONTENDERS);
 }
 
+static weft_pool_task *order_run[3];
+static size_t count_run;
+
+static void note_order(weft_pool_task *task) {
+  order_run[count_run++] = task;
+}
+
+static void an_urgent_task_goes_first(void **state WEFT_UNUSED) {
+  sem_init(&entered, 0, 0);
+  sem_init(&may_leave, 0, 0);
+  weft_pool *pool;
+  assert_ok(weft_pool_create(1, &pool));
+  weft_pool_task busy = {contend}, first = {note_order}, second = {note_order};
+  weft_pool_task urgent = {note_order, .urgent = true};
+  weft_pool_submit(pool, &busy);
+  sem_wait(&entered);
+  weft_pool_submit(pool, &first);
+  const bool before = weft_pool_has_urgent(pool);
+  weft_pool_submit(pool, &urgent);
+  weft_pool_submit(pool, &second);
+  const bool after = weft_pool_has_urgent(pool);
+  sem_post(&may_leave);
+  weft_pool_destroy(pool);
+  assert_true(!before && after);
+  assert_true(order_run[0] == &urgent && order_run[1] == &first && order_run[2] == &second);
+}
+
 static void a_terminal_gets_no_control_characters(void **state WEFT_UNUSED) {
   const char *text = "\x1B[2J\r\x7F \xC2\x9B \xC2\xB5m \xE9\t\n\xE2\x82";
   char printed[2][128];
@@ -152,6 +179,7 @@ int main(void) {
       cmocka_unit_test(a_logger_drops_lower_levels),
       cmocka_unit_test(a_pool_runs_every_task_before_it_closes),
       cmocka_unit_test(few_tasks_contend_at_once),
+      cmocka_unit_test(an_urgent_task_goes_first),
       cmocka_unit_test(a_terminal_gets_no_control_characters),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <stdatomic.h>
 #include <weft/internal/basics.h>
 #include <weft/internal/busy_lock.h>
 #include <weft/internal/signal_stack.h>
@@ -20,7 +21,8 @@ typedef struct queue {
 
 struct weft_pool {
   pthread_mutex_t lock;
-  queue ready, held_back;
+  queue urgent, ready, held_back;
+  atomic_bool has_urgent;
   unsigned places; /* for more tasks that contend */
   worker *idle;    /* a stack: light work stays on the few threads whose caches are warm */
   bool closing;
@@ -60,14 +62,15 @@ static weft_pool_task *take(worker *self, bool has_place) {
   weft_pool *pool = self->pool;
   pthread_mutex_lock(&pool->lock);
   if (has_place) pass_on_place(pool);
-  while (!pool->ready.head && !pool->closing) {
+  while (!pool->urgent.head && !pool->ready.head && !pool->closing) {
     self->next_idle = pool->idle;
     pool->idle = self;
     pthread_mutex_unlock(&pool->lock);
     await_work(self);
     pthread_mutex_lock(&pool->lock);
   }
-  weft_pool_task *task = pop(&pool->ready);
+  weft_pool_task *task = pop(pool->urgent.head ? &pool->urgent : &pool->ready);
+  pool->has_urgent = pool->urgent.head != NULL;
   pthread_mutex_unlock(&pool->lock);
   return task;
 }
@@ -125,9 +128,14 @@ void weft_pool_submit(weft_pool *pool, weft_pool_task *task) {
   pthread_mutex_lock(&pool->lock);
   bool admitted = !task->contends || pool->places > 0;
   pool->places -= admitted && task->contends;
-  push(admitted ? &pool->ready : &pool->held_back, task);
+  push(!admitted ? &pool->held_back : task->urgent ? &pool->urgent : &pool->ready, task);
+  pool->has_urgent = pool->urgent.head != NULL;
   worker *sleeper = admitted ? pool->idle : NULL;
   if (sleeper) pool->idle = sleeper->next_idle;
   pthread_mutex_unlock(&pool->lock);
   if (sleeper) sem_post(&sleeper->wake);
+}
+
+bool weft_pool_has_urgent(const weft_pool *pool) {
+  return atomic_load_explicit(&pool->has_urgent, memory_order_relaxed);
 }

@@ -261,7 +261,8 @@ static bool commit(slot *self) {
   const node *waiting;
   if (!self->current.running_since) self->current.running_since = weft_seconds();
   gate_result result = commit_advance(self, &waiting);
-  if (result == GATE_BLOCKED && !waiting) stop_clock(self);
+  self->current.awaits_turn = result == GATE_BLOCKED && !waiting;
+  if (self->current.awaits_turn) stop_clock(self);
   if (result == GATE_BLOCKED) return slot_wait(self, waiting);
   self->current.yielded = result == GATE_YIELD;
   return go(self, result == GATE_YIELD ? settle : drain);
@@ -313,5 +314,8 @@ static bool end_batch(slot *self) {
   if (order_end_batch(self->order, self->index)) self->events_in_fault = list_wanted_events(ended);
   batch_clear(ended);
   self->current = (struct attempt_progress){0};
-  return go(self, await_reader);
+  /* A batch whose turn has come holds up all later ones, and another batch would only join them. */
+  self->gives_way = weft_pool_has_urgent(self->env->pool);
+  self->phase = await_reader;
+  return !self->gives_way;
 }

@@ -13,11 +13,13 @@ static void run(weft_pool_task *task) {
   }
   bool polls;
   do {
+    self->gives_way = false;
     while (self->phase(self)) continue;
-    polls = false;
+    polls = self->gives_way;
     FOR_EACH_STREAM(it, &self->resources) polls |= it->polled != NULL;
     /* The driver takes one lock for each call, so many workers in it would only queue there. */
     task->contends = self->mostly_launches;
+    task->urgent = self->current.awaits_turn && !polls; /* or its polls would starve the others */
   } while (mailbox_sleep(&self->resources.mailbox, polls));
 }
 

@@ -46,11 +46,13 @@ struct slot {
     uint32_t failed_before_prepare; /* the batch's `failed_count` */
     uint32_t consumer;              /* the next to be called */
     bool has_turn;                  /* there; an unordered one is called after passing it on */
+    bool awaits_turn;
     bool yielded;
   } current;
 
   const node *waiting_for; /* in its last wait */
   bool mostly_launches;    /* its last batch spent next to no time on the host */
+  bool gives_way;          /* to an urgent task, before it reads its next batch */
   char *events_in_fault;   /* its batch, if a device failed meanwhile */
 };
 

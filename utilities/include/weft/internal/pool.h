@@ -1,4 +1,4 @@
-/* Worker threads that run tasks in the order of submission. */
+/* Worker threads that run tasks in the order of submission, but urgent ones first. */
 #ifndef WEFT_INTERNAL_POOL_H
 #define WEFT_INTERNAL_POOL_H
 
@@ -12,6 +12,7 @@ typedef struct weft_pool weft_pool;
 typedef struct weft_pool_task {
   void (*run)(struct weft_pool_task *task);
   bool contends; /* it spends its time on one lock, so more threads would only slow it down */
+  bool urgent;   /* other tasks wait for it */
   struct weft_pool_task *next;
 } weft_pool_task;
 
@@ -25,5 +26,8 @@ WEFT_API void weft_pool_destroy(weft_pool *pool);
 
 /* Thread-safe. */
 WEFT_API void weft_pool_submit(weft_pool *pool, weft_pool_task *task);
+
+/* Whether an urgent task waits for a thread. It takes no lock, so a task may ask often. */
+WEFT_API bool weft_pool_has_urgent(const weft_pool *pool);
 
 #endif
