@@ -113,6 +113,44 @@ static void no_event_is_lost_for_the_size_of_cached_blocks(void **state WEFT_UNU
   trial_destroy(t);
 }
 
+static weft_status take_mebibytes_in_turn(weft_context *ctx) {
+  for (int i = 0; i < 8; i++) {
+    char *memory;
+    WEFT_TRY(weft_scratch(ctx, 1 << 20, &memory));
+    WEFT_TRY(weft_free_scratch(ctx, memory));
+  }
+  return put_zeros(ctx);
+}
+
+static void freed_scratch_is_used_again_only_on_the_host(void **state WEFT_UNUSED) {
+  weft_module_type type = producer_type;
+  type.device.produce = take_mebibytes_in_turn;
+  trial *t = skipping_after(&type);
+  trial_set(t, "source.events", "4");
+  trial_set(t, "options", "{backend: cpu, slots: 1, device_memory: 2MiB, on_error: stop}");
+  assert_ok(trial_run(t));
+  trial_assert_values(t, 4, 0, 0);
+  trial_set(t, "options.backend", "sim");
+  assert_fails(trial_run(t), WEFT_ERROR_DATA, "budget");
+  trial_destroy(t);
+}
+
+static weft_status free_scratch_twice(weft_context *ctx) {
+  char *memory;
+  WEFT_TRY(weft_host_scratch(ctx, 1, &memory));
+  WEFT_TRY(weft_free_scratch(ctx, memory));
+  return weft_free_scratch(ctx, memory);
+}
+
+static void scratch_is_freed_only_once(void **state WEFT_UNUSED) {
+  weft_module_type type = producer_type;
+  type.device.produce = free_scratch_twice;
+  trial *t = skipping_after(&type);
+  trial_set(t, "options.backend", "cpu");
+  assert_fails(trial_run(t), WEFT_ERROR_MISUSE, "weft_free_scratch takes what");
+  trial_destroy(t);
+}
+
 static void a_budget_on_the_cpu_cannot_fail_an_analyzer(void **state WEFT_UNUSED) {
   weft_module_type type = analyzer_type;
   type.device.consume = take_a_mebibyte;
@@ -337,6 +375,8 @@ int main(void) {
       cmocka_unit_test(an_analyzer_that_cannot_set_up_is_no_fault_of_the_events),
       cmocka_unit_test(a_producer_that_cannot_set_up_is_no_fault_of_the_events),
       cmocka_unit_test(no_event_is_lost_for_the_size_of_cached_blocks),
+      cmocka_unit_test(freed_scratch_is_used_again_only_on_the_host),
+      cmocka_unit_test(scratch_is_freed_only_once),
       cmocka_unit_test(a_budget_on_the_cpu_cannot_fail_an_analyzer),
       cmocka_unit_test(an_accumulator_cannot_be_read_before_it_is_summed),
       cmocka_unit_test(a_sum_over_devices_that_wraps_is_reported),

@@ -96,6 +96,14 @@ WEFT_API weft_stream *weft_stream_of(const weft_context *ctx);
 WEFT_API weft_status weft_allocate(weft_context *ctx, bool host, size_t count, size_t size,
                                    void *pointer);
 
+/* Frees scratch memory before the batch ends, so that the next array can have it while it is in the
+ * processor's cache. No module has to. In a device implementation it does nothing, since queued
+ * work may still use the memory.
+ * Hooks: `each_event`, and batch hooks.
+ * Pointers: `memory` is what weft_scratch() or weft_host_scratch() gave this module for this batch.
+ *   No table may borrow it, and no spawned work may still use it. Since: 0.2. */
+WEFT_API weft_status weft_free_scratch(weft_context *ctx, const void *memory);
+
 /* Has `destroy(object)` called when scratch memory that is taken now would be freed, whether the
  * batch succeeds or not. If this call fails, `destroy` has been called already.
  * Hooks: any but `tick`.

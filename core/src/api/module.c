@@ -72,6 +72,15 @@ weft_status weft_allocate(weft_context *ctx, bool host, size_t count, size_t siz
   return scope_allocate(host ? &ctx->host : &ctx->own, count * size, pointer);
 }
 
+weft_status weft_free_scratch(weft_context *ctx, const void *memory) {
+  WEFT_TRY(context_expect(ctx, STAGES_OF_STEP, "weft_free_scratch"));
+  if (ctx->module->space != SPACE_HOST) return WEFT_OK; /* queued work may still use it */
+  if (scope_release(ctx->own.scope, ctx->own.module, memory)) return WEFT_OK;
+  return weft_fail(
+      WEFT_ERROR_MISUSE,
+      "weft_free_scratch takes what weft_scratch gave this module for this batch, once");
+}
+
 void *weft_state(const weft_context *ctx) {
   if (ctx->step) return ctx->step->state;
   return ctx->batch ? ctx->batch->state : NULL;

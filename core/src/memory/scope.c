@@ -1,6 +1,7 @@
 #include "memory/scope.h"
 
 #include <string.h>
+#include <weft/internal/basics.h>
 
 /* A block, or an object with its destructor. */
 struct scope_item {
@@ -24,15 +25,37 @@ static void announce(const scope *self, const struct scope_item *item, weft_sign
 
 weft_status scope_allocate(const scoped_allocator *from, size_t bytes, void *pointer) {
   scope *self = from->scope;
-  struct scope_item *item;
-  WEFT_TRY(ARENA_NEW(&self->notes, item, 1));
+  struct scope_item *item = self->spare_items;
+  if (item)
+    self->spare_items = item->next;
+  else
+    WEFT_TRY(ARENA_NEW(&self->notes, item, 1));
   *item = (struct scope_item){.next = self->items, .device = from->device, .module = from->module};
   WEFT_TRY(block_create(from->allocator, bytes, &item->block));
   self->items = item;
   self->bytes += bytes;
+  self->peak_bytes = WEFT_MAX(self->peak_bytes, self->bytes);
   announce(self, item, WEFT_SIGNAL_ALLOCATE);
   memcpy(pointer, &item->block->data, sizeof(void *));
   return WEFT_OK;
+}
+
+static void release_block(scope *self, const struct scope_item *item) {
+  announce(self, item, WEFT_SIGNAL_RELEASE);
+  self->bytes -= item->block->bytes;
+  block_release(item->block);
+}
+
+bool scope_release(scope *self, uint32_t module, const void *address) {
+  for (struct scope_item **link = &self->items, *item; (item = *link); link = &item->next) {
+    if (!item->block || item->block->data != address || item->module != module) continue;
+    release_block(self, item);
+    *link = item->next;
+    item->next = self->spare_items;
+    self->spare_items = item;
+    return true;
+  }
+  return false;
 }
 
 weft_status scope_defer(scope *self, void (*destroy)(void *object), void *object) {
@@ -53,17 +76,16 @@ block *scope_find_block(const scope *self, const void *address) {
 void scope_rewind(scope *self, const struct scope_item *last) {
   for (; self->items != last; self->items = self->items->next) {
     struct scope_item *item = self->items;
-    if (item->block) {
-      announce(self, item, WEFT_SIGNAL_RELEASE);
-      self->bytes -= item->block->bytes;
-      block_release(item->block);
-    } else {
+    if (item->block)
+      release_block(self, item);
+    else
       item->destroy(item->object);
-    }
   }
 }
 
 void scope_clear(scope *self) {
   scope_rewind(self, NULL);
   arena_clear(&self->notes);
+  self->spare_items = NULL;
+  self->peak_bytes = 0;
 }

@@ -19,8 +19,8 @@ typedef struct scope {
   const scope_observer *observer; /* may be null */
   uint32_t slot;                  /* whose batch or attempt it is; else NO_SLOT */
   arena notes;                    /* ordinary memory for bookkeeping */
-  uint64_t bytes;                 /* of its blocks */
-  struct scope_item *items;
+  uint64_t bytes, peak_bytes;     /* of its blocks: now, and at most since it was cleared */
+  struct scope_item *items, *spare_items;
 } scope;
 
 /* Where an allocation comes from, which scope gets it, and which module it is counted for. */
@@ -34,13 +34,17 @@ typedef struct scoped_allocator {
 /* `pointer` is the address of a pointer of any type. */
 weft_status scope_allocate(const scoped_allocator *from, size_t bytes, void *pointer);
 
+/* Gives up the module's block that begins at this address. False if there is none. */
+bool scope_release(scope *self, uint32_t module, const void *address);
+
 /* Has `destroy` called when the scope is cleared. */
 weft_status scope_defer(scope *self, void (*destroy)(void *object), void *object);
 
 /* The scope's block that holds this address, or null. block_retain() keeps it beyond the scope. */
 block *scope_find_block(const scope *self, const void *address);
 
-/* Gives up the blocks and objects that came after `last`, which was `self->items` at some time. */
+/* Gives up the blocks and objects that came after `last`, which was `self->items` at some time
+ * and has not been released. */
 void scope_rewind(scope *self, const struct scope_item *last);
 
 /* No queued work may still use the scope's memory. It can be used again afterwards. */

@@ -278,7 +278,7 @@ static bool drain(slot *self) {
   if (waiting) return slot_wait(self, waiting);
   mailbox_beat(&self->resources.mailbox, NULL, false);
   stop_clock(self);
-  self->progress.attempt_bytes += current->memory.bytes;
+  self->progress.attempt_bytes += current->memory.peak_bytes;
   attempt_end(current);
   bool committed = !failed && self->current.consumer == env->graph->consumers.count;
   if (committed) {
