@@ -64,6 +64,7 @@ static void prune(void *ctx) {
   if (left) plan_output(self, left);
   plan_failures(self, left);
   if (fills) plan_pass(&self->run.plan, self->rows, &self->fill, 1);
+  plan_end(&self->run.plan);
   for (const input *it = g->inputs; it; it = it->next)
     if (it->extent != WEFT_NO_EVENTS) prune_input(self, ctx, it);
 }

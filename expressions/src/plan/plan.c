@@ -194,3 +194,20 @@ void plan_pass(plan *self, level *over, const sink *sinks, uint32_t count) {
   store_needs(self, needs, need_count);
   plan_instructions(self, slot, sinks, count);
 }
+
+void plan_end(plan *self) {
+  planned_array *arrays = self->arrays;
+  for (uint32_t s = 1; s <= self->step_count; s++) {
+    const step *it = &self->steps[s - 1];
+    arrays[it->to].last_step = s;
+    if (it->kind != STEP_PASS) arrays[self->levels[it->level].offsets].last_step = s;
+    for (uint32_t i = 0; i < it->from_count; i++) arrays[it->from[i]].last_step = s;
+    for (uint32_t i = 0; i < it->length; i++) arrays[it->code[i].array].last_step = s;
+  }
+  for (uint32_t a = 1; a < self->array_count; a++) {
+    if (arrays[a].kind != ARRAY_SCRATCH || !arrays[a].last_step) continue;
+    step *last = &self->steps[arrays[a].last_step - 1];
+    arrays[a].next_to_free = last->first_to_free;
+    last->first_to_free = a;
+  }
+}

@@ -22,6 +22,8 @@ typedef struct planned_array {
   const input *table;
   uint32_t column; /* of the input before pruning, or of the output after it */
   column_part part;
+  uint32_t last_step;    /* that uses it, from 1 */
+  uint32_t next_to_free; /* after that step; or 0 */
 } planned_array;
 
 typedef struct planned_level {
@@ -59,7 +61,8 @@ typedef struct step {
   reduction how;
   planned_instruction *code;
   uint32_t length;
-  bool fills; /* the histogram, so it is left for `consume` */
+  uint32_t first_to_free; /* of the scratch arrays that no later step uses; or 0 */
+  bool fills;             /* the histogram, so it is left for `consume` */
 } step;
 
 typedef struct plan {
@@ -97,6 +100,9 @@ uint32_t plan_array(plan *self, node *array);
 
 /* The operands of the sinks are of that level, or of none. */
 void plan_pass(plan *self, level *over, const sink *sinks, uint32_t count);
+
+/* Once all steps are added. */
+void plan_end(plan *self);
 
 /* Whether a pass finds the node in an array, and does not compute it. */
 static inline bool is_in_memory(const node *self) {

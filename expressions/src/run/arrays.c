@@ -85,3 +85,13 @@ weft_status bind_array(weft_context *ctx, uint32_t number, struct bound_array *f
   *found = *bound;
   return WEFT_OK;
 }
+
+weft_status free_arrays(weft_context *ctx, const step *done) {
+  const runnable *self = weft_self(ctx);
+  const run_state *state = weft_state(ctx);
+  for (uint32_t a = done->first_to_free; a; a = self->plan.arrays[a].next_to_free) {
+    if (state->arrays[a].bound) WEFT_TRY(weft_free_scratch(ctx, state->arrays[a].items));
+    state->arrays[a].items = NULL;
+  }
+  return WEFT_OK;
+}

@@ -49,8 +49,9 @@ static weft_status run_a_pass(weft_context *ctx, const step *pass) {
   WEFT_TRY(bind_code(ctx, pass, &code));
   state->fill = code;
   if (pass->fills) return WEFT_OK;
-  return WEFT_LAUNCH(weft_stream_of(ctx), run_pass, weft_groups_for(over.capacity), code,
-                     pass->length, over, (weft_histogram_out){0});
+  WEFT_TRY(WEFT_LAUNCH(weft_stream_of(ctx), run_pass, weft_groups_for(over.capacity), code,
+                       pass->length, over, (weft_histogram_out){0}));
+  return weft_free_scratch(ctx, code);
 }
 
 static weft_status count_level(weft_context *ctx, const uint32_t *counts, uint32_t parents) {
@@ -60,7 +61,8 @@ static weft_status count_level(weft_context *ctx, const uint32_t *counts, uint32
   WEFT_TRY(weft_scratch(ctx, 1, &total));
   WEFT_TRY(weft_fill(stream, total, 0, sizeof *total));
   WEFT_TRY(WEFT_LAUNCH(stream, total_turns, parents / COUNTS_IN_GROUP + 1, counts, parents, total));
-  return weft_copy_to_host(stream, &state->total, total, sizeof *total);
+  WEFT_TRY(weft_copy_to_host(stream, &state->total, total, sizeof *total));
+  return weft_free_scratch(ctx, total);
 }
 
 static weft_status find_offsets(weft_context *ctx, const planned_level *planned, uint32_t *offsets,
@@ -164,6 +166,7 @@ static weft_status go_on(weft_context *ctx) {
   while (state->next_step < self->plan.step_count) {
     const step *it = &self->plan.steps[state->next_step++];
     WEFT_TRY(take_step(ctx, it));
+    if (!it->fills) WEFT_TRY(free_arrays(ctx, it));
     if (it->kind != STEP_COUNT || state->on_host) continue;
     weft_then(ctx, go_on);
     break;

@@ -41,4 +41,7 @@ weft_status run_fill(weft_context *ctx);
 /* arrays.c: finds or allocates one of the plan's arrays, on first use. 0 gives null. */
 weft_status bind_array(weft_context *ctx, uint32_t number, struct bound_array *found);
 
+/* Frees those that no later step uses. A batch then stays in the cache with more events. */
+weft_status free_arrays(weft_context *ctx, const step *done);
+
 #endif
