@@ -12,10 +12,12 @@
 #include "environment/lock.h"
 
 typedef struct batch_limits {
-  uint64_t bytes;          /* of a batch's input */
-  uint64_t footprint;      /* of all that a batch allocates, up to which `auto` grows */
-  double seconds;          /* of a batch's work, likewise */
-  _Atomic uint32_t events; /* of the next batch; may be read with no lock */
+  uint64_t bytes;           /* of a batch's input */
+  uint64_t footprint;       /* of all that a batch allocates, up to which `auto` grows */
+  double seconds;           /* of a batch's work, likewise */
+  double brief;             /* a batch that takes less makes the threads queue at the order, */
+  uint64_t brief_footprint; /* so it may grow up to this */
+  _Atomic uint32_t events;  /* of the next batch; may be read with no lock */
   lock lock;
   uint32_t least, most; /* between which `events` moves */
   uint32_t largest;     /* that it has been */
