@@ -89,7 +89,7 @@ def test_a_mistake_in_a_module_is_named(runner, module, words):
     text = f"source: {runner.source}\nmodules:\n  m: {module}\n{outputs}\n"
     (runner.folder / "job.yaml").write_text(text)
     message = runner.weft("check", "job.yaml", status=2).stderr
-    assert words in message and "job.yaml:" in message
+    assert words in message and message.count("job.yaml:5: ") == 1
 
 
 def test_modules_that_need_each_other_are_refused(runner):

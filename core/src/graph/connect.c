@@ -1,4 +1,5 @@
 /* From the names in a configuration to products, with a check that each suits its reader. */
+#include <stdio.h>
 #include <string.h>
 #include <weft/internal/tables.h>
 
@@ -10,6 +11,12 @@
 static weft_status note(graph *g, node *self, const char *location, weft_status status) {
   if (status == WEFT_OK) return WEFT_OK;
   self->faulty = true;
+  /* A module may begin with the place of one of its keys, and that may be this very line. */
+  char cause[WEFT_MESSAGE_SIZE];
+  const size_t length = strlen(location);
+  snprintf(cause, sizeof cause, "%s", weft_message());
+  if (strncmp(cause, location, length) == 0 && strncmp(cause + length, ": ", 2) == 0)
+    weft_message_set("%s", cause + length + 2);
   node_explain(self, status);
   if (status != WEFT_ERROR_CONFIG) return weft_explain(status, "%s", location);
   problems_add(&g->problems, location, "%s", weft_message());
