@@ -40,6 +40,21 @@ def test_functions_follow_numpy(runner):
         )
 
 
+def test_sines_and_cosines_do_not_depend_on_the_other_rows(runner):
+    """The CPU has a short way for many rows whose angles are all small."""
+    angles = ["a.phi * k", "a.eta - k", "a.phi * k if k else 1e300"]
+    calls = [f"{name}({angle})" for angle in angles for name in ("sin", "cos")]
+    columns = {f"c{n}": call for n, call in enumerate(calls)}
+    runner.run({"s": {"type": "select", "for": "a in A for k in range(9)", "columns": columns}})
+    found = [flat(runner.read(f"events/s/{name}")).reshape(-1, 9) for name in columns]
+    phi, eta = np.array([[[row.phi], [row.eta]] for row in all_rows(runner)]).transpose(1, 0, 2)
+    k = np.arange(9)
+    expected = [f(angle) for angle in (phi * k, eta - k) for f in (np.sin, np.cos)]
+    np.testing.assert_allclose(found[:4], expected, 1e-15)
+    for small, beside_large in zip(found[:2], found[4:], strict=True):
+        assert small[:, 1:].tobytes() == beside_large[:, 1:].tobytes()
+
+
 def test_four_vectors_and_angles(runner):
     names = ["px", "py", "pz", "energy", "pt", "eta", "phi", "mass"]
     columns = {name: f"(a + b).{name}" for name in names} | {"turn": "delta_phi(a, b)"}
