@@ -63,7 +63,8 @@ static weft_status seek(weft_context *ctx, uint64_t position) {
 static weft_status tell_end(weft_context *ctx, uint64_t *position) {
   const python_source *self = weft_self(ctx);
   PyGILState_STATE lock = PyGILState_Ensure();
-  PyObject *count = PyObject_CallMethod(self->instance, "count", NULL);
+  PyObject *count =
+      PyObject_CallMethod(self->instance, "count", "I", weft_provenance_of(ctx)->threads);
   *position = count ? PyLong_AsUnsignedLongLong(count) : 0;
   weft_status status = outcome_of(hooks_of(ctx), count);
   PyGILState_Release(lock);

@@ -10,6 +10,8 @@ from weft._arrow import Wanted, records
 from weft._errors import need
 from weft._sources import FileSource, Task
 
+_BUFFER_BYTES = 1 << 16  # a page is then decoded while it is in the cache
+
 
 def _is_wanted(leaf: str, wanted: Wanted) -> bool:
     """A leaf's path is such as Jet.list.element.pt, and a field's name may have dots too."""
@@ -28,16 +30,17 @@ class ParquetFiles(FileSource):
             need("pyarrow.parquet", "parquet"),
         )
         super().__init__(files)
-        self._last: tuple[str, Any] = "", None
+        self._first: Any = None
 
     def _metadata_of(self, path: str) -> Any:
-        if self._last[0] != path:
-            with self._pyarrow.OSFile(path) as file:
-                self._last = path, self._parquet.read_metadata(file)
-        return self._last[1]
+        if path == self.files[0] and self._first is not None:
+            return self._first
+        with self._pyarrow.OSFile(path) as file:
+            return self._parquet.read_metadata(file)
 
     def schema_of(self, path: str) -> Any:
-        return self._metadata_of(path).schema.to_arrow_schema()
+        self._first = self._metadata_of(path)
+        return self._first.schema.to_arrow_schema()
 
     def count_of(self, path: str) -> int:
         return int(self._metadata_of(path).num_rows)
@@ -61,7 +64,9 @@ class ParquetFiles(FileSource):
         """If there are few groups for the threads, pyarrow spreads each over its own."""
         with self._pyarrow.OSFile(path) as file:
             reader = self._parquet.ParquetReader()
-            reader.open(file, metadata=metadata, page_checksum_verification=True)
+            reader.open(
+                file, metadata=metadata, buffer_size=_BUFFER_BYTES, page_checksum_verification=True
+            )
             table = reader.read_row_group(group, column_indices=leaves, use_threads=large)
         (batch,) = table.slice(first).combine_chunks().to_batches()
         return batch

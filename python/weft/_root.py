@@ -14,8 +14,8 @@ from weft._arrow import Wanted, from_layout, records, unsupported
 from weft._errors import ConfigError, JobError, need
 from weft._sources import FileSource, Task
 
-_PIECE_BYTES = 16 << 20
-_PIECE_EVENTS = 1 << 17  # of an RNTuple, which does not tell its fields' sizes
+_PIECE_BYTES = 8 << 20
+_PIECE_EVENTS = 1 << 16  # of an RNTuple, which does not tell its fields' sizes
 
 
 def _ranges(
@@ -25,7 +25,7 @@ def _ranges(
     for boundary in sorted({*boundaries, end}):
         if boundary <= first or (boundary - first < min(step, most) and boundary != end):
             continue
-        parts = 1 if boundary - first < 8 * step else math.ceil((boundary - first) / step)
+        parts = 1 if boundary - first < 16 * step else math.ceil((boundary - first) / (2 * step))
         cuts = (first + (boundary - first) * part // parts for part in range(parts + 1))
         yield from itertools.pairwise(cuts)
         first = boundary
