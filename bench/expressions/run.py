@@ -14,6 +14,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +37,11 @@ def queries_of(job: Json) -> dict[str, Json]:
         name: {**job, "modules": {k: v for k, v in modules.items() if query.get(k, name) == name}}
         for name in query.values()
     }
+
+
+def compared(pairs: list[tuple[float, float]]) -> list[str]:
+    rate = statistics.median(own for own, _ in pairs)
+    return [f"{rate / 1e6:,.0f}", f"{statistics.median(own / other for own, other in pairs):.2f}"]
 
 
 class Bench:
@@ -68,18 +75,15 @@ class Bench:
                 sys.exit(errors.decode())
         return [json.loads((self.folder / f"{n}.json").read_text()) for n in range(jobs)]
 
-    def rate(self, job: Json, jobs: int = 1, **options: object) -> tuple[float, Json]:
-        """Events a second, summed over the jobs, with enough passes to fill the time."""
+    def timed(self, job: Json, jobs: int = 1, **options: object) -> Iterator[tuple[float, Json]]:
+        """Runs with enough passes to fill the time: events a second of all jobs, and a report."""
         passes, wanted = 4, self.options.seconds
-        runs: list[list[Json]] = []
-        while len(runs) < self.options.runs:  # one that was too short is not counted
+        while True:
             run = self.reports(job, passes, jobs, **options)
             if run[0]["seconds"] >= 0.7 * wanted:
-                runs.append(run)
+                yield sum(report["events_per_second"] for report in run), run[0]
             else:
                 passes = math.ceil(passes * max(wanted / run[0]["seconds"], 2))
-        rates = [sum(report["events_per_second"] for report in run) for run in runs]
-        return statistics.median(rates), runs[0][0]
 
     def copies(self, report: Json) -> float:
         """Events a second, if only their columns were copied."""
@@ -89,16 +93,18 @@ class Bench:
         return group * float(subprocess.check_output(command))
 
     def row(self, job: Json) -> list[str]:
-        cells, threads = [], self.options.threads
+        """A baseline runs right after each run, since a machine's speed drifts."""
+        cells, threads, runs = [], self.options.threads, self.options.runs
         if "one" in self.options.columns:
-            cells += [f"{self.rate(job, backend='cpu', threads=1)[0] / 1e6:,.1f}"]
+            alone = islice(self.timed(job, backend="cpu", threads=1), runs)
+            cells += [f"{statistics.median(rate for rate, _ in alone) / 1e6:,.1f}"]
         if "many" in self.options.columns:
-            many = self.rate(job, backend="cpu", threads=threads)[0]
-            apart = self.rate(job, threads, backend="cpu", threads=1)[0]
-            cells += [f"{many / 1e6:,.0f}", f"{many / apart:.2f}"]
+            many = islice(self.timed(job, backend="cpu", threads=threads), runs)
+            apart = self.timed(job, threads, backend="cpu", threads=1)
+            cells += compared([(rate, next(apart)[0]) for rate, _ in many])
         if "cuda" in self.options.columns:
-            rate, report = self.rate(job, backend="cuda")
-            cells += [f"{rate / 1e6:,.0f}", f"{rate / self.copies(report):.2f}"]
+            on_gpu = islice(self.timed(job, backend="cuda"), runs)
+            cells += compared([(rate, self.copies(report)) for rate, report in on_gpu])
         return cells
 
     def startup(self, job: Path) -> float:
