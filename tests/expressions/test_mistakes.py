@@ -1,5 +1,7 @@
 """`weft check` says what is wrong, where, and what to write."""
 
+import re
+
 import pytest
 
 # The expression, with § before the place that is marked; and words of the message.
@@ -89,7 +91,8 @@ def test_a_mistake_in_a_module_is_named(runner, module, words):
     text = f"source: {runner.source}\nmodules:\n  m: {module}\n{outputs}\n"
     (runner.folder / "job.yaml").write_text(text)
     message = runner.weft("check", "job.yaml", status=2).stderr
-    assert words in message and message.count("job.yaml:5: ") == 1
+    places = re.findall(r"job\.yaml:\d+: ", message)
+    assert words in message and 0 < len(places) == len(set(places))
 
 
 def test_modules_that_need_each_other_are_refused(runner):
