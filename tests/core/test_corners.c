@@ -142,13 +142,26 @@ static weft_status free_scratch_twice(weft_context *ctx) {
   return weft_free_scratch(ctx, memory);
 }
 
-static void scratch_is_freed_only_once(void **state WEFT_UNUSED) {
-  weft_module_type type = producer_type;
-  type.device.produce = free_scratch_twice;
-  trial *t = skipping_after(&type);
-  trial_set(t, "options.backend", "cpu");
-  assert_fails(trial_run(t), WEFT_ERROR_MISUSE, "weft_free_scratch takes what");
-  trial_destroy(t);
+static weft_status free_output(weft_context *ctx) {
+  test_values_out out;
+  WEFT_TRY(weft_put_per_event(ctx, ((probe *)weft_self(ctx))->values, &out));
+  return weft_free_scratch(ctx, out.value);
+}
+
+static weft_status free_state(weft_context *ctx) {
+  return weft_free_scratch(ctx, weft_state(ctx));
+}
+
+static void only_scratch_is_freed_and_only_once(void **state WEFT_UNUSED) {
+  const weft_hook hooks[] = {free_scratch_twice, free_output, free_state};
+  for (size_t i = 0; i < sizeof hooks / sizeof *hooks; i++) {
+    weft_module_type type = producer_type;
+    type.state_size = 8;
+    type.device.produce = hooks[i];
+    trial *t = skipping_after(&type);
+    assert_fails(trial_run(t), WEFT_ERROR_MISUSE, "weft_free_scratch takes what");
+    trial_destroy(t);
+  }
 }
 
 static void a_budget_on_the_cpu_cannot_fail_an_analyzer(void **state WEFT_UNUSED) {
@@ -376,7 +389,7 @@ int main(void) {
       cmocka_unit_test(a_producer_that_cannot_set_up_is_no_fault_of_the_events),
       cmocka_unit_test(no_event_is_lost_for_the_size_of_cached_blocks),
       cmocka_unit_test(freed_scratch_is_used_again_only_on_the_host),
-      cmocka_unit_test(scratch_is_freed_only_once),
+      cmocka_unit_test(only_scratch_is_freed_and_only_once),
       cmocka_unit_test(a_budget_on_the_cpu_cannot_fail_an_analyzer),
       cmocka_unit_test(an_accumulator_cannot_be_read_before_it_is_summed),
       cmocka_unit_test(a_sum_over_devices_that_wraps_is_reported),

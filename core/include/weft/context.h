@@ -77,8 +77,8 @@ WEFT_API weft_stream *weft_stream_of(const weft_context *ctx);
  *
  * Hooks: any but `tick`.
  * Pointers: Weft frees the memory. In a batch it lasts until all the batch's streams and holds are
- *   done. In `create_workspace` it lasts as long as the workspace, in conditions as long as their
- *   tables, and otherwise until the job is destroyed. */
+ *   done, or until weft_free_scratch(). In `create_workspace` it lasts as long as the workspace, in
+ *   conditions as long as their tables, and otherwise until the job is destroyed. */
 #define weft_scratch(ctx, count, pointer)                                                          \
   weft_allocate(ctx, false, (size_t)(count), sizeof **(pointer), pointer)
 
@@ -97,11 +97,12 @@ WEFT_API weft_status weft_allocate(weft_context *ctx, bool host, size_t count, s
                                    void *pointer);
 
 /* Frees scratch memory before the batch ends, so that the next array can have it while it is in the
- * processor's cache. No module has to. In a device implementation it does nothing, since queued
- * work may still use the memory.
+ * processor's cache. No module has to. Work that was queued before may still use it, so a module
+ * that runs on `sim` or `cuda` gains nothing.
  * Hooks: `each_event`, and batch hooks.
  * Pointers: `memory` is what weft_scratch() or weft_host_scratch() gave this module for this batch.
- *   No table may borrow it, and no spawned work may still use it. Since: 0.2. */
+ *   No table may borrow it, no spawned work may still use it, and nothing may use it afterwards.
+ *   Since: 0.2. */
 WEFT_API weft_status weft_free_scratch(weft_context *ctx, const void *memory);
 
 /* Has `destroy(object)` called when scratch memory that is taken now would be freed, whether the

@@ -69,13 +69,15 @@ weft_status weft_allocate(weft_context *ctx, bool host, size_t count, size_t siz
   if (size && count > PTRDIFF_MAX / size)
     return weft_fail(WEFT_ERROR_MEMORY, "%zu elements of %zu bytes are more than any memory holds",
                      count, size);
-  return scope_allocate(host ? &ctx->host : &ctx->own, count * size, pointer);
+  scoped_allocator from = host ? ctx->host : ctx->own;
+  from.is_scratch = true;
+  return scope_allocate(&from, count * size, pointer);
 }
 
 weft_status weft_free_scratch(weft_context *ctx, const void *memory) {
   WEFT_TRY(context_expect(ctx, STAGES_OF_STEP, "weft_free_scratch"));
-  if (ctx->module->space != SPACE_HOST) return WEFT_OK; /* queued work may still use it */
-  if (scope_release(ctx->own.scope, ctx->own.module, memory)) return WEFT_OK;
+  const bool is_idle = ctx->module->space == SPACE_HOST; /* else queued work may still use it */
+  if (scope_free_scratch(ctx->own.scope, ctx->own.module, memory, is_idle)) return WEFT_OK;
   return weft_fail(
       WEFT_ERROR_MISUSE,
       "weft_free_scratch takes what weft_scratch gave this module for this batch, once");

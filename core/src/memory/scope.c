@@ -9,6 +9,7 @@ struct scope_item {
   block *block;
   weft_device *device;
   uint32_t module;
+  bool is_scratch;
   void *object;
   void (*destroy)(void *object);
 };
@@ -30,7 +31,10 @@ weft_status scope_allocate(const scoped_allocator *from, size_t bytes, void *poi
     self->spare_items = item->next;
   else
     WEFT_TRY(ARENA_NEW(&self->notes, item, 1));
-  *item = (struct scope_item){.next = self->items, .device = from->device, .module = from->module};
+  *item = (struct scope_item){.next = self->items,
+                              .device = from->device,
+                              .module = from->module,
+                              .is_scratch = from->is_scratch};
   WEFT_TRY(block_create(from->allocator, bytes, &item->block));
   self->items = item;
   self->bytes += bytes;
@@ -46,9 +50,11 @@ static void release_block(scope *self, const struct scope_item *item) {
   block_release(item->block);
 }
 
-bool scope_release(scope *self, uint32_t module, const void *address) {
+bool scope_free_scratch(scope *self, uint32_t module, const void *address, bool at_once) {
   for (struct scope_item **link = &self->items, *item; (item = *link); link = &item->next) {
-    if (!item->block || item->block->data != address || item->module != module) continue;
+    if (!item->is_scratch || item->module != module || item->block->data != address) continue;
+    item->is_scratch = false;
+    if (!at_once) return true;
     release_block(self, item);
     *link = item->next;
     item->next = self->spare_items;

@@ -29,13 +29,15 @@ typedef struct scoped_allocator {
   weft_allocator *allocator;
   weft_device *device; /* null for pinned host memory */
   uint32_t module;
+  bool is_scratch; /* so the module may free it early */
 } scoped_allocator;
 
 /* `pointer` is the address of a pointer of any type. */
 weft_status scope_allocate(const scoped_allocator *from, size_t bytes, void *pointer);
 
-/* Gives up the module's block that begins at this address. False if there is none. */
-bool scope_release(scope *self, uint32_t module, const void *address);
+/* Ends the module's use of its scratch block that begins at this address, and if `at_once` gives it
+ * up. False if there is none. */
+bool scope_free_scratch(scope *self, uint32_t module, const void *address, bool at_once);
 
 /* Has `destroy` called when the scope is cleared. */
 weft_status scope_defer(scope *self, void (*destroy)(void *object), void *object);
@@ -44,7 +46,7 @@ weft_status scope_defer(scope *self, void (*destroy)(void *object), void *object
 block *scope_find_block(const scope *self, const void *address);
 
 /* Gives up the blocks and objects that came after `last`, which was `self->items` at some time
- * and has not been released. */
+ * and has not been freed. */
 void scope_rewind(scope *self, const struct scope_item *last);
 
 /* No queued work may still use the scope's memory. It can be used again afterwards. */
