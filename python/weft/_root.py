@@ -21,7 +21,8 @@ _PIECE_EVENTS = 1 << 16  # of an RNTuple, which does not tell its fields' sizes
 def _ranges(
     boundaries: Iterable[int], first: int, end: int, step: int, most: int
 ) -> Iterator[tuple[int, int]]:
-    """Pieces of `step` events, or `most` if boundaries allow. A cut elsewhere decodes twice."""
+    """Joins clusters to pieces of `step` events, or `most`. Each piece of a cluster that is cut
+    decodes all of it, so only huge ones are cut, and into larger pieces."""
     for boundary in sorted({*boundaries, end}):
         if boundary <= first or (boundary - first < min(step, most) and boundary != end):
             continue
@@ -114,6 +115,7 @@ class RootFiles(FileSource):
     def tasks_of(self, path: str, wanted: Wanted, first: int, most: int) -> list[Task]:
         tree = self._open(path)
         if not hasattr(tree, "branches"):
+            tree.to_akform()  # uproot fills its caches on first use, which threads must not share
             clusters = [cluster.num_first_entry for cluster in tree.cluster_summaries]
             ranges = _ranges(clusters, first, tree.num_entries, _PIECE_EVENTS, most)
             return [partial(_read_fields, tree, wanted, *each) for each in ranges]

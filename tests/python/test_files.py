@@ -2,6 +2,9 @@
 
 import json
 import os
+import shutil
+import sys
+import threading
 from pathlib import Path
 
 import awkward as ak
@@ -103,9 +106,28 @@ def test_bad_files_are_named(kind):
         .add("out", "hdf5", file="out.h5", products=["Jet"])
     )
     os.truncate(f"in2.{kind}", 3000)
-    with pytest.raises(weft.JobError, match=f"in2.{kind}: cannot read it"):
+    with pytest.raises(weft.JobError, match=f"in2.{kind}: cannot read it") as raised:
         job.run()
+    assert raised.value and not [t for t in threading.enumerate() if "weft source" in t.name]
     assert not list(Path().glob("out.h5*"))
+
+
+def test_many_threads_read_one_rntuple():
+    """uproot takes a while to list so many columns, and a second thread could see half the list."""
+    cluster = ak.Array({f"x{n}": np.ones(10) for n in range(200)})
+    with uproot.recreate(Path("in.root")) as file:
+        ntuple = file.mkrntuple("Events", cluster)
+        for _ in range(7):
+            ntuple.extend(cluster)
+    files = [shutil.copy("in.root", f"in{index}.root") for index in range(6)]
+    job = weft.Job(threads=16).source("root", files=files)
+    job.add("h", "histogram", x="events.x199", bins=[1, 0, 2])
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    try:
+        assert job.run()["h"].values().sum() == 6 * 8 * 10
+    finally:
+        sys.setswitchinterval(interval)
 
 
 def test_a_file_that_changes_stops_the_job(kind):
