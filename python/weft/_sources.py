@@ -30,7 +30,6 @@ class FileSource(ABC):
         self.files = [os.path.abspath(path) for path in files]
         self._stamps = {path: stamp_of(path) for path in self.files}
         self._counts: list[int] = []
-        self._pool: ThreadPoolExecutor | None = None
 
     @abstractmethod
     def schema_of(self, path: str) -> Any:
@@ -49,28 +48,24 @@ class FileSource(ABC):
 
     def count(self, threads: int) -> int:
         if not self._counts:
-            pool = self._readers(threads)
-            self._counts = [*pool.map(lambda p: self._on_file(p, self.count_of, p), self.files)]
+            with ThreadPoolExecutor(min(threads, _MOST_THREADS), "weft source") as pool:
+                self._counts = [*pool.map(lambda p: self._on_file(p, self.count_of, p), self.files)]
         return sum(self._counts)
 
     def pieces(self, paths: Paths, first: int, threads: int) -> Iterator[tuple[bytes, Any]]:
         threads = min(threads, _MOST_THREADS)
-        pool = self._readers(threads)
+        pool = ThreadPoolExecutor(threads, "weft source")
         ahead: deque[tuple[bytes, Future[Any]]] = deque()
         try:
             most = 1 + (self.count(threads) - first) // (4 * threads)  # so that all have work
             for path, task in self._tasks(wanted_fields(paths), first, most):
                 ahead.append((os.fsencode(path), pool.submit(self._on_file, path, task)))
-                if len(ahead) > 2 * threads:  # the others go on while the oldest is slow
+                if len(ahead) > threads + threads // 4:  # some go on while the oldest is slow
                     yield ahead[0][0], ahead.popleft()[1].result()
             while ahead:
                 yield ahead[0][0], ahead.popleft()[1].result()
         finally:
             pool.shutdown(cancel_futures=True)
-
-    def _readers(self, threads: int) -> ThreadPoolExecutor:
-        self._pool = self._pool or ThreadPoolExecutor(min(threads, _MOST_THREADS), "weft source")
-        return self._pool
 
     def _tasks(self, wanted: Wanted, first: int, most: int) -> Iterator[tuple[str, Task]]:
         for path, count in zip(self.files, self._counts, strict=True):
