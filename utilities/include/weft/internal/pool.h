@@ -12,7 +12,7 @@ typedef struct weft_pool weft_pool;
 typedef struct weft_pool_task {
   void (*run)(struct weft_pool_task *task);
   bool contends; /* it spends its time on one lock, so more threads would only slow it down */
-  bool urgent;   /* other tasks wait for it */
+  bool urgent;   /* other tasks wait for it; of no effect while it is held back */
   struct weft_pool_task *next;
 } weft_pool_task;
 
