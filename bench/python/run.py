@@ -102,7 +102,7 @@ def main() -> None:
     add = parser.add_argument
     add("events", type=Path, help="a file such as examples/adl/make_events.py writes")
     add("--threads", type=int, default=min(len(os.sched_getaffinity(0)), 16))
-    add("--files", type=int, default=8, help="copies of the events")
+    add("--files", type=int, default=24, help="copies of the events")
     add("--passes", type=int, default=50, help="over the arrays in memory")
     add("--runs", type=int, default=5)
     options = parser.parse_args()
