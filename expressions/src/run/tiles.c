@@ -70,6 +70,7 @@ typedef struct {
   _Alignas(64) uint64_t sines[TILE], cosines[TILE];
 } angles;
 
+#ifdef WEFT_MATH_INLINE_H
 /* False if an angle needs the long way. */
 INLINE bool circular_tile(angles *known, const instruction *it, size_t count, tile operand,
                           uint64_t *restrict to) {
@@ -91,6 +92,9 @@ INLINE bool circular_tile(angles *known, const instruction *it, size_t count, ti
   FOR_TILE to[n] = it->op == OP_sin ? known->sines[n] : known->cosines[n];
   return true;
 }
+#else /* this build calls the library's functions */
+#define circular_tile(...) false
+#endif
 
 INLINE void fail_tile(const weft_reason *reasons, size_t begin, size_t count,
                       const uint64_t *codes) {
