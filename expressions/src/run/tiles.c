@@ -3,6 +3,8 @@
 #define WEFT_INLINE_MATH
 #include "run/kernels.h"
 
+#include <assert.h>
+
 /* The registers that a pass uses should stay in the first cache. Arithmetic is done in whole
  * blocks, so that its loops need no remainder. */
 enum { TILE = 256, BLOCK = 16 };
@@ -74,6 +76,7 @@ typedef struct {
 /* False if an angle needs the long way. */
 INLINE bool circular_tile(angles *known, const instruction *it, size_t count, tile operand,
                           uint64_t *restrict to) {
+  assert(it->from[0] != NO_REGISTER);
   const uint64_t *restrict words = operand.words;
   count = (count + BLOCK - 1) / BLOCK * BLOCK;
   if (known->of != it->from[0]) {
