@@ -72,7 +72,7 @@ def one_pass(bench: Bench) -> Job:
 def empty_events(prescaled: bool) -> Job:
     job: Job = {
         "options": {"backend": "cpu", "threads": 1},
-        "source": {"type": "empty", "events": 10**12},
+        "source": {"type": "empty", "events": 10**15},
         "outputs": {"out": discard({})},
     }
     if prescaled:
@@ -86,7 +86,7 @@ def tiny_kernels(bench: Bench, **options: object) -> Job:
     return {
         "options": options,
         "plugins": [str(bench.build / "lib/libweft_testmodules.so")],
-        "source": {"type": "empty", "events": 10**12},
+        "source": {"type": "empty", "events": 10**15},
         "modules": {"step1": {"type": "test_step"}, **steps},
         "outputs": {"out": discard({"values": "step4.values"}, to_host=True)},
     }

@@ -135,14 +135,14 @@ class Bench:
     def time_jobs(self, jobs: list[Job], guess: float) -> list[Timing]:
         """The jobs take turns, so that a machine's drift favours none.
 
-        `guess`, in events per second, only sizes the first run. One too short is not counted.
+        `guess`, in events per second, only sizes each job's first run. A short one is not counted.
         """
-        timings = [Timing([]) for _ in jobs]
+        timings, guesses = [Timing([]) for _ in jobs], [guess for _ in jobs]
         for run in range(self.runs):
-            for job, timing in zip(jobs, timings, strict=True):
+            for n, (job, timing) in enumerate(zip(jobs, timings, strict=True)):
                 while len(timing.reports) == run:
-                    report = self.run_job(job, max(int(guess * self.seconds), 1))
-                    guess = report["events_per_second"]
+                    report = self.run_job(job, max(int(guesses[n] * self.seconds), 1))
+                    guesses[n] = report["events_per_second"]
                     if report["seconds"] >= 0.6 * self.seconds:
                         timing.reports.append(report)
         for timing in timings:
