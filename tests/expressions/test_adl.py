@@ -41,6 +41,7 @@ def test_generated_events_give_the_same_bits_however_they_are_run(weft, backend,
         "--backend",
         backend,
         "--batch=100",
+        "--set=source.preload=true",
         "--validate",
         "sim" if backend == "cpu" else "cpu",
     )

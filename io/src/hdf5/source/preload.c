@@ -1,5 +1,8 @@
 #include "preload.h"
 
+#include <weft/output.h>
+#include <weft/ports.h>
+
 /* No batch goes beyond the end of a piece, so they are large. */
 enum { PIECE_EVENTS = 1 << 22, PIECE_BYTES = 256 << 20 };
 
@@ -124,5 +127,28 @@ weft_status hdf5_preload_read(hdf5_preload *self, weft_context *ctx, uint32_t pa
   if (self->event < self->piece->range.count) return WEFT_OK;
   self->piece = self->piece->next;
   self->event = 0;
+  return WEFT_OK;
+}
+
+/* A CPU reads the rows where they are. A GPU is fed faster from a copy in pinned memory. */
+weft_status hdf5_preload_put(weft_context *ctx, weft_port *port, const weft_table *held,
+                             uint32_t first) {
+  enum { READABLE_AFTER = 128 };
+  const weft_schema *schema = held->schema;
+  const uint32_t events = weft_events_without_ids(ctx).count;
+  const uint32_t row = weft_first_row(held, first), end = weft_first_row(held, first + events);
+  bool borrows = held->capacity - end >= READABLE_AFTER &&
+                 strcmp(weft_provenance_of(ctx)->backend, "cpu") == 0;
+  for (uint32_t c = 0; c < schema->column_count; c++) borrows &= !schema->columns[c].list;
+  if (!borrows) return weft_put_copy(ctx, port, held, first);
+
+  weft_table *table;
+  WEFT_TRY(weft_put_table(ctx, port, end - row, &table));
+  for (size_t e = 0; table->offsets && e <= events; e++)
+    table->offsets[e] = held->offsets[first + e] - row;
+  for (uint32_t c = 0; c < schema->column_count; c++) {
+    const char *values = held->columns[c].values;
+    WEFT_TRY(weft_borrow_column(ctx, port, c, values + row * weft_value_size(&schema->columns[c])));
+  }
   return WEFT_OK;
 }

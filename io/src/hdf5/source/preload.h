@@ -40,4 +40,8 @@ void hdf5_preload_seek(hdf5_preload *self, uint64_t position);
 weft_status hdf5_preload_read(hdf5_preload *self, weft_context *ctx, uint32_t passes,
                               const held_piece **piece, uint32_t *first);
 
+/* Puts the batch's events of a piece's table, which are those from `first` on. */
+weft_status hdf5_preload_put(weft_context *ctx, weft_port *port, const weft_table *held,
+                             uint32_t first);
+
 #endif

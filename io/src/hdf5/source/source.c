@@ -213,11 +213,11 @@ static weft_status fail_event(void *ctx, uint32_t event) {
   return WEFT_OK;
 }
 
-static weft_status copy_preloaded(const hdf5_source *self, weft_context *ctx,
-                                  const batch_state *state) {
+static weft_status put_preloaded(const hdf5_source *self, weft_context *ctx,
+                                 const batch_state *state) {
   const uint32_t first = state->first_held, count = weft_events_without_ids(ctx).count;
   for (uint32_t t = 0; t < self->port_count; t++)
-    WEFT_TRY(weft_put_copy(ctx, self->ports[t], &state->held->tables[t], first));
+    WEFT_TRY(hdf5_preload_put(ctx, self->ports[t], &state->held->tables[t], first));
   for (const misfit *it = state->held->misfits; it; it = it->next)
     if (it->event - first < count) weft_fail_event(ctx, it->event - first, "%s", it->cause);
   return WEFT_OK;
@@ -247,7 +247,7 @@ static weft_status load_piece(const hdf5_source *self, weft_context *ctx, batch_
 static weft_status load(weft_context *ctx) {
   hdf5_source *self = weft_self(ctx);
   batch_state *state = weft_state(ctx);
-  if (self->preload) return copy_preloaded(self, ctx, state);
+  if (self->preload) return put_preloaded(self, ctx, state);
   WEFT_TRY(input_acquire(&self->inputs, ctx, state->file));
   /* The file may have been closed and opened again since `read`. */
   const event_file *file = state->file->open;
