@@ -29,6 +29,7 @@ QUERIES: dict[str, tuple[dict[str, str], list[str]]] = {
     "central jets": ({"from_": "Jet", "where": "abs(eta) < 1", "x": "pt"}, ["Jet_pt", "Jet_eta"]),
     "muon pairs": ({**PAIRS, "x": "(a + b).mass"}, MUONS),
 }
+LONGER = 10  # the array in memory has so many times the events of a file
 TABLES = {name: {"path": name, "counts": f"/n{name}"} for name in ("Jet", "Muon")}
 
 
@@ -51,6 +52,17 @@ def write(events: Any, folder: Path, files: int) -> None:
             shutil.copy(path, path.with_stem(f"copy{copy}"))
 
 
+def enlarge(events: Any, times: int, path: Path) -> Any:
+    """One long array of the columns that the queries read. The HDF5 file gets the same."""
+    read = {"Jet": events.Jet[["pt", "eta"]], "Muon": events.Muon[[m[5:] for m in MUONS]]}
+    long = ak.Array({name: ak.concatenate([rows] * times) for name, rows in read.items()})
+    with h5py.File(path, "w") as file:
+        for name in TABLES:
+            file[f"n{name}"] = ak.num(long[name])
+            file.update({f"{name}/{c}": ak.flatten(long[name][c]) for c in long[name].fields})
+    return long
+
+
 def whole(work: Callable[[], object]) -> Timer:
     def seconds() -> float:
         start = time.perf_counter()
@@ -65,7 +77,7 @@ def as_reported(job: weft.Job) -> Timer:
     return lambda: float(job.run().report["seconds"])
 
 
-def row(name: str, events: Any, folder: Path, options: argparse.Namespace) -> list[str]:
+def row(name: str, long: Any, folder: Path, options: argparse.Namespace) -> list[str]:
     histogram, columns = QUERIES[name]
     root, parquet, passes = [*folder.glob("*.root")], [*folder.glob("*.parquet")], options.passes
 
@@ -83,16 +95,16 @@ def row(name: str, events: Any, folder: Path, options: argparse.Namespace) -> li
         for path in parquet:
             pyarrow.parquet.read_table(path, columns=columns)
 
-    in_c = job("hdf5", files=options.events, tables=TABLES, preload=True, repeat=passes)
+    in_c = job("hdf5", files=folder / "long.h5", tables=TABLES, preload=True, repeat=passes)
     pairs: list[tuple[int, Timer, Timer]] = [
         (len(root), whole(job("root", files=root).run), whole(read_root)),
         (len(parquet), whole(job("parquet", files=parquet).run), whole(read_parquet)),
-        (passes, as_reported(job([events] * passes)), as_reported(in_c)),
+        (passes * LONGER, as_reported(job([long] * passes)), as_reported(in_c)),
     ]
     cells = [name]
     for times, ours, baseline in pairs:
         rounds = [(ours(), baseline()) for _ in range(options.runs + 1)][1:]
-        rate = times * len(events) / statistics.median(own for own, _ in rounds)
+        rate = times * len(long) / LONGER / statistics.median(own for own, _ in rounds)
         cells += [f"{rate / 1e6:,.1f}", f"{statistics.median(b / own for own, b in rounds):.2f}"]
     return cells
 
@@ -103,7 +115,7 @@ def main() -> None:
     add("events", type=Path, help="a file such as examples/adl/make_events.py writes")
     add("--threads", type=int, default=min(len(os.sched_getaffinity(0)), 16))
     add("--files", type=int, default=24, help="copies of the events")
-    add("--passes", type=int, default=50, help="over the arrays in memory")
+    add("--passes", type=int, default=10, help="over the arrays in memory")
     add("--runs", type=int, default=5)
     options = parser.parse_args()
     pyarrow.set_cpu_count(options.threads)
@@ -114,8 +126,9 @@ def main() -> None:
     events = load(options.events)
     with tempfile.TemporaryDirectory() as folder:
         write(events, Path(folder), options.files)
+        long = enlarge(events, LONGER, Path(folder) / "long.h5")
         for name in QUERIES:
-            print("|", " | ".join(row(name, events, Path(folder), options)), "|", flush=True)
+            print("|", " | ".join(row(name, long, Path(folder), options)), "|", flush=True)
 
 
 if __name__ == "__main__":
