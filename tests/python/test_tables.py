@@ -3,6 +3,7 @@
 import gc
 
 import awkward as ak
+import h5py
 import numpy as np
 import pyarrow as pa
 import pytest
@@ -88,6 +89,20 @@ def test_arrays_outlive_their_job(backend):
     assert np.concatenate(columns).tolist() == wanted
     assert pa.chunked_array(arrows).combine_chunks().values.field("pt").to_pylist() == wanted
     assert ak.flatten(ak.concatenate(arrays).pt).to_list() == wanted
+
+
+def test_preloaded_rows_are_kept_where_they_are(backend):
+    values = np.arange(1_000_000, dtype="f8")
+    with h5py.File("in.h5", "w") as file:
+        file["hits/x"], file["n"] = values, np.full(10_000, 100)
+    job = weft.Job(backend=backend, batch=500, device_memory=f"{values.nbytes // 2}")
+    job.source(
+        "hdf5", files="in.h5", tables={"hits": {"path": "hits", "counts": "/n"}}, preload=True
+    )
+    columns = [batch["hits"]["x"] for batch in job.iterate("hits")]
+    del job
+    gc.collect()
+    np.testing.assert_array_equal(np.concatenate(columns), values)
 
 
 def test_pandas_gets_a_row_for_each_row(backend):

@@ -10,7 +10,28 @@ typedef struct {
   arena_tables tables; /* first, for the arena's sink */
   misfit **end;        /* of the piece's list */
   const char *path;
+  weft_context *ctx;
 } filling;
+
+/* A CPU reads the rows where they are. A GPU is fed faster from a copy in pinned memory. */
+static bool is_read_in_place(weft_context *ctx, const weft_schema *schema) {
+  for (uint32_t c = 0; c < schema->column_count; c++)
+    if (schema->columns[c].list) return false;
+  return strcmp(weft_provenance_of(ctx)->backend, "cpu") == 0;
+}
+
+/* Rows that are read in place go to scratch memory, which weft_keep() does not have to copy. */
+static weft_status hold_table(void *data, uint32_t t, uint32_t rows, weft_table **table) {
+  filling *self = data;
+  const weft_schema *schema = self->tables.tables[t].schema;
+  const bool in_place = is_read_in_place(self->ctx, schema);
+  WEFT_TRY(arena_sink(data).table(data, t, in_place ? 0 : rows, table));
+  (*table)->capacity = rows;
+  for (uint32_t c = 0; in_place && c < schema->column_count; c++)
+    WEFT_TRY(weft_allocate(self->ctx, true, rows, weft_value_size(&schema->columns[c]),
+                           &(*table)->columns[c].values));
+  return WEFT_OK;
+}
 
 static weft_status keep_misfit(void *data, uint32_t event) {
   filling *self = data;
@@ -44,8 +65,10 @@ static weft_status hold_next(hdf5_preload *self, input_set *set, weft_context *c
   WEFT_TRY(weft_allocated(!self->memory.starved));
   filling data = {{&self->memory, (uint32_t)range.count, piece->tables},
                   &piece->misfits,
-                  cursor->file->identity.path};
+                  cursor->file->identity.path,
+                  ctx};
   table_sink sink = arena_sink(&data.tables);
+  sink.table = hold_table;
   sink.misfit = keep_misfit;
   WEFT_TRY(input_explain(cursor->file, ctx,
                          piece_load(cursor->file->open, &cursor->within.found, &sink)));
@@ -130,17 +153,14 @@ weft_status hdf5_preload_read(hdf5_preload *self, weft_context *ctx, uint32_t pa
   return WEFT_OK;
 }
 
-/* A CPU reads the rows where they are. A GPU is fed faster from a copy in pinned memory. */
 weft_status hdf5_preload_put(weft_context *ctx, weft_port *port, const weft_table *held,
                              uint32_t first) {
   enum { READABLE_AFTER = 128 };
   const weft_schema *schema = held->schema;
   const uint32_t events = weft_events_without_ids(ctx).count;
   const uint32_t row = weft_first_row(held, first), end = weft_first_row(held, first + events);
-  bool borrows = held->capacity - end >= READABLE_AFTER &&
-                 strcmp(weft_provenance_of(ctx)->backend, "cpu") == 0;
-  for (uint32_t c = 0; c < schema->column_count; c++) borrows &= !schema->columns[c].list;
-  if (!borrows) return weft_put_copy(ctx, port, held, first);
+  if (held->capacity - end < READABLE_AFTER || !is_read_in_place(ctx, schema))
+    return weft_put_copy(ctx, port, held, first);
 
   weft_table *table;
   WEFT_TRY(weft_put_table(ctx, port, end - row, &table));
