@@ -45,6 +45,7 @@ job.set("options.max_events", weft.open("out.h5.part").events + 10).run(resume=T
 
 
 def test_leaving_a_loop_stops_the_job():
+    weft.Job().source("empty", events=1).run()  # a GPU's driver starts threads, and keeps them
     before = threads()
     for batch in weft.Job().source("empty", events=ENDLESS).iterate():  # noqa: B007
         break
