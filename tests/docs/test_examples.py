@@ -12,6 +12,7 @@ import pytest
 import yaml
 from installed import C_FLAGS, install, run
 from manual import ROOT, Block, blocks, read, written_by_hand
+from mpi import PERMISSIONS
 
 PAGES = written_by_hand("*.md", "docs/**/*.md")
 NOTES = {"docs/performance.md": "not run: the benchmarks take minutes"}
@@ -19,10 +20,7 @@ SAVED = re.compile(r"(?:#|/\*) ([\w-]+\.\w+)(?: \*/)?\n")
 ENVIRONMENT = {
     "CUDA_VISIBLE_DEVICES": "",  # other tests cover the GPU
     "MPLBACKEND": "agg",
-    "OMPI_ALLOW_RUN_AS_ROOT": "1",
-    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
-    "OMPI_MCA_rmaps_base_oversubscribe": "1",
-    "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
+    **PERMISSIONS,
     "PYTHONDONTWRITEBYTECODE": "1",
     "PYTHONUSERBASE": site.getuserbase(),
 }

@@ -6,16 +6,10 @@ import subprocess
 
 import pytest
 from jobs import assert_histogram, assert_holds, upto
+from mpi import PERMISSIONS
 
 pytestmark = pytest.mark.skipif(not shutil.which("mpirun"), reason="no mpirun")
 
-# Open MPI 4 and 5 spell these differently.
-PERMISSIONS = {
-    "OMPI_ALLOW_RUN_AS_ROOT": "1",
-    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
-    "OMPI_MCA_rmaps_base_oversubscribe": "1",
-    "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
-}
 SHARDS = [f"out.{rank}-of-4.h5" for rank in range(4)]
 
 
