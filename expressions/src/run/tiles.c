@@ -65,6 +65,15 @@ INLINE void move_tile(const instruction *it, size_t begin, size_t count, void *r
 }
 /* clang-format on */
 
+/* A pass goes from array to array, and reads too little of each at a time for the processor to
+ * fetch ahead by itself. */
+INLINE void prefetch_tile(const instruction *it, size_t begin) {
+  enum { CACHE_LINE = 64 };
+  const size_t width = weft_type_size(it->type);
+  const char *items = (const char *)it->array + begin * width;
+  for (size_t at = 0; at < TILE * width; at += CACHE_LINE) __builtin_prefetch(items + at);
+}
+
 /* A momentum needs both the sine and the cosine of its angle, and both cost little more than one.
  */
 typedef struct {
@@ -179,6 +188,8 @@ INLINE void run_tiles(const run_pass_args *args) {
       uint64_t *to = storage[it->to == NO_REGISTER ? 0 : it->to];
       if (it->to != NO_REGISTER) registers[it->to] = (tile){to, it->op == OP_CONSTANT ? 0 : BLOCK};
       if (it->to == known.of) known.of = NO_REGISTER;
+      if ((it->op == OP_LOAD || it->op == OP_STORE) && total - begin - count >= TILE)
+        prefetch_tile(it, begin + TILE);
       if (it->op < ARITHMETIC_END) {
         const tile a = registers[it->from[0]], b = registers[it->from[1]],
                    c = registers[it->from[2]];
