@@ -68,5 +68,5 @@ class ParquetFiles(FileSource):
                 file, metadata=metadata, buffer_size=_BUFFER_BYTES, page_checksum_verification=True
             )
             table = reader.read_row_group(group, column_indices=leaves, use_threads=large)
-        (batch,) = table.slice(first).combine_chunks().to_batches()
+        (batch,) = table.slice(first).to_batches()
         return batch

@@ -7,6 +7,7 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from weft._arrow import Paths, Wanted, wanted_fields
@@ -87,5 +88,7 @@ class FileSource(ABC):
         return result
 
     def _check_unchanged(self, path: str) -> None:
-        if not os.path.exists(path) or stamp_of(path) != self._stamps[path]:
-            raise JobError(f"{path}: it has changed since the job began")
+        with suppress(OSError):
+            if stamp_of(path) == self._stamps[path]:
+                return
+        raise JobError(f"{path}: it has changed since the job began")

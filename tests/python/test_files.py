@@ -130,11 +130,12 @@ def test_many_threads_read_one_rntuple():
         sys.setswitchinterval(interval)
 
 
-def test_a_file_that_changes_stops_the_job(kind):
+@pytest.mark.parametrize("change", [lambda path: os.utime(path, (0, 0)), os.remove])
+def test_a_file_that_changes_stops_the_job(kind, change):
     files = [f"in0.{kind}"] * 9 + [f"in2.{kind}"]
     batches = weft.Job(batch=10, threads=1).source(kind, files=files).iterate("Jet")
     next(batches)
-    os.utime(f"in2.{kind}", (0, 0))
+    change(f"in2.{kind}")
     with pytest.raises(weft.JobError, match=f"in2.{kind}: it has changed"):
         list(batches)
 
