@@ -183,12 +183,13 @@ INLINE void run_tiles(const run_pass_args *args) {
   const size_t total = count_of(args->over);
   for (size_t begin = 0; begin < total; begin += TILE) {
     const size_t count = total - begin < TILE ? total - begin : TILE;
+    const bool next_is_whole = total - begin - count >= TILE;
     known.of = NO_REGISTER;
     for (const instruction *it = args->code; it < args->code + args->length; it++) {
       uint64_t *to = storage[it->to == NO_REGISTER ? 0 : it->to];
       if (it->to != NO_REGISTER) registers[it->to] = (tile){to, it->op == OP_CONSTANT ? 0 : BLOCK};
       if (it->to == known.of) known.of = NO_REGISTER;
-      if ((it->op == OP_LOAD || it->op == OP_STORE) && total - begin - count >= TILE)
+      if ((it->op == OP_LOAD || it->op == OP_STORE) && next_is_whole)
         prefetch_tile(it, begin + TILE);
       if (it->op < ARITHMETIC_END) {
         const tile a = registers[it->from[0]], b = registers[it->from[1]],

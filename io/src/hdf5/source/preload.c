@@ -20,7 +20,8 @@ static bool is_read_in_place(weft_context *ctx, const weft_schema *schema) {
   return strcmp(weft_provenance_of(ctx)->backend, "cpu") == 0;
 }
 
-/* Rows that are read in place go to scratch memory, which weft_keep() does not have to copy. */
+/* Rows that are read in place go to scratch memory, which weft_keep() does not have to copy. The
+ * arena then holds only the offsets. */
 static weft_status hold_table(void *data, uint32_t t, uint32_t rows, weft_table **table) {
   filling *self = data;
   const weft_schema *schema = self->tables.tables[t].schema;
