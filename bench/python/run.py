@@ -116,7 +116,7 @@ def main() -> None:
     add("--threads", type=int, default=min(len(os.sched_getaffinity(0)), 16))
     add("--files", type=int, default=24, help="copies of the events")
     add("--passes", type=int, default=10, help="over the arrays in memory")
-    add("--runs", type=int, default=5)
+    add("--runs", type=int, default=9)
     options = parser.parse_args()
     pyarrow.set_cpu_count(options.threads)
 
