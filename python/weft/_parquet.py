@@ -1,4 +1,4 @@
-"""The source `parquet`. A piece is a row group."""
+"""The source `parquet`. A task reads a row group."""
 
 from __future__ import annotations
 
@@ -21,6 +21,10 @@ def _is_wanted(leaf: str, wanted: Wanted) -> bool:
         if members == [] or any(f".{member}." in rest for member in members or ()):
             return True
     return False
+
+
+def _without_columns(events: int) -> list[Any]:
+    return [records({}, events)]
 
 
 class ParquetFiles(FileSource):
@@ -54,13 +58,13 @@ class ParquetFiles(FileSource):
             if first < rows and leaves:
                 tasks.append(partial(self._read, path, metadata, group, leaves, first, rows > most))
             elif first < rows:
-                tasks.append(partial(records, {}, rows - first))
+                tasks.append(partial(_without_columns, rows - first))
             first = max(first - rows, 0)
         return tasks
 
     def _read(
         self, path: str, metadata: Any, group: int, leaves: list[int], first: int, large: bool
-    ) -> Any:
+    ) -> list[Any]:
         """If there are few groups for the threads, pyarrow spreads each over its own."""
         with self._pyarrow.OSFile(path) as file:
             reader = self._parquet.ParquetReader()
@@ -68,5 +72,4 @@ class ParquetFiles(FileSource):
                 file, metadata=metadata, buffer_size=_BUFFER_BYTES, page_checksum_verification=True
             )
             table = reader.read_row_group(group, column_indices=leaves, use_threads=large)
-        (batch,) = table.slice(first).to_batches()
-        return batch
+        return list(table.slice(first).to_batches())  # several, if a column has over 2 GiB of text

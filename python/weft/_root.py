@@ -38,15 +38,15 @@ def _branches_of(tree: Any) -> dict[str, Any]:
     return {branch.name.replace(".", "_"): branch for branch in leaves}
 
 
-def _read_branches(branches: dict[str, Any], wanted: Wanted, start: int, stop: int) -> Any:
+def _read_branches(branches: dict[str, Any], wanted: Wanted, start: int, stop: int) -> list[Any]:
     arrays = {
         name: branch.array(entry_start=start, entry_stop=stop, array_cache=None)
         for name, branch in branches.items()
     }
-    return records({k: from_layout(v.layout, wanted[k]) for k, v in arrays.items()}, stop - start)
+    return [records({k: from_layout(v.layout, wanted[k]) for k, v in arrays.items()}, stop - start)]
 
 
-def _read_fields(ntuple: Any, wanted: Wanted, start: int, stop: int) -> Any:
+def _read_fields(ntuple: Any, wanted: Wanted, start: int, stop: int) -> list[Any]:
     paths = {f"{field}.{member}" for field, members in wanted.items() for member in members}
     paths |= {field for field, members in wanted.items() if not members}
 
@@ -55,9 +55,9 @@ def _read_fields(ntuple: Any, wanted: Wanted, start: int, stop: int) -> Any:
         return any(".".join(parts[:count]) in paths for count in range(1, len(parts) + 1))
 
     if not paths:
-        return records({}, stop - start)
+        return [records({}, stop - start)]
     limits = {"entry_start": start, "entry_stop": stop}
-    return from_layout(ntuple.arrays(filter_field=is_wanted, array_cache=None, **limits).layout)
+    return [from_layout(ntuple.arrays(filter_field=is_wanted, array_cache=None, **limits).layout)]
 
 
 class RootFiles(FileSource):

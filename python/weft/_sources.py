@@ -7,14 +7,13 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
 from typing import Any, TypeVar
 
 from weft._arrow import Paths, Wanted, wanted_fields
 from weft._errors import ConfigError, Error, JobError
 
-# Reads some events of a file, and gives an Arrow array of records.
-Task = Callable[[], Any]
+# Reads some events of a file, and gives them as one or more Arrow arrays of records.
+Task = Callable[[], list[Any]]
 _T = TypeVar("_T")
 _MOST_THREADS = 16
 
@@ -56,15 +55,20 @@ class FileSource(ABC):
     def pieces(self, paths: Paths, first: int, threads: int) -> Iterator[tuple[bytes, Any]]:
         threads = min(threads, _MOST_THREADS)
         pool = ThreadPoolExecutor(threads, "weft source")
-        ahead: deque[tuple[bytes, Future[Any]]] = deque()
+        ahead: deque[tuple[bytes, Future[list[Any]]]] = deque()
+
+        def oldest() -> list[tuple[bytes, Any]]:
+            origin, arrays = ahead.popleft()
+            return [(origin, array) for array in arrays.result()]
+
         try:
             most = 1 + (self.count(threads) - first) // (4 * threads)  # so that all have work
             for path, task in self._tasks(wanted_fields(paths), first, most):
                 ahead.append((os.fsencode(path), pool.submit(self._on_file, path, task)))
                 if len(ahead) > threads + threads // 4:  # some go on while the oldest is slow
-                    yield ahead[0][0], ahead.popleft()[1].result()
+                    yield from oldest()
             while ahead:
-                yield ahead[0][0], ahead.popleft()[1].result()
+                yield from oldest()
         finally:
             pool.shutdown(cancel_futures=True)
 
@@ -88,7 +92,9 @@ class FileSource(ABC):
         return result
 
     def _check_unchanged(self, path: str) -> None:
-        with suppress(OSError):
-            if stamp_of(path) == self._stamps[path]:
-                return
-        raise JobError(f"{path}: it has changed since the job began")
+        try:
+            stamp = stamp_of(path)
+        except OSError as error:
+            raise JobError(f"{path}: cannot read it: {error.strerror}") from error
+        if stamp != self._stamps[path]:
+            raise JobError(f"{path}: it has changed since the job began")

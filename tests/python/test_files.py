@@ -130,13 +130,33 @@ def test_many_threads_read_one_rntuple():
         sys.setswitchinterval(interval)
 
 
-@pytest.mark.parametrize("change", [lambda path: os.utime(path, (0, 0)), os.remove])
-def test_a_file_that_changes_stops_the_job(kind, change):
+def test_a_row_group_may_come_in_several_chunks(monkeypatch):
+    """pyarrow cuts a column at 2 GiB of text. This reader cuts sooner."""
+
+    class Reader(pq.ParquetReader):
+        def read_row_group(self, *arguments, **options):
+            table = super().read_row_group(*arguments, **options)
+            return table.from_batches(table.to_batches(max_chunksize=60))
+
+    monkeypatch.setattr(pq, "ParquetReader", Reader)
+    ak.to_parquet(nested(EVENTS), "in.parquet", row_group_size=400)
+    job = weft.Job().source("parquet", files="in.parquet")
+    assert joined(list(job.iterate("Jet")), "Jet") == EVENTS.Jet.to_list()
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda path: os.utime(path, (0, 0)), "it has changed"),
+        (os.remove, "cannot read it: No such file"),
+    ],
+)
+def test_a_file_that_changes_stops_the_job(kind, change, cause):
     files = [f"in0.{kind}"] * 9 + [f"in2.{kind}"]
     batches = weft.Job(batch=10, threads=1).source(kind, files=files).iterate("Jet")
     next(batches)
     change(f"in2.{kind}")
-    with pytest.raises(weft.JobError, match=f"in2.{kind}: it has changed"):
+    with pytest.raises(weft.JobError, match=f"in2.{kind}: {cause}"):
         list(batches)
 
 
