@@ -36,11 +36,23 @@ class ParquetFiles(FileSource):
         super().__init__(files)
         self._first: Any = None
 
+    def _open(self, file: Any, metadata: Any = None) -> Any:
+        """With `pre_buffer`, each read would be handed to one of pyarrow's threads, and back."""
+        reader = self._parquet.ParquetReader()
+        reader.open(
+            file,
+            metadata=metadata,
+            buffer_size=_BUFFER_BYTES,
+            pre_buffer=False,
+            page_checksum_verification=True,
+        )
+        return reader
+
     def _metadata_of(self, path: str) -> Any:
         if path == self.files[0] and self._first is not None:
             return self._first
         with self._pyarrow.OSFile(path) as file:
-            return self._parquet.read_metadata(file)
+            return self._open(file).metadata
 
     def schema_of(self, path: str) -> Any:
         self._first = self._metadata_of(path)
@@ -67,9 +79,6 @@ class ParquetFiles(FileSource):
     ) -> list[Any]:
         """If there are few groups for the threads, pyarrow spreads each over its own."""
         with self._pyarrow.OSFile(path) as file:
-            reader = self._parquet.ParquetReader()
-            reader.open(
-                file, metadata=metadata, buffer_size=_BUFFER_BYTES, page_checksum_verification=True
-            )
+            reader = self._open(file, metadata)
             table = reader.read_row_group(group, column_indices=leaves, use_threads=large)
         return list(table.slice(first).to_batches())  # several, if a column has over 2 GiB of text

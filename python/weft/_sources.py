@@ -15,7 +15,14 @@ from weft._errors import ConfigError, Error, JobError
 # Reads some events of a file, and gives them as one or more Arrow arrays of records.
 Task = Callable[[], list[Any]]
 _T = TypeVar("_T")
-_MOST_THREADS = 16
+_MOST_READERS = 16
+_MOST_AHEAD = 24  # tasks, which bounds the memory
+
+
+def _readers_for(threads: int) -> int:
+    """Some cores are left for the modules. Batches end in order, so one that waits for a core holds
+    up all later ones, and soon the readers too."""
+    return min(threads - threads // 4, _MOST_READERS)
 
 
 def stamp_of(path: str) -> tuple[int, int, int]:
@@ -48,13 +55,14 @@ class FileSource(ABC):
 
     def count(self, threads: int) -> int:
         if not self._counts:
-            with ThreadPoolExecutor(min(threads, _MOST_THREADS), "weft source") as pool:
+            with ThreadPoolExecutor(_readers_for(threads), "weft source") as pool:
                 self._counts = [*pool.map(lambda p: self._on_file(p, self.count_of, p), self.files)]
         return sum(self._counts)
 
     def pieces(self, paths: Paths, first: int, threads: int) -> Iterator[tuple[bytes, Any]]:
-        threads = min(threads, _MOST_THREADS)
-        pool = ThreadPoolExecutor(threads, "weft source")
+        readers = _readers_for(threads)
+        pool = ThreadPoolExecutor(readers, "weft source")
+        most_ahead = min(2 * readers, _MOST_AHEAD)  # the others go on while the oldest is slow
         ahead: deque[tuple[bytes, Future[list[Any]]]] = deque()
 
         def oldest() -> list[tuple[bytes, Any]]:
@@ -62,10 +70,10 @@ class FileSource(ABC):
             return [(origin, array) for array in arrays.result()]
 
         try:
-            most = 1 + (self.count(threads) - first) // (4 * threads)  # so that all have work
+            most = 1 + (self.count(threads) - first) // (4 * readers)  # so that all have work
             for path, task in self._tasks(wanted_fields(paths), first, most):
                 ahead.append((os.fsencode(path), pool.submit(self._on_file, path, task)))
-                if len(ahead) > threads + threads // 4:  # some go on while the oldest is slow
+                if len(ahead) == most_ahead:
                     yield from oldest()
             while ahead:
                 yield from oldest()

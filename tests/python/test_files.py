@@ -5,6 +5,7 @@ import os
 import shutil
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import awkward as ak
@@ -16,6 +17,7 @@ import uproot
 from samples import joined
 
 import weft
+from weft._parquet import ParquetFiles
 
 EVENTS = samples.events(1500)
 ADL = Path(__file__).parents[2] / "examples/adl/job.yaml"
@@ -128,6 +130,22 @@ def test_many_threads_read_one_rntuple():
         assert job.run()["h"].values().sum() == 6 * 8 * 10
     finally:
         sys.setswitchinterval(interval)
+
+
+@pytest.mark.parametrize(("threads", "limit"), [(1, 2), (4, 6), (16, 24), (200, 24)])
+def test_reading_ahead_is_bounded(monkeypatch, threads, limit):
+    ak.to_parquet(ak.Array({"x": np.arange(50)}), "x.parquet", row_group_size=1)
+    source, tasks, submit = ParquetFiles(["x.parquet"]), [], ThreadPoolExecutor.submit
+    assert source.count(threads) == 50
+
+    def counted(pool, *task):
+        tasks.append(task)
+        return submit(pool, *task)
+
+    monkeypatch.setattr(ThreadPoolExecutor, "submit", counted)
+    pieces = source.pieces([("x", None)], 0, threads)
+    seen = [(piece["x"].to_pylist(), len(tasks)) for _, piece in pieces]
+    assert seen == [([i], min(i + limit, 50)) for i in range(50)]
 
 
 def test_a_row_group_may_come_in_several_chunks(monkeypatch):
