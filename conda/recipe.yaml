@@ -59,7 +59,7 @@ requirements:
   run_constraints:
     - boost-histogram >=1.6 # hist allows 1.5, which cannot take Weft's histograms
     - hist >=2.9
-    - pyarrow >=15
+    - pyarrow >=16
     - uproot >=5.7
 
 tests:
