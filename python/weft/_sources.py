@@ -20,8 +20,8 @@ _MOST_AHEAD = 24  # tasks, which bounds the memory
 
 
 def _readers_for(threads: int) -> int:
-    """Some cores are left for the modules. Batches end in order, so one that waits for a core holds
-    up all later ones, and soon the readers too."""
+    """One core in four is left for the modules. Batches end in order, so one that waits for a core
+    holds up all later ones, and soon the readers too."""
     return min(threads - threads // 4, _MOST_READERS)
 
 
