@@ -66,6 +66,7 @@ static weft_status tell_end(weft_context *ctx, uint64_t *position) {
   PyObject *count =
       PyObject_CallMethod(self->instance, "count", "I", weft_provenance_of(ctx)->threads);
   *position = count ? PyLong_AsUnsignedLongLong(count) : 0;
+  if (PyErr_Occurred()) Py_CLEAR(count);
   weft_status status = outcome_of(hooks_of(ctx), count);
   PyGILState_Release(lock);
   return status;

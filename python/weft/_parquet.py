@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from weft._arrow import Wanted, records
-from weft._errors import need
+from weft._errors import JobError, need
 from weft._sources import FileSource, Task
 
 _BUFFER_BYTES = 1 << 16  # a page is then decoded while it is in the cache
@@ -37,7 +37,7 @@ class ParquetFiles(FileSource):
         self._first: Any = None
 
     def _open(self, file: Any, metadata: Any = None) -> Any:
-        """With `pre_buffer`, each read would be handed to one of pyarrow's threads, and back."""
+        """`pre_buffer` is off, since it hands each read to one of pyarrow's threads and back."""
         reader = self._parquet.ParquetReader()
         reader.open(
             file,
@@ -59,7 +59,13 @@ class ParquetFiles(FileSource):
         return self._first.schema.to_arrow_schema()
 
     def count_of(self, path: str) -> int:
-        return int(self._metadata_of(path).num_rows)
+        metadata = self._metadata_of(path)
+        rows = sum(int(metadata.row_group(g).num_rows) for g in range(metadata.num_row_groups))
+        if rows != metadata.num_rows:  # no checksum covers them, and shards would lose events
+            raise JobError(
+                f"it is damaged: it claims {metadata.num_rows} rows, and its row groups {rows}"
+            )
+        return rows
 
     def tasks_of(self, path: str, wanted: Wanted, first: int, most: int) -> list[Task]:
         metadata = self._metadata_of(path)

@@ -114,6 +114,30 @@ def test_bad_files_are_named(kind):
     assert not list(Path().glob("out.h5*"))
 
 
+@pytest.mark.parametrize(
+    ("right", "wrong", "claims"),
+    [
+        (b"\xb0\x09", b"\xb1\x09", "-601 rows, and its row groups 600"),
+        (b"\xb0\x09", b"\xb0\x01", "88 rows, and its row groups 600"),
+        (b"\x90\x03", b"\x90\x01", "600 rows, and its row groups 472"),
+    ],
+)
+def test_a_wrong_row_count_loses_no_events(right, wrong, claims):
+    """The bytes are 600 and 200 in Thrift. The footer's last such number is a count of rows."""
+    ak.to_parquet(ak.Array({"x": np.zeros(600)}), "x.parquet", row_group_size=200)
+    before, _, after = Path("x.parquet").read_bytes().rpartition(b"\x16" + right)
+    Path("x.parquet").write_bytes(before + b"\x16" + wrong + after)
+    with pytest.raises(weft.JobError, match=f"x.parquet: it is damaged: it claims {claims}"):
+        list(weft.Job().source("parquet", files="x.parquet").iterate("events"))
+
+
+def test_a_count_below_zero_fails_the_job(monkeypatch):
+    ak.to_parquet(ak.Array({"x": [1]}), "x.parquet")
+    monkeypatch.setattr(ParquetFiles, "count_of", lambda *_: -1)
+    with pytest.raises(weft.JobError, match="negative"):
+        list(weft.Job().source("parquet", files="x.parquet").iterate("events"))
+
+
 def test_many_threads_read_one_rntuple():
     """uproot takes a while to list so many columns, and a second thread could see half the list."""
     cluster = ak.Array({f"x{n}": np.ones(10) for n in range(200)})
